@@ -6,8 +6,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // Class is a finite, numbered set of two-class hypotheses. It does not change,
@@ -114,19 +112,6 @@ func describe(class Class, h int) string {
 		return named.Describe(h)
 	}
 	return fmt.Sprint("hypothesis ", h)
-}
-
-// checkPoint returns an error unless x is finite and has at least columns elements.
-func checkPoint(x []float64, columns int) error {
-	if len(x) < columns {
-		return fmt.Errorf("the point has length %d, and the hypotheses read %d columns", len(x), columns)
-	}
-	for j, v := range x {
-		if !vec.Finite(v) {
-			return fmt.Errorf("x[%d] is %v: fill the gap or leave the point out", j, v)
-		}
-	}
-	return nil
 }
 
 // bit compiles without a branch, which matters where b is a coin toss.

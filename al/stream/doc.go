@@ -12,8 +12,8 @@
 //
 // Hand a [Learner] your own points with Observe, or a table's rows with [Feed].
 // [Compare] repeats runs on a labelled table or a [Synthetic] source and says what
-// was saved, and [Trace] records every step of one run. [Theta], [Kappa] and
-// [Bounds] are the quantities of the theory.
+// was saved, and [Trace] records every step of one run. Package theory, below
+// this one, has θ, κ and the bounds.
 //
 // Logarithms are natural. Methods are plain structs whose zero value is the
 // recommended setting. Classes cost little to declare, and report their faults

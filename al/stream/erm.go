@@ -9,6 +9,7 @@ import (
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/report"
+	"github.com/querist-al/querist/al/stream/internal/points"
 )
 
 // PaperC is the multiplier that Beygelzimer, Hsu, Langford and Zhang give.
@@ -161,7 +162,7 @@ func (e *ERM) check(x []float64) error {
 	if e == nil || e.oracle == nil {
 		return errors.New("the learner has no class: make it with NewERM")
 	}
-	return checkPoint(x, e.columns)
+	return points.Check(x, e.columns)
 }
 
 // Best returns the number of the hypothesis with the least error on the sample,

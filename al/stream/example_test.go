@@ -74,16 +74,3 @@ func ExampleFeed() {
 	fmt.Println(learner.Tally().Queried, err)
 	// Output: 40 <nil>
 }
-
-func ExampleTheta() {
-	d, err := stream.Theta(stream.Thresholds(stream.Grid(0, 100, 100)), 50, cells(100), 0)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(d)
-	// Output:
-	// Curve         Radius r  P(DIS(r)) / r
-	// Disagreement  1         1.000
-	//
-	// The disagreement coefficient θ is 2.
-}

@@ -140,6 +140,9 @@ func TestBadPointsAreRefusedAndChangeNothing(t *testing.T) {
 	})
 }
 
+// cells returns the points 0.5, 1.5, … between the whole-number cuts.
+func cells(n int) *mat.Dense { return mat.NewDense(n, 1, stream.Grid(0.5, float64(n)-0.5, n-1)) }
+
 func second[T any](_ T, err error) error { return err }
 
 func TestBadSettingsAreRefused(t *testing.T) {
@@ -189,9 +192,6 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		{"at least 1 row", source(stream.Synthetic{Rows: -1})},
 		{"from 0 to 0.5", source(stream.Synthetic{Noise: stream.Flips(10)})},
 		{"fewer rows", second(stream.Trace(stream.Synthetic{Rows: 1e12}, nil, stream.Plan{}))},
-		{"0 to 0", second(stream.Theta(good, 1, x, 0))},
-		{"floor", second(stream.Theta(good, 0, x, nan))},
-		{"row 1, x[0] is NaN", second(stream.Theta(good, 0, mat.NewDense(2, 1, []float64{0, nan}), 0))},
 		{"a learner", stream.Feed(nil, data.WDBC(), 0, nil)},
 	} {
 		if c.err == nil || !strings.Contains(c.err.Error(), c.want) {

@@ -9,6 +9,7 @@ import (
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/report"
+	"github.com/querist-al/querist/al/stream/internal/points"
 )
 
 // Newton is online Newton logistic regression with the query rule of [Rule], for
@@ -99,7 +100,7 @@ func checkMagnitude(x []float64) error {
 	if vec.Dot(x, x) <= maxMagnitude*maxMagnitude {
 		return nil
 	}
-	if err := checkPoint(x, 0); err != nil {
+	if err := points.Check(x, 0); err != nil {
 		return err
 	}
 	return fmt.Errorf("the point holds values of about %g or more: rescale them", maxMagnitude)
@@ -192,7 +193,7 @@ func (l *Linear) Predict(x []float64) (bool, error) {
 // It is fitted mostly near the boundary, and may be poorly calibrated elsewhere.
 func (l *Linear) Probability(x []float64) (float64, error) {
 	if l.z == nil {
-		return 0.5, checkPoint(x, 0)
+		return 0.5, points.Check(x, 0)
 	}
 	if err := l.take(x); err != nil {
 		return 0, err

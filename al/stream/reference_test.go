@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/stream"
+	"github.com/querist-al/querist/al/stream/theory"
 )
 
 type referenceCase struct {
@@ -109,9 +110,9 @@ func TestGeometryMatchesTheReference(t *testing.T) {
 		for i := range y {
 			y[i] = c.Y[i] > 0
 		}
-		kappa, best, err := stream.Kappa(class, x, y)
+		kappa, best, err := theory.Kappa(class, x, y)
 		must(t, err)
-		d, err := stream.Theta(class, best, x, 0)
+		d, err := theory.Theta(class, best, x, 0)
 		must(t, err)
 		wantTheta, _ := c.Geometry.Theta.Float64()
 		wantKappa, _ := c.Geometry.Kappa.Float64()

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/stream/internal/points"
 )
 
 // Stumps returns the class with two hypotheses for each cut of each column j:
@@ -26,7 +27,7 @@ func Stumps(cuts ...[]float64) Class {
 // Directions is like [Stumps], but cuts[k] divide the dot product of x with
 // row k of directions. It is exact for that finite set of halfspaces.
 func Directions(directions mat.Matrix, cuts ...[]float64) Class {
-	rows, err := finiteRows(directions, 1)
+	rows, err := points.Of(directions, 1)
 	cuts = cloneAll(cuts)
 	return stumps{sync.OnceValues(func() (stumpList, error) {
 		if err != nil {

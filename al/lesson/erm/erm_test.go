@@ -10,6 +10,7 @@ import (
 	"github.com/querist-al/querist/al/plot"
 	"github.com/querist-al/querist/al/report"
 	"github.com/querist-al/querist/al/stream"
+	"github.com/querist-al/querist/al/stream/theory"
 )
 
 // These tests check what the notebook says about its figures.
@@ -89,7 +90,7 @@ func TestFiguresRefuseOtherRuns(t *testing.T) {
 func TestActiveAndPassiveErrorsCoincide(t *testing.T) {
 	plan := stream.Plan{Methods: []stream.Method{stream.Rule{}, rash}, Repeats: 100}
 	c := must(stream.Compare(stream.Synthetic{Rows: 1000, Noise: noisy.Noise}, plan))
-	lines := erm.Theorem1(c, stream.Bounds{Size: 257, BestError: 0.1}).Figures[0].(plot.XY).Lines
+	lines := erm.Theorem1(c, theory.Bounds{Size: 257, BestError: 0.1}).Figures[0].(plot.XY).Lines
 	if !slices.Equal(lines[0].Y, lines[2].Y) || last(lines[0]) > 0.001 || last(lines[1]) < 0.03 {
 		t.Errorf("the excess errors end at %v, %v and %v", last(lines[0]), last(lines[1]), last(lines[2]))
 	}
@@ -115,7 +116,7 @@ func TestGrowth(t *testing.T) {
 }
 
 func TestShapesTouchTheMeasurementFromAbove(t *testing.T) {
-	flips := erm.Case{Noise: stream.Flips(0.2), Bounds: stream.Bounds{Theta: 2, Kappa: 1 / 0.6, BestError: 0.2}}
+	flips := erm.Case{Noise: stream.Flips(0.2), Bounds: theory.Bounds{Theta: 2, Kappa: 1 / 0.6, BestError: 0.2}}
 	lines := must(erm.Shapes(stream.Thresholds(stream.Grid(0, 1, 4096)), 20_000, flips)).Figures[0].(plot.XY).Lines
 	for _, bound := range lines[1:4] {
 		least := math.Inf(1)

@@ -10,6 +10,7 @@ import (
 	"github.com/querist-al/querist/al/plot"
 	"github.com/querist-al/querist/al/report"
 	"github.com/querist-al/querist/al/stream"
+	"github.com/querist-al/querist/al/stream/theory"
 )
 
 // Failures counts the runs, out of 100, in which each method synthesises a label
@@ -58,7 +59,7 @@ func says(source stream.Synthetic, x []float64) bool {
 
 // Theorem1 draws each method's mean error beyond that of h*, from 10 points on,
 // with the shape of the theorem's bound, and beside it the labels used.
-func Theorem1(c *stream.Comparison, bounds stream.Bounds) plot.Panels {
+func Theorem1(c *stream.Comparison, bounds theory.Bounds) plot.Panels {
 	excess, asked := c.ErrorByPoints(), c.Asked()
 	excess.Title, excess.Y = "Error beyond that of h*", report.Axis{Name: "Mean excess error", Log: true}
 	from, _ := slices.BinarySearch(c.Points, 10)
@@ -88,7 +89,7 @@ type Case struct {
 	Noise stream.Noise
 	Rule  stream.Rule
 	// Bounds describes the noise to [Shapes]. A Kappa of 0 stands for no finite value.
-	Bounds stream.Bounds
+	Bounds theory.Bounds
 }
 
 // labelsAsked runs each case once, and returns its labels from 100 points on.

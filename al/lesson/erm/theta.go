@@ -9,6 +9,7 @@ import (
 
 	"github.com/querist-al/querist/al/report"
 	"github.com/querist-al/querist/al/stream"
+	"github.com/querist-al/querist/al/stream/theory"
 )
 
 // geometry is a class, a set of equally likely points and their labels under the target.
@@ -71,11 +72,11 @@ func Coefficients() (report.Report, error) {
 		for i := range y {
 			y[i] = g.truth(g.x.RawRowView(i))
 		}
-		_, best, err := stream.Kappa(g.class, g.x, y)
+		_, best, err := theory.Kappa(g.class, g.x, y)
 		if err != nil {
 			return report.Report{}, err
 		}
-		d, err := stream.Theta(g.class, best, g.x, 0)
+		d, err := theory.Theta(g.class, best, g.x, 0)
 		if err != nil {
 			return report.Report{}, err
 		}

@@ -1,8 +1,6 @@
-package stream
+package theory
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/report"
+	"github.com/querist-al/querist/al/stream"
+	"github.com/querist-al/querist/al/stream/internal/points"
 )
 
 // Disagreement describes how a class disagrees with a target on a sample.
@@ -27,8 +27,8 @@ type Disagreement struct {
 // Theta measures the disagreement of a class with its hypothesis number target, on
 // the rows of x taken as equally likely. Radii below floor are ignored: θ can grow
 // without limit as the sample and the class get finer. It costs O(rows·|H|).
-func Theta(class Class, target int, x mat.Matrix, floor float64) (*Disagreement, error) {
-	points, err := sampleOf(class, x)
+func Theta(class stream.Class, target int, x mat.Matrix, floor float64) (*Disagreement, error) {
+	sample, err := sampleOf(class, x)
 	switch {
 	case err != nil:
 		return nil, err
@@ -37,9 +37,9 @@ func Theta(class Class, target int, x mat.Matrix, floor float64) (*Disagreement,
 	case !(floor >= 0 && floor <= 1):
 		return nil, fmt.Errorf("the floor is %v, and must be from 0 to 1", floor)
 	}
-	n := float64(len(points))
-	radii := slices.Repeat([]float64{inf}, len(points))
-	eachRival(class, target, points, func(differs []int) {
+	n := float64(len(sample))
+	radii := slices.Repeat([]float64{math.Inf(1)}, len(sample))
+	eachRival(class, target, sample, func(differs []int) {
 		for _, i := range differs {
 			radii[i] = min(radii[i], max(floor, float64(len(differs))/n))
 		}
@@ -47,7 +47,7 @@ func Theta(class Class, target int, x mat.Matrix, floor float64) (*Disagreement,
 	slices.Sort(radii)
 	d := &Disagreement{}
 	for i, r := range radii {
-		if r < inf && (i+1 == len(radii) || radii[i+1] > r) {
+		if !math.IsInf(r, 1) && (i+1 == len(radii) || radii[i+1] > r) {
 			mass := float64(i+1) / n
 			d.Radius, d.Mass, d.Theta = append(d.Radius, r), append(d.Mass, mass), max(d.Theta, mass/r)
 		}
@@ -82,28 +82,31 @@ func (d *Disagreement) String() string { return d.Report().String() }
 // labels y, and the number of h*, the first hypothesis of least error. Those that
 // agree with h* everywhere are left out. So κ is 0 if all do, and +Inf if another
 // ties with it. Labels sampled with noise inflate it. It costs O(rows·|H|).
-func Kappa(class Class, x mat.Matrix, y []bool) (kappa float64, best int, err error) {
-	points, err := sampleOf(class, x)
+func Kappa(class stream.Class, x mat.Matrix, y []bool) (kappa float64, best int, err error) {
+	sample, err := sampleOf(class, x)
 	if err != nil {
 		return 0, 0, err
 	}
-	if len(y) != len(points) {
-		return 0, 0, fmt.Errorf("there are %d rows but %d labels", len(points), len(y))
+	if len(y) != len(sample) {
+		return 0, 0, fmt.Errorf("there are %d rows but %d labels", len(sample), len(y))
 	}
-	oracle, err := open(class)
+	oracle, err := class.NewOracle()
 	if err != nil {
 		return 0, 0, err
 	}
-	for i, point := range points {
+	for i, point := range sample {
 		oracle.Add(point, y[i], 1)
 	}
 	best = oracle.Best()
 	// A rival errs once more where it leaves a right h*, and once less where it leaves a wrong one.
-	cost := make([]int, len(points))
-	for i, point := range points {
-		cost[i] = 2*bit(class.Predict(best, point) == y[i]) - 1
+	cost := make([]int, len(sample))
+	for i, point := range sample {
+		cost[i] = 1
+		if class.Predict(best, point) != y[i] {
+			cost[i] = -1
+		}
 	}
-	eachRival(class, best, points, func(differs []int) {
+	eachRival(class, best, sample, func(differs []int) {
 		excess := 0
 		for _, i := range differs {
 			excess += cost[i]
@@ -114,15 +117,15 @@ func Kappa(class Class, x mat.Matrix, y []bool) (kappa float64, best int, err er
 }
 
 // eachRival calls visit for each hypothesis that differs from target, with the points where it does.
-func eachRival(class Class, target int, points [][]float64, visit func(differs []int)) {
-	says := make([]bool, len(points))
-	for i, point := range points {
+func eachRival(class stream.Class, target int, sample [][]float64, visit func(differs []int)) {
+	says := make([]bool, len(sample))
+	for i, point := range sample {
 		says[i] = class.Predict(target, point)
 	}
 	var differs []int
 	for h := range class.Len() {
 		differs = differs[:0]
-		for i, point := range points {
+		for i, point := range sample {
 			if class.Predict(h, point) != says[i] {
 				differs = append(differs, i)
 			}
@@ -133,68 +136,14 @@ func eachRival(class Class, target int, points [][]float64, visit func(differs [
 	}
 }
 
-// sampleOf checks a class and the points to measure it on.
-func sampleOf(class Class, x mat.Matrix) ([][]float64, error) {
-	if _, err := open(class); err != nil {
+// sampleOf returns the points to measure a class on, if a learner would accept both.
+func sampleOf(class stream.Class, x mat.Matrix) ([][]float64, error) {
+	if _, err := stream.NewERM(class, stream.Rule{}); err != nil {
 		return nil, err
 	}
-	points, err := finiteRows(x, class.Columns())
+	sample, err := points.Of(x, class.Columns())
 	if err != nil {
 		return nil, fmt.Errorf("the sample: %w", err)
 	}
-	return points, nil
-}
-
-// finiteRows copies the rows of x, which must pass checkPoint.
-func finiteRows(x mat.Matrix, columns int) ([][]float64, error) {
-	n := 0
-	if x != nil {
-		n, _ = x.Dims()
-	}
-	if n == 0 {
-		return nil, errors.New("the matrix has no rows")
-	}
-	rows := make([][]float64, n)
-	for i := range rows {
-		rows[i] = mat.Row(nil, i, x)
-		if err := checkPoint(rows[i], columns); err != nil {
-			return nil, fmt.Errorf("in row %d, %w", i, err)
-		}
-	}
-	return rows, nil
-}
-
-// Bounds gives the shapes of the guarantees after t points. The theorems leave
-// their constants open and these functions set them to 1, so they show how a
-// quantity grows, not how large it is.
-type Bounds struct {
-	Size      int     // |H|
-	Delta     float64 // 0 means 0.05
-	BestError float64 // err(h*)
-	Theta     float64 // see [Theta]
-	Kappa     float64 // see [Kappa]
-}
-
-func (b Bounds) log() float64 { return math.Log(float64(b.Size) / cmp.Or(b.Delta, defaultDelta)) }
-
-// Excess is Theorem 1's bound on err(h) − err(h*): a + √(err(h*)·a), where
-// a = ln(t·|H|/δ)/t.
-func (b Bounds) Excess(t float64) float64 {
-	a := (math.Log(t) + b.log()) / t
-	return a + math.Sqrt(b.BestError*a)
-}
-
-// Labels is Theorem 2's bound on the queries: θ·err(h*)·t + θ²·ln(|H|/δ)·ln³t.
-func (b Bounds) Labels(t float64) float64 { return b.Theta*b.BestError*t + b.polylog(t, 3) }
-
-// LabelsWithKappa is Theorem 2's bound where κ is finite: κ·θ²·ln(|H|/δ)·ln³t.
-func (b Bounds) LabelsWithKappa(t float64) float64 { return b.Kappa * b.polylog(t, 3) }
-
-// VersionSpaceLabels is the earlier bound for A² and DHM, which keep a version
-// space: θ·err(h*)·t + θ·ln(|H|/δ)·ln²t.
-func (b Bounds) VersionSpaceLabels(t float64) float64 { return b.Theta*b.BestError*t + b.polylog(t, 2) }
-
-// polylog returns θ^(k−1)·ln(|H|/δ)·ln^k t.
-func (b Bounds) polylog(t, k float64) float64 {
-	return math.Pow(b.Theta, k-1) * b.log() * math.Pow(math.Log(t), k)
+	return sample, nil
 }
