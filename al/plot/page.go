@@ -49,12 +49,10 @@ func reportHTML(r report.Report) (string, error) {
 			out.WriteString(markup.Paragraph(string(b)))
 		case report.Table:
 			out.WriteString(markup.Table(b))
-		case report.Curves:
-			row.Figures = append(row.Figures, Lines(b))
-			if i+1 < len(r.Blocks) {
-				if _, more := r.Blocks[i+1].(report.Curves); more {
-					continue
-				}
+		default:
+			row.Figures = append(row.Figures, figureOf(b))
+			if i+1 < len(r.Blocks) && isCurves(b) && isCurves(r.Blocks[i+1]) {
+				continue
 			}
 			chart, err := figureHTML(row)
 			if err != nil {
@@ -67,11 +65,29 @@ func reportHTML(r report.Report) (string, error) {
 	return out.String(), nil
 }
 
+func isCurves(b report.Block) bool {
+	_, ok := b.(report.Curves)
+	return ok
+}
+
+// figureOf returns a figure as it is, the figure that draws a block of a report, or else nil.
+func figureOf(value any) Figure {
+	switch v := value.(type) {
+	case Figure:
+		return v
+	case report.Curves:
+		return Lines(v)
+	case report.Bars:
+		return Bars{Title: v.Title, Value: v.Axis.Name, Categories: v.Names, Groups: []BarGroup{{Values: v.Values}}}
+	}
+	return nil
+}
+
 // Save writes values of the kinds that [HTML] takes to a page that needs no
 // network. The page holds the copy of ECharts that kernel-setup installed, or
 // the one that the environment variable QUERIST_ECHARTS names; without either, its
 // charts are still pictures. If path ends in .svg, Save writes the still picture of
-// figures or [report.Curves], side by side.
+// figures or a report's charts, side by side.
 func Save(path string, values ...any) (err error) {
 	var content string
 	switch ext := filepath.Ext(path); strings.ToLower(ext) {
@@ -94,14 +110,11 @@ func Save(path string, values ...any) (err error) {
 func picture(values []any) (string, error) {
 	var row Panels
 	for _, value := range values {
-		switch v := value.(type) {
-		case Figure:
-			row.Figures = append(row.Figures, v)
-		case report.Curves:
-			row.Figures = append(row.Figures, Lines(v))
-		default:
-			return "", fmt.Errorf("a picture holds figures and curves, and not a %T; save that as .html", v)
+		figure := figureOf(value)
+		if figure == nil {
+			return "", fmt.Errorf("a picture holds figures and a report's charts, and not a %T; save that as .html", value)
 		}
+		row.Figures = append(row.Figures, figure)
 	}
 	var figure Figure = row
 	if len(row.Figures) == 1 {

@@ -35,6 +35,9 @@ type Curve struct {
 	X         []float64
 	Y         []Interval
 	Reference bool // a baseline or a bound, drawn dashed
+	// Of names the curve whose baseline this is, if any. The two are drawn in one
+	// colour, and the baseline dashed.
+	Of string
 }
 
 // Line returns the curve through the exact points (x[i], y[i]).

@@ -1,6 +1,6 @@
 // Package report describes what a result has to say, apart from how it is shown.
 //
-// A [Report] is a title and a list of blocks: sentences, tables and curves.
+// A [Report] is a title and a list of blocks: sentences, tables and charts.
 // Every result in Querist has a Report method. A notebook draws the report with
 // nb.Show and a plain program prints it, so a type of your own can be shown in
 // both by implementing [Reporter]. All strings are plain text, never markup.
@@ -23,7 +23,7 @@ type Report struct {
 	Blocks []Block
 }
 
-// Block is one part of a report: a [Text], a [Table] or [Curves].
+// Block is one part of a report: a [Text], a [Table], [Curves] or [Bars].
 type Block interface {
 	fmt.Stringer
 	block()
