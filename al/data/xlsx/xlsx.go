@@ -77,7 +77,7 @@ func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.
 		_, _ = out.WriteString(padding[widths[i]:])
 	}
 	o.Separator = ','
-	return format.Plan{Options: o.Options, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}, out.Flush()
+	return format.Plan{Options: o.Options, Binary: true, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}, out.Flush()
 }
 
 func damaged(cause error) error {

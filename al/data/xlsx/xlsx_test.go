@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/xlsx"
 	"github.com/querist-al/querist/al/internal/testenv"
 )
@@ -50,6 +51,14 @@ func TestValuesAreReadAndNotTheirDisplay(t *testing.T) {
 		if got := strings.Join(table.Record(i), "|"); got != want {
 			t.Errorf("row %d is %s, want %s", i, got, want)
 		}
+	}
+}
+
+func TestAWorkbooksNumbersShowNoDecimalMark(t *testing.T) {
+	if s, err := format.Read("testdata/orders.xlsx", format.Options{}); err != nil {
+		t.Fatal(err)
+	} else if s.Decimal != 0 {
+		t.Errorf("the mark is %q", s.Decimal)
 	}
 }
 

@@ -34,6 +34,7 @@ type Plan struct {
 	Note     string // says what the file was; empty for delimited text
 	Declared []sheet.Declared
 	Sparse   bool
+	Binary   bool // the decimal points in the text are the format's, and not the user's
 }
 
 // These are set by the packages that read the formats, which are too heavy to link into every program.
@@ -52,7 +53,7 @@ func AppendField(dst []byte, text string) []byte {
 	if !strings.ContainsAny(text, ",\"\r\n") {
 		return append(dst, text...)
 	}
-	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+	return sheet.AppendQuoted(dst, text)
 }
 
 const (

@@ -20,7 +20,7 @@ import (
 
 const (
 	// rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
-	rules = 1
+	rules = 2
 	// cacheFrom is the size of file from which the cache pays. A workbook, slow to read, needs an eighth.
 	cacheFrom = 256 << 10
 )
@@ -174,6 +174,9 @@ func (p Plan) parse(text []byte, done func([]byte)) (*sheet.Sheet, error) {
 		p.Note = fmt.Sprintf("Cells are separated by %v.", s.Dialect)
 	}
 	s.Notes, s.Sparse = slices.Insert(s.Notes, 0, p.Note), p.Sparse
+	if p.Binary && p.Options.Decimal == 0 && s.Decimal == '.' {
+		s.Decimal = 0
+	}
 	for j := range min(len(p.Declared), len(s.Columns)) {
 		s.Columns[j].Declared = p.Declared[j]
 	}

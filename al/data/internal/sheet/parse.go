@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-
-	"github.com/querist-al/querist/al/data/internal/cell"
 )
 
 // Presence says whether a file has a header.
@@ -22,12 +20,13 @@ const (
 
 // Options settle what Parse would otherwise work out from the text.
 type Options struct {
-	Separator byte
-	Decimal   byte
-	Skip      int // lines
-	Header    Presence
-	Label     string // a name that marks its row as the header
-	Exact     bool   // a program wrote the text, and each line is a row
+	Separator    byte
+	Decimal      byte
+	UsualDecimal byte // the mark of earlier tables, for numbers such as 1,234 that nothing else settles
+	Skip         int  // lines
+	Header       Presence
+	Label        string // a name that marks its row as the header
+	Exact        bool   // a program wrote the text, and each line is a row
 }
 
 // ErrEmpty is the error for a table without rows.
@@ -43,7 +42,7 @@ var (
 // that is not nil, with each stretch of text that it will not need for a while.
 func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if done == nil {
-		done = func([]byte) {}
+		done = keep
 	}
 	p := skipLines(text, o.Skip)
 	if m := sepLine.FindSubmatch(text[p:min(len(text), p+1<<10)]); m != nil && !o.Exact {
@@ -79,15 +78,23 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if s.Rows == 0 || len(s.Columns) == 0 {
 		return nil, ErrEmpty
 	}
-	if s.Rows*len(s.Columns) > len(text)+1 { // a cell takes a byte, so some row is short: find it before making room
+	return s, s.readCells(newVote(s, o), done)
+}
+
+// readCells gives values to the rows that were found.
+func (s *Sheet) readCells(v *vote, done func([]byte)) error {
+	if s.Rows*len(s.Columns) > len(s.Text)+1 { // a cell takes a byte, so some row is short: find it before making room
 		for i := range s.Rows {
 			if s.Dialect.width(s.row(i)) < len(s.Columns) {
-				return nil, s.widthError(i)
+				return s.widthError(i)
 			}
 		}
 	}
-	return s, s.scan(s.decimalMarks(o.Decimal), done)
+	v.count(s)
+	return s.scan(v.declare(s), done)
 }
+
+func keep([]byte) {}
 
 func skipLines(text []byte, lines int) (p int) {
 	for ; lines > 0 && p < len(text); lines-- {
@@ -137,65 +144,19 @@ func (s *Sheet) dropFooter(h heading) {
 	s.noteSkipped(footer, "below the table")
 }
 
-// decimalMarks returns the mark of each column: the one that most of its own
-// numbers show, or else most of the file's. Where only numbers such as 1,234
-// occur and the separator allows both readings, the column is Unclear.
-func (s *Sheet) decimalMarks(given byte) []byte {
-	if given != 0 {
-		return bytes.Repeat([]byte{given}, len(s.Columns))
-	}
-	var file [5]int
-	votes, unclear := make([][5]int, len(s.Columns)), make([]*Level, len(s.Columns))
-	separator := s.Dialect.Separator
-	for i := range s.Rows {
-		row := s.row(i)
-		if enough(i, int(s.Starts[i]-s.Starts[0])) {
-			if file[cell.Point]+file[cell.Comma] > 0 || separator == ',' && file[cell.EitherComma] == 0 {
-				break
-			}
-			if bytes.IndexByte(row, '.') < 0 && bytes.IndexByte(row, ',') < 0 {
-				continue
-			}
-		}
-		j := 0
-		_, _ = s.Dialect.fields(row, 0, func(from, to int, _ bool) bool { // findRows checked the row
-			_, evidence, _ := cell.ParseNumber(cell.Trim(row[from:to]), '.')
-			votes[j][evidence]++
-			file[evidence]++
-			if unclear[j] == nil && (evidence == cell.EitherComma && separator != ',' || evidence == cell.EitherPoint && separator == ';') {
-				unclear[j] = &Level{Text: string(cell.Trim(row[from:to])), First: i}
-			}
-			j++
-			return j < len(votes)
-		})
-	}
-	marks := bytes.Repeat([]byte{'.'}, len(votes))
-	for j, v := range votes {
-		if v[cell.Point] == v[cell.Comma] {
-			v = file
-		}
-		if v[cell.Comma] > v[cell.Point] {
-			marks[j] = ','
-		} else if v[cell.Comma] == v[cell.Point] {
-			s.Columns[j].Unclear = unclear[j]
-		}
-	}
-	if bytes.IndexByte(marks, ',') >= 0 {
-		s.Notes = append(s.Notes, "Numbers have decimal commas.")
-	}
-	return marks
-}
-
 func (s *Sheet) widthError(row int) error {
 	n := s.Dialect.width(s.row(row))
 	advice := "add the missing cells, which may be blank"
 	if n > len(s.Columns) {
 		advice = "put quotes around a cell that holds the separator"
 	}
-	cells := fmt.Sprint(n, " cells")
-	if n == 1 {
-		cells = "one cell"
-	}
 	return s.Errorf(row, -1, "the row has %s and the table has %d columns; %s (cells were split at %v: data.Separator changes that, and data.SkipLines passes over a title)",
-		cells, len(s.Columns), advice, s.Dialect)
+		countCells(n), len(s.Columns), advice, s.Dialect)
+}
+
+func countCells(n int) string {
+	if n == 1 {
+		return "one cell"
+	}
+	return fmt.Sprint(n, " cells")
 }

@@ -47,6 +47,8 @@ type Sheet struct {
 	Text   []byte  // nil if the cells were never text
 	Starts []int64 // where each row begins in Text
 	Owner  any     // keeps Text mapped
+
+	noLines bool // the user never saw Text
 }
 
 // Layout is the part of a sheet that does not grow with its rows.
@@ -54,6 +56,7 @@ type Layout struct {
 	Rows    int
 	Columns []Column
 	Dialect Dialect
+	Decimal byte     // the mark that the numbers show or Options.Decimal gives; 0 if there is none, or columns disagree
 	Notes   []string // how the file was read, in sentences
 	Sparse  bool     // a column that is absent is all zeros
 }
@@ -250,7 +253,7 @@ func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
 	if j >= 0 {
 		e.Column = s.Columns[j].Name
 	}
-	if s.Text != nil {
+	if s.Text != nil && !s.noLines {
 		e.Line = lineAt(s.Text, int(s.Starts[row]))
 		runtime.KeepAlive(s.Owner)
 	}

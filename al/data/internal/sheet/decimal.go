@@ -1,0 +1,123 @@
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+)
+
+// vote finds the decimal mark of each column: the one that most of its own
+// numbers show, or else most of the table's. It counts a sample of rows, and
+// further ones until some number shows a mark.
+type vote struct {
+	given, usual, separator byte
+
+	table   evidence
+	columns []evidence
+	unclear []*Level // in each column, the first number that needs evidence
+}
+
+// evidence counts numbers by cell.Evidence.
+type evidence [5]int
+
+// mark returns the mark that most numbers show, or 0.
+func (e evidence) mark() byte {
+	switch {
+	case e[cell.Point] > e[cell.Comma]:
+		return '.'
+	case e[cell.Comma] > e[cell.Point]:
+		return ','
+	}
+	return 0
+}
+
+// ambiguous returns how many numbers fit both marks.
+func (e evidence) ambiguous() int { return e[cell.EitherPoint] + e[cell.EitherComma] }
+
+func newVote(s *Sheet, o Options) *vote {
+	return &vote{given: o.Decimal, usual: o.UsualDecimal, separator: s.Dialect.Separator, columns: make([]evidence, len(s.Columns))}
+}
+
+// count adds the evidence in the rows of s.
+func (v *vote) count(s *Sheet) {
+	v.unclear = make([]*Level, len(v.columns))
+	for i := 0; i < s.Rows && v.given == 0; i++ {
+		row := s.row(i)
+		if enough(i, int(s.Starts[i]-s.Starts[0])) {
+			if v.settled() {
+				break
+			}
+			if bytes.IndexByte(row, '.') < 0 && bytes.IndexByte(row, ',') < 0 {
+				continue
+			}
+		}
+		j := 0
+		_, _ = s.Dialect.fields(row, 0, func(from, to int, _ bool) bool { // the row was checked when it was found
+			text := cell.Trim(row[from:to])
+			_, shown, _ := cell.ParseNumber(text, '.')
+			v.columns[j][shown]++
+			v.table[shown]++
+			if v.unclear[j] == nil && v.needsEvidence(shown) {
+				v.unclear[j] = &Level{Text: string(text), First: i}
+			}
+			j++
+			return j < len(v.columns)
+		})
+	}
+}
+
+// settled reports whether the rows after the sample need not be counted.
+func (v *vote) settled() bool {
+	return v.table[cell.Point]+v.table[cell.Comma] > 0 || v.separator == ',' && v.usual != ',' && v.table[cell.EitherComma] == 0
+}
+
+// needsEvidence reports whether a number that fits both marks is unclear unless
+// others show one. Its separator may suggest decimal points. The usual mark
+// decides where there is no such hint, and raises doubt where it contradicts one.
+func (v *vote) needsEvidence(e cell.Evidence) bool {
+	switch {
+	case e == cell.EitherPoint && v.separator == ',': // as nearly every program writes a number
+		return false
+	case e == cell.EitherPoint && v.separator != ';', e == cell.EitherComma && v.separator == ',':
+		return v.usual == ','
+	}
+	return (e == cell.EitherPoint || e == cell.EitherComma) && v.usual == 0
+}
+
+// shown returns the mark that an option or the numbers give column j, or 0.
+func (v *vote) shown(j int) byte { return cmp.Or(v.given, v.columns[j].mark(), v.table.mark()) }
+
+// marks returns the mark to read each column with.
+func (v *vote) marks() []byte {
+	presumed := cmp.Or(v.usual, '.')
+	if v.separator == ',' {
+		presumed = '.'
+	}
+	marks := make([]byte, len(v.columns))
+	for j := range marks {
+		marks[j] = cmp.Or(v.shown(j), presumed)
+	}
+	return marks
+}
+
+// declare records the outcome in s, which was counted last, and returns the marks.
+func (v *vote) declare(s *Sheet) []byte {
+	var majorities []byte
+	for j, e := range v.columns {
+		if v.shown(j) == 0 {
+			s.Columns[j].Unclear = v.unclear[j]
+		}
+		if mark := e.mark(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {
+			majorities = append(majorities, mark)
+		}
+	}
+	if s.Decimal = v.given; len(majorities) == 1 {
+		s.Decimal = majorities[0]
+	}
+	marks := v.marks()
+	if bytes.IndexByte(marks, ',') >= 0 && v.table[cell.Comma]+v.table.ambiguous() > 0 {
+		s.Notes = append(s.Notes, "Numbers have decimal commas.")
+	}
+	return marks
+}
