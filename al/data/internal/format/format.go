@@ -57,8 +57,16 @@ func AppendField(dst []byte, text string) []byte {
 }
 
 const (
-	headSize = 1 << 16
-	maxText  = 32 << 30
+	headSize   = 1 << 16
+	bufferSize = 1 << 18
+	maxText    = 32 << 30
+)
+
+// The first bytes of binary formats.
+const (
+	npyMagic     = "\x93NUMPY"
+	parquetMagic = "PAR1\x15"
+	zipMagic     = "PK\x03\x04"
 )
 
 // MaxExpanded returns the most bytes that a compressed file of the given size may hold.
@@ -67,7 +75,7 @@ func MaxExpanded(size int64) int64 { return min(maxText, max(256<<20, 200*size))
 // unreadable lists files that people mistake for tables, by how they begin.
 var unreadable = []struct{ magic, advice string }{
 	{"\xd0\xcf\x11\xe0", "this is an old or password-protected Excel workbook; save it as .xlsx without a password, or as CSV"},
-	{"PK\x03\x04", "this is a zip archive and not an Excel workbook; unpack it, or save the table in it as CSV"},
+	{zipMagic, "this is a zip archive and not an Excel workbook; unpack it, or save the table in it as CSV"},
 	{"\xfd7zXZ", "this file is compressed with xz; unpack it first"},
 	{"\x28\xb5\x2f\xfd", "this file is compressed with Zstandard; unpack it first"},
 	{"BZh91AY", "this file is compressed with bzip2; unpack it first"},
@@ -87,7 +95,7 @@ const jsonAdvice = "this is JSON; export the table as CSV"
 
 // isWorkbook reports whether a file is a zip archive that lists worksheets.
 func isWorkbook(file *io.SectionReader, head []byte) bool {
-	if !bytes.HasPrefix(head, []byte("PK\x03\x04")) {
+	if !bytes.HasPrefix(head, []byte(zipMagic)) {
 		return false
 	}
 	tail := make([]byte, min(headSize, file.Size()))
@@ -101,42 +109,73 @@ func needsPackage(what, name string) error {
 
 // convertText unpacks and decodes src, and writes the table in it as delimited text.
 func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, error) {
-	text := bufio.NewReaderSize(src, int(min(size, 1<<18))+1)
-	head, _ := text.Peek(2) // a failed read fails again below
-	if string(head) == "\x1f\x8b" {
-		unpacked, err := gzip.NewReader(text)
-		if err != nil {
-			return Plan{}, gzipError(err)
-		}
-		text = bufio.NewReaderSize(&gunzip{unpacked, MaxExpanded(size)}, 1<<18)
-		head, _ = text.Peek(2)
+	text, head, err := decode(bufio.NewReaderSize(src, int(min(size, bufferSize))+1), MaxExpanded(size), o.Encoding)
+	if err == nil {
+		err = checkText(head)
 	}
-	if o.Encoding != nil || len(head) > 0 && head[0] >= 0xef { // as every byte-order mark starts
-		var decoder transform.Transformer = transform.Nop
-		if o.Encoding != nil {
-			decoder = o.Encoding.NewDecoder()
-		}
-		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(decoder)), 1<<18)
-	}
-	head, err := text.Peek(min(headSize, text.Size()))
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil {
 		return Plan{}, err
 	}
-	for _, kind := range unreadable {
-		if bytes.HasPrefix(head, []byte(kind.magic)) {
-			return Plan{}, errors.New(kind.advice)
-		}
-	}
-	switch {
-	case bytes.Count(head, []byte{0}) > len(head)/4 || bytes.ContainsAny(head[:min(len(head), 512)], "\x02\x03\x04\x05\x06"):
-		return Plan{}, errors.New("this is not text, or is UTF-16 without a byte-order mark; save the table as CSV in UTF-8")
-	case isARFF(head):
-		return convertARFF(dst, text)
-	case o.Separator == 0 && isLIBSVM(head):
-		return convertLIBSVM(dst, text)
+	if convert := converter(head, o); convert != nil {
+		return convert(dst, text)
 	}
 	_, err = text.WriteTo(struct{ io.Writer }{dst}) // hides ReadFrom, whose buffer would be smaller
 	return Plan{Options: o.Options}, err
+}
+
+// decode returns src as UTF-8, unpacked to at most room bytes, and a view of how it begins.
+func decode(src *bufio.Reader, room int64, from encoding.Encoding) (text *bufio.Reader, head []byte, err error) {
+	text = src
+	if head, err = peek(text); err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		var unpacked *gzip.Reader
+		if unpacked, err = gzip.NewReader(text); err != nil {
+			return nil, nil, gzipError(err)
+		}
+		text = bufio.NewReaderSize(&gunzip{unpacked, room}, bufferSize)
+		head, err = peek(text)
+	}
+	if err == nil && (from != nil || len(head) > 0 && head[0] >= 0xef) { // as every byte-order mark starts
+		var decoder transform.Transformer = transform.Nop
+		if from != nil {
+			decoder = from.NewDecoder()
+		}
+		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(decoder)), bufferSize)
+		head, err = peek(text)
+	}
+	return text, head, err
+}
+
+// peek returns the first bytes of r without consuming them.
+func peek(r *bufio.Reader) ([]byte, error) {
+	head, err := r.Peek(min(headSize, r.Size()))
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return head, err
+}
+
+// checkText refuses content whose first bytes show that it is no table in text.
+func checkText(head []byte) error {
+	for _, kind := range unreadable {
+		if bytes.HasPrefix(head, []byte(kind.magic)) {
+			return errors.New(kind.advice)
+		}
+	}
+	if bytes.Count(head, []byte{0}) > len(head)/4 || bytes.ContainsAny(head[:min(len(head), 512)], "\x02\x03\x04\x05\x06") {
+		return errors.New("this is not text, or is UTF-16 without a byte-order mark; save the table as CSV in UTF-8")
+	}
+	return nil
+}
+
+// converter returns what rewrites a text as delimited text, or nil if it is that already.
+func converter(head []byte, o Options) func(dst io.Writer, text io.Reader) (Plan, error) {
+	switch {
+	case isARFF(head):
+		return convertARFF
+	case o.Separator == 0 && isLIBSVM(head):
+		return convertLIBSVM
+	}
+	return nil
 }
 
 // gunzip explains a gzip stream's errors, and stops one that expands without end.

@@ -14,8 +14,6 @@ import (
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-const npyMagic = "\x93NUMPY"
-
 var (
 	npyType    = regexp.MustCompile(`['"]descr['"]:\s*['"]([<>|=])([fiub])([1248])['"]`)
 	npyShape   = regexp.MustCompile(`['"]shape['"]:\s*\((\d{1,12})L?,\s*(\d{0,12})L?,?\s*\)`)

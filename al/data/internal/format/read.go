@@ -57,7 +57,7 @@ func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
 	if _, err := io.ReadFull(r.whole(), head); err != nil {
 		return nil, err
 	}
-	isParquet := bytes.HasPrefix(head, []byte("PAR1\x15"))
+	isParquet := bytes.HasPrefix(head, []byte(parquetMagic))
 	switch r.workbook = isWorkbook(r.file, head); {
 	case bytes.HasPrefix(head, []byte(npyMagic)):
 		return readNPY(r.file)
@@ -170,6 +170,12 @@ func (p Plan) parse(text []byte, done func([]byte)) (*sheet.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.describe(s)
+	return s, nil
+}
+
+// describe adds to s what the format knows.
+func (p Plan) describe(s *sheet.Sheet) {
 	if p.Note == "" {
 		p.Note = fmt.Sprintf("Cells are separated by %v.", s.Dialect)
 	}
@@ -180,5 +186,4 @@ func (p Plan) parse(text []byte, done func([]byte)) (*sheet.Sheet, error) {
 	for j := range min(len(p.Declared), len(s.Columns)) {
 		s.Columns[j].Declared = p.Declared[j]
 	}
-	return s, nil
 }

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 )
@@ -13,16 +14,20 @@ import (
 type vote struct {
 	given, usual, separator byte
 
+	start   int // of the first row, in the whole text
 	table   evidence
 	columns []evidence
+
+	// Of the sheet that was counted last:
 	unclear []*Level // in each column, the first number that needs evidence
+	lastRow int
 }
 
 // evidence counts numbers by cell.Evidence.
 type evidence [5]int
 
-// mark returns the mark that most numbers show, or 0.
-func (e evidence) mark() byte {
+// majority returns the mark that most numbers show, or 0.
+func (e evidence) majority() byte {
 	switch {
 	case e[cell.Point] > e[cell.Comma]:
 		return '.'
@@ -36,15 +41,29 @@ func (e evidence) mark() byte {
 func (e evidence) ambiguous() int { return e[cell.EitherPoint] + e[cell.EitherComma] }
 
 func newVote(s *Sheet, o Options) *vote {
-	return &vote{given: o.Decimal, usual: o.UsualDecimal, separator: s.Dialect.Separator, columns: make([]evidence, len(s.Columns))}
+	return &vote{given: o.Decimal, usual: o.UsualDecimal, separator: s.Dialect.Separator, start: s.offset + int(s.Starts[0]), columns: make([]evidence, len(s.Columns))}
 }
 
-// count adds the evidence in the rows of s.
-func (v *vote) count(s *Sheet) {
+// count adds the evidence in s, which is a table or its next piece. It fails if
+// that overturns, or ties, the mark that a number in an earlier piece needed.
+func (v *vote) count(s *Sheet) error {
+	earlier := *v
+	earlier.columns = slices.Clone(v.columns)
+	v.countRows(s)
+	for j, e := range earlier.columns {
+		if used := earlier.mark(j); e.ambiguous() > 0 && v.shown(j) != earlier.shown(j) && v.shown(j) != used {
+			return s.Errorf(v.lastRow, j, "numbers such as 1,234 or 1.234 in earlier rows were read with the decimal mark %q, which the rows up to here contradict; "+
+				"discard the results so far, and start again with data.Decimal(',') or data.Decimal('.')", used)
+		}
+	}
+	return nil
+}
+
+func (v *vote) countRows(s *Sheet) {
 	v.unclear = make([]*Level, len(v.columns))
 	for i := 0; i < s.Rows && v.given == 0; i++ {
 		row := s.row(i)
-		if enough(i, int(s.Starts[i]-s.Starts[0])) {
+		if enough(s.FirstRow+i, s.offset+int(s.Starts[i])-v.start) {
 			if v.settled() {
 				break
 			}
@@ -53,6 +72,7 @@ func (v *vote) count(s *Sheet) {
 			}
 		}
 		j := 0
+		v.lastRow = i
 		_, _ = s.Dialect.fields(row, 0, func(from, to int, _ bool) bool { // the row was checked when it was found
 			text := cell.Trim(row[from:to])
 			_, shown, _ := cell.ParseNumber(text, '.')
@@ -86,36 +106,31 @@ func (v *vote) needsEvidence(e cell.Evidence) bool {
 }
 
 // shown returns the mark that an option or the numbers give column j, or 0.
-func (v *vote) shown(j int) byte { return cmp.Or(v.given, v.columns[j].mark(), v.table.mark()) }
+func (v *vote) shown(j int) byte { return cmp.Or(v.given, v.columns[j].majority(), v.table.majority()) }
 
-// marks returns the mark to read each column with.
-func (v *vote) marks() []byte {
-	presumed := cmp.Or(v.usual, '.')
+// mark returns the mark to read column j with.
+func (v *vote) mark(j int) byte {
 	if v.separator == ',' {
-		presumed = '.'
+		return cmp.Or(v.shown(j), '.')
 	}
-	marks := make([]byte, len(v.columns))
-	for j := range marks {
-		marks[j] = cmp.Or(v.shown(j), presumed)
-	}
-	return marks
+	return cmp.Or(v.shown(j), v.usual, '.')
 }
 
 // declare records the outcome in s, which was counted last, and returns the marks.
 func (v *vote) declare(s *Sheet) []byte {
 	var majorities []byte
+	marks := make([]byte, len(v.columns))
 	for j, e := range v.columns {
-		if v.shown(j) == 0 {
+		if marks[j] = v.mark(j); v.shown(j) == 0 {
 			s.Columns[j].Unclear = v.unclear[j]
 		}
-		if mark := e.mark(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {
+		if mark := e.majority(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {
 			majorities = append(majorities, mark)
 		}
 	}
 	if s.Decimal = v.given; len(majorities) == 1 {
 		s.Decimal = majorities[0]
 	}
-	marks := v.marks()
 	if bytes.IndexByte(marks, ',') >= 0 && v.table[cell.Comma]+v.table.ambiguous() > 0 {
 		s.Notes = append(s.Notes, "Numbers have decimal commas.")
 	}

@@ -14,7 +14,12 @@ type Dialect struct {
 	Runs      bool // a run of separators is one; if they are spaces, tabs count too
 }
 
-var errQuote = errors.New(`a quotation mark opens a cell here and none closes it; remove it, or double it and put the cell in quotes`)
+const quoteAdvice = "a quotation mark opens a cell here and none closes it; remove it, or double it and put the cell in quotes"
+
+var (
+	errQuote     = errors.New(quoteAdvice)
+	errOpenQuote = errors.New(quoteAdvice) // more text might close it
+)
 
 func (d Dialect) String() string {
 	name, ok := map[byte]string{',': "commas", ';': "semicolons", '\t': "tabs", ' ': "spaces"}[d.Separator]
@@ -63,7 +68,9 @@ func (d Dialect) field(text []byte, p int) (from, to, end int, err error) {
 		if to < len(text) && (endsLine(text, end) || d.separates(text[end])) {
 			return open + 1, to, end, nil
 		}
-		if to == len(text) || bytes.ContainsAny(text[open:to], "\r\n") {
+		if to == len(text) {
+			err = errOpenQuote
+		} else if bytes.ContainsAny(text[open:to], "\r\n") {
 			err = errQuote
 		}
 	}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -44,41 +45,49 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if done == nil {
 		done = keep
 	}
+	s := &Sheet{Text: text}
+	h, p, err := s.readHeading(sampleTable(text, o), o)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.findRows(p, done); err != nil {
+		return nil, err
+	}
+	if !o.Exact {
+		s.noteFooter(s.dropFooter(h))
+	}
+	if s.Rows == 0 || len(s.Columns) == 0 {
+		return nil, ErrEmpty
+	}
+	return s, s.readCells(newVote(s, o), done)
+}
+
+// sampleTable returns the first rows after the skipped lines and any sep= line.
+func sampleTable(text []byte, o Options) sample {
 	p := skipLines(text, o.Skip)
 	if m := sepLine.FindSubmatch(text[p:min(len(text), p+1<<10)]); m != nil && !o.Exact {
 		if p += len(m[0]); o.Separator == 0 {
 			o.Separator = m[1][0]
 		}
 	}
-	sampled := sniff(text, p, o.Separator)
+	return sniff(text, p, o.Separator)
+}
+
+// readHeading sets the dialect and the columns of s, and returns where the rows of data begin.
+func (s *Sheet) readHeading(sampled sample, o Options) (h heading, p int, err error) {
 	if len(sampled.rows) == sampled.remarks {
-		if _, _, err := sampled.Dialect.rows(text, p).next(); err != nil {
-			return nil, err
-		}
-		return nil, ErrEmpty
+		_, _, err := sampled.Dialect.rows(s.Text, sampled.start).next()
+		return h, 0, cmp.Or(err, ErrEmpty)
 	}
 	if err := CheckSize(1, sampled.width); err != nil {
-		return nil, err
+		return h, 0, err
 	}
-	s := &Sheet{Layout: Layout{Dialect: sampled.Dialect}, Text: text}
-	h := newHeading(sampled)
+	s.Dialect, h = sampled.Dialect, newHeading(sampled)
 	first, err := h.begin(s, o)
-	if err != nil {
-		return nil, err
+	if first == 0 {
+		return h, sampled.start, err
 	}
-	if first > 0 {
-		p = h.rows[first-1].end
-	}
-	if err := s.findRows(p, done); err != nil {
-		return nil, err
-	}
-	if !o.Exact {
-		s.dropFooter(h)
-	}
-	if s.Rows == 0 || len(s.Columns) == 0 {
-		return nil, ErrEmpty
-	}
-	return s, s.readCells(newVote(s, o), done)
+	return h, h.rows[first-1].end, err
 }
 
 // readCells gives values to the rows that were found.
@@ -90,7 +99,9 @@ func (s *Sheet) readCells(v *vote, done func([]byte)) error {
 			}
 		}
 	}
-	v.count(s)
+	if err := v.count(s); err != nil {
+		return err
+	}
 	return s.scan(v.declare(s), done)
 }
 
@@ -131,18 +142,23 @@ func (s *Sheet) findRows(p int, done func([]byte)) error {
 	}
 }
 
-func (s *Sheet) dropFooter(h heading) {
-	var footer []sampleRow
-	for s.Rows > 1 && len(footer) < 10 {
+// maxFooter is the most rows that a footer may have.
+const maxFooter = 10
+
+// dropFooter removes and returns the remarks and totals at the end, but never a table's first row.
+func (s *Sheet) dropFooter(h heading) (footer []sampleRow) {
+	for s.Rows > 0 && s.FirstRow+s.Rows > 1 && len(footer) < maxFooter {
 		last := s.Dialect.sampleRow(s.Text, int(s.Starts[s.Rows-1]), int(s.Starts[s.Rows]))
-		if !h.isFooter(last) {
+		if last.start += s.offset; !h.isFooter(last) {
 			break
 		}
 		footer = slices.Insert(footer, 0, last)
 		s.Rows, s.Starts = s.Rows-1, s.Starts[:s.Rows]
 	}
-	s.noteSkipped(footer, "below the table")
+	return footer
 }
+
+func (s *Sheet) noteFooter(footer []sampleRow) { s.noteSkipped(footer, "below the table") }
 
 func (s *Sheet) widthError(row int) error {
 	n := s.Dialect.width(s.row(row))

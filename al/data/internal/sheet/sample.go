@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"errors"
 	"regexp"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
@@ -70,6 +71,8 @@ func enough(rows, size int) bool {
 // sample is the first rows of a text in one dialect.
 type sample struct {
 	Dialect
+	start   int
+	short   bool // more text might have changed the sample
 	rows    []sampleRow
 	remarks int // rows at the start that are comments
 	width   int // the commonest
@@ -77,11 +80,12 @@ type sample struct {
 }
 
 func (d Dialect) sample(text []byte, p int) sample {
-	s := sample{Dialect: d}
+	s := sample{Dialect: d, start: p}
 	widths := map[int]int{}
 	for finder := d.rows(text, p); !enough(len(s.rows)-s.remarks, finder.p-p); {
 		start, end, err := finder.next()
 		if err != nil || start == end { // the full pass reports the error
+			s.short = err == nil || errors.Is(err, errOpenQuote)
 			break
 		}
 		row := d.sampleRow(text, start, end)
@@ -133,16 +137,19 @@ func sniff(text []byte, p int, separator byte) sample {
 	head := text[p:min(len(text), p+sampleBytes)]
 	var best sample
 	var highest float64
+	short := len(head) < sampleBytes
 	for _, d := range candidates {
 		if bytes.IndexByte(head, d.Separator) >= 0 {
 			s := d.sample(text, p)
+			short = short || s.short
 			if score := s.score(); score > highest {
 				best, highest = s, score
 			}
 		}
 	}
 	if highest == 0 {
-		return Dialect{Separator: ','}.sample(text, p)
+		best = Dialect{Separator: ','}.sample(text, p)
 	}
+	best.short = best.short || short
 	return best
 }

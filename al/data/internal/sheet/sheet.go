@@ -48,7 +48,12 @@ type Sheet struct {
 	Starts []int64 // where each row begins in Text
 	Owner  any     // keeps Text mapped
 
-	noLines bool // the user never saw Text
+	// FirstRow is the number of rows in earlier pieces of a stream. Only Errorf
+	// adds it: everywhere else, rows count from the sheet's own first.
+	FirstRow int
+
+	offset, linesBefore int  // of Text in a stream
+	noLines             bool // the user never saw Text
 }
 
 // Layout is the part of a sheet that does not grow with its rows.
@@ -247,14 +252,17 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Err.Error() }
 
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
 // Errorf returns an error about a row, and about column j unless j is negative.
 func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
-	e := &Error{Row: row, Err: fmt.Errorf(format, args...)}
+	e := &Error{Row: s.FirstRow + row, Err: fmt.Errorf(format, args...)}
 	if j >= 0 {
 		e.Column = s.Columns[j].Name
 	}
 	if s.Text != nil && !s.noLines {
-		e.Line = lineAt(s.Text, int(s.Starts[row]))
+		e.Line = s.linesBefore + lineAt(s.Text, int(s.Starts[row]))
 		runtime.KeepAlive(s.Owner)
 	}
 	return e
@@ -265,7 +273,10 @@ func LineErrorf(line int, format string, args ...any) error {
 	return &Error{Line: line, Row: -1, Err: fmt.Errorf(format, args...)}
 }
 
-func lineAt(text []byte, offset int) int {
-	count := func(end string) int { return bytes.Count(text[:offset], []byte(end)) }
-	return 1 + count("\n") + count("\r") - count("\r\n")
+func lineAt(text []byte, offset int) int { return 1 + countLines(text[:offset]) }
+
+// countLines returns the number of line ends in text.
+func countLines(text []byte) int {
+	count := func(end string) int { return bytes.Count(text, []byte(end)) }
+	return count("\n") + count("\r") - count("\r\n")
 }
