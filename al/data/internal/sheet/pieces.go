@@ -59,8 +59,8 @@ func (st *stream) begin() error {
 			n *= 2
 			continue
 		}
-		s, p := &Sheet{Text: text}, 0
-		st.heading, p, err = s.readHeading(sampled, st.options)
+		s := &Sheet{Text: text}
+		h, p, err := s.readHeading(sampled, st.options)
 		switch {
 		case errors.Is(err, ErrEmpty) && !last:
 			return st.stalled(text)
@@ -69,7 +69,7 @@ func (st *stream) begin() error {
 		case len(s.Columns) == 0:
 			return ErrEmpty
 		}
-		st.layout, st.offset = s.Layout, 0 // the heading's positions count from here
+		st.layout, st.heading, st.offset = s.Layout, h, 0 // the heading's positions count from here
 		st.discard(p)
 		return nil
 	}

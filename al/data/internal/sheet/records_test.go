@@ -21,11 +21,11 @@ var awkwardCells = []string{"", " ", "7", "-1.5", "1,5", "1,234", "1.234", "1.23
 // cellsOf returns the text and the value of each cell, by row.
 func cellsOf(s *Sheet) (rows []string) {
 	for i := range s.Rows {
-		row := fmt.Sprintf("%q", s.Record(i))
+		row := fmt.Appendf(nil, "%q", s.Record(i))
 		for j := range s.Columns {
-			row += fmt.Sprintf(" %x", s.Cells(j).At(i))
+			row = fmt.Appendf(row, " %x", s.Cells(j).At(i))
 		}
-		rows = append(rows, row)
+		rows = append(rows, string(row))
 	}
 	return rows
 }
