@@ -14,27 +14,27 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 	if at < 0 {
 		return nil, nil
 	}
-	// The column is copied, since finding its levels writes to it.
-	c, index := *t.features[at], make([]int32, t.Len())
+	c, index := t.features[at], make([]int32, t.Len())
 	if c.index == absent {
 		return nil, index
 	}
 	cells := t.sheet.Cells(c.index)
 	if c.kind != category {
 		for row := range index {
-			if math.IsNaN(c.value(cells.At(t.sheetRow(row)))) {
+			if math.IsNaN(c.value(cells.At(t.rows.at(row)))) {
 				index[row] = -1
 			}
 		}
 		return nil, index
 	}
-	levels, _ := t.levels(&c)
+	own := *c // finding levels writes to the column
+	levels, _ := t.levels(&own)
 	for _, l := range levels {
 		names = append(names, l.name)
 	}
 	book := newCodebook(codes(levels))
 	for row := range index {
-		index[row] = int32(book.find(cells.At(t.sheetRow(row))).code)
+		index[row] = int32(book.find(cells.At(t.rows.at(row))).code)
 	}
 	return names, index
 }

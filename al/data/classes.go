@@ -21,7 +21,7 @@ const (
 func (t *Table) readClasses() error {
 	r, c := t.recipe, t.label
 	if r.like != nil {
-		t.classes = r.like.Classes()
+		t.classes = slices.Clone(r.like.Classes)
 	}
 	if c == nil {
 		if len(r.relabels) > 0 {
@@ -126,24 +126,23 @@ func measures(levels []level, rows int, allLabelled bool) bool {
 // relabel applies the options on classes, first those of a table that this one matches.
 func (t *Table) relabel(levels []level) ([]level, error) {
 	var inherited []relabel
-	for like := t.recipe.like; like != nil; like = like.recipe.like {
-		renames := slices.DeleteFunc(slices.Clone(like.recipe.relabels), func(r relabel) bool { return r.into == "" })
-		inherited = append(renames, inherited...)
+	if like := t.recipe.like; like != nil {
+		inherited = like.Renames
 	}
 	for k, change := range slices.Concat(t.recipe.relabels, inherited) {
 		var keys, present []string
 		for _, l := range levels {
 			present = append(present, l.name)
 		}
-		for _, name := range change.classes {
+		for _, name := range change.Classes {
 			key := t.label.key(name)
 			if keys = append(keys, key); k < len(t.recipe.relabels) && !slices.ContainsFunc(levels, func(l level) bool { return l.key == key }) {
 				return nil, fmt.Errorf("there is no class %q%s The classes are %s", name, suggest(name, present), list(slices.Compact(present)))
 			}
 		}
 		for i, l := range levels {
-			if slices.Contains(keys, l.key) != change.others {
-				levels[i].name, levels[i].key = change.into, t.label.key(change.into)
+			if slices.Contains(keys, l.key) != change.Others {
+				levels[i].name, levels[i].key = change.Into, t.label.key(change.Into)
 			}
 		}
 		levels = slices.DeleteFunc(levels, func(l level) bool { return l.name == "" })

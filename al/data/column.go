@@ -11,7 +11,7 @@ import (
 	"github.com/querist-al/querist/al/internal/output"
 )
 
-// kind is the part that a column plays.
+// kind is the part that a column plays. Model files store the values.
 type kind int
 
 const (
@@ -23,6 +23,8 @@ const (
 	dropped
 )
 
+func (k kind) isFeature() bool { return k == number || k == date || k == category }
+
 // absent is the index of a column that a sparse file leaves out.
 const absent = -1
 
@@ -33,31 +35,22 @@ type column struct {
 	kind  kind
 	why   string // it is left out
 
-	wanted   bool // an option asks for it
-	lenient  bool // words in it are gaps
-	exact    bool // spellings stay apart
-	merged   bool // from other columns
-	matched  bool // to a feature of another table
-	dayFirst bool
+	wanted  bool // an option asks for it
+	lenient bool // words in it are gaps
+	exact   bool // spellings stay apart
+	merged  bool // from other columns
+	matched bool // to a feature of another table
 
-	gaps   []cell.Cell // that stand for a gap, besides cell.Blank
-	levels []level     // of a category, those that are encoded
-	rare   int         // levels that are not
-	single bool        // two levels share one encoded column
-	code   codebook
+	order  cell.Order  // of day and month, if something settles it
+	gaps   []cell.Cell // that stand for a missing value, besides cell.Blank
+	levels []level     // of a category or the label
 }
 
-func (c column) isFeature() bool { return c.kind == number || c.kind == date || c.kind == category }
+func (c column) isFeature() bool { return c.kind.isFeature() }
+
+func (c *column) isMissing(v cell.Cell) bool { return v == cell.Blank || slices.Contains(c.gaps, v) }
 
 func (c *column) leaveOut(why string) { c.kind, c.why = dropped, why }
-
-// width returns the number of encoded columns.
-func (c *column) width() int {
-	if c.kind == category && !c.single {
-		return len(c.levels)
-	}
-	return 1
-}
 
 const (
 	whyCounter = "it counts the rows"
@@ -138,7 +131,7 @@ func (t *Table) checkStrays(c *column) error {
 		return nil
 	}
 	row := t.firstRow(c.index, func(v cell.Cell) bool {
-		return v.Kind() != want && v != cell.Blank && !slices.Contains(c.gaps, v)
+		return v.Kind() != want && !c.isMissing(v)
 	})
 	if row < 0 {
 		return nil
@@ -159,10 +152,8 @@ func (t *Table) checkStrays(c *column) error {
 func (t *Table) gapCells(c *column, amongNumbers bool) []cell.Cell {
 	var cells []cell.Cell
 	var keys []string
-	for like := t; like != nil; like = like.recipe.like {
-		for _, text := range like.recipe.gaps {
-			cells, keys = append(cells, cell.Read([]byte(text), '.')), append(keys, cell.Fold(text))
-		}
+	for _, text := range t.recipe.allGaps() {
+		cells, keys = append(cells, cell.Read([]byte(text), '.')), append(keys, cell.Fold(text))
 	}
 	for _, l := range t.sheet.Columns[c.index].Levels {
 		if amongNumbers && cell.MeansGap(l.Text) || len(keys) > 0 && slices.Contains(keys, cell.Fold(l.Text)) {

@@ -34,3 +34,11 @@ func ExampleError() {
 	fmt.Println(err)
 	// Output: testdata/orders.csv: there is no column "retruned"; did you mean "returned"? The columns are "order_id", "price", "channel", "returned"
 }
+
+func ExampleTable_Subset() {
+	table, _ := data.Records([]string{"age", "town"}, [][]string{{"20", "Bath"}, {"40", "York"}, {"", "Bath"}, {"90", "Hull"}}).Load()
+	pool := table.Subset([]int{0, 1})
+	test, _ := pool.Match(table.Subset([]int{2}))
+	fmt.Println(test.Features(), test.Matrix().RawRowView(0))
+	// Output: [age town=York] [30 0]
+}

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/querist-al/querist/al/data/internal/huge"
 )
 
 // Row is one row of a table, as [Where] sees it. Naming a column that does not
@@ -56,13 +52,15 @@ func (r Row) Class() string {
 
 // filter removes the rows that options exclude, and then hides the labels if asked.
 func (t *Table) filter() error {
+	t.rows = selection{t.recipe.rows, t.sheet.Rows}
 	if len(t.recipe.filters) > 0 || slices.Contains(t.class, removed) {
 		var kept []int32
 		var failure error
-		for i := 0; i < t.sheet.Rows && failure == nil; i++ {
-			row := Row{i, t, &failure}
-			if (t.class == nil || t.class[i] != removed) && !slices.ContainsFunc(t.recipe.filters, func(keep func(Row) bool) bool { return !keep(row) }) {
-				kept = append(kept, int32(i))
+		whole := &Table{contents: t.contents, rows: selection{all: t.sheet.Rows}}
+		for k := 0; k < t.Len() && failure == nil; k++ {
+			row := Row{t.rows.at(k), whole, &failure}
+			if (t.class == nil || t.class[row.Index] != removed) && !slices.ContainsFunc(t.recipe.filters, func(keep func(Row) bool) bool { return !keep(row) }) {
+				kept = append(kept, int32(row.Index))
 			}
 		}
 		if failure != nil {
@@ -71,21 +69,12 @@ func (t *Table) filter() error {
 		if len(kept) == 0 {
 			return errors.New("no row is left; loosen data.Where or the choice of classes")
 		}
-		_, width := t.x.Dims()
-		x := mat.NewDense(len(kept), width, huge.Floats(len(kept)*width))
-		for k, i := range kept {
-			x.SetRow(k, t.x.RawRowView(int(i)))
-		}
-		t.rows, t.x = kept, x
 		// With and Match start again from the recipe, and a test that draws at random would keep other rows.
-		t.recipe.filters = []func(Row) bool{func(r Row) bool {
-			_, found := slices.BinarySearch(kept, int32(r.Index))
-			return found
-		}}
+		t.rows.chosen, t.recipe.rows, t.recipe.filters = kept, kept, nil
 	}
 	if t.recipe.hidden {
 		if t.class, t.classes = nil, nil; t.recipe.like != nil {
-			t.classes = t.recipe.like.Classes()
+			t.classes = t.recipe.like.Classes
 		}
 	}
 	return nil

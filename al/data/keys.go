@@ -112,7 +112,7 @@ func (t *Table) hashRows(chosen func(j int) bool) []uint64 {
 			if v == cell.Blank || index && whole(v.Float()) {
 				return 0
 			}
-			return salt.term(v.Canonical(c.dayFirst))
+			return salt.term(v.Canonical(c.order == cell.DayFirst))
 		})
 	}
 	for len(salts) > 0 && salts[len(salts)-1] == (salt{}) {
@@ -129,13 +129,14 @@ func (t *Table) hashRows(chosen func(j int) bool) []uint64 {
 			}
 		}
 	})
-	if t.rows == nil {
+	if t.rows.chosen == nil {
 		return keys
 	}
-	for k, i := range t.rows {
-		keys[k] = keys[i]
+	own := make([]uint64, t.Len())
+	for k, i := range t.rows.chosen {
+		own[k] = keys[i]
 	}
-	return keys[:len(t.rows):len(t.rows)]
+	return own
 }
 
 func sumTerms(numbers []float64, salts []salt) (sum uint64) {

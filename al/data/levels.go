@@ -15,14 +15,21 @@ import (
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
-// maxEncoded is the most values of one category that get a column of their own.
-const maxEncoded = 64
-
 // ClassKey returns the form in which names of classes and categories are
 // compared. It ignores letter case, spacing, a closing full stop and Unicode's
 // ways of writing one character, and reads numbers by value: "Spam" and "spam "
 // have one key, and so have "+1" and "1.0".
 func ClassKey(name string) string { return cell.Fold(name) }
+
+// FindClass returns the index of the class that a name stands for, or −1: the
+// class of just that name, or else one with the same [ClassKey].
+func FindClass(classes []string, name string) int {
+	if i := slices.Index(classes, name); i >= 0 {
+		return i
+	}
+	key := ClassKey(name)
+	return slices.IndexFunc(classes, func(class string) bool { return ClassKey(class) == key })
+}
 
 // level is one class or category, with all the ways in which it is spelt.
 type level struct {
@@ -70,24 +77,34 @@ func (t *Table) distinct(c *column) ([]sheet.Level, bool) {
 	return slices.DeleteFunc(found, func(l sheet.Level) bool { return slices.Contains(c.gaps, l.Cell) }), complete
 }
 
-// levels groups the spellings in a column, and names each group by its commonest.
+// levels returns a column's levels, and false if it has too many to find them all.
 func (t *Table) levels(c *column) ([]level, bool) {
 	c.gaps = t.gapCells(c, false)
 	spellings, complete := t.distinct(c)
+	return c.group(spellings), complete
+}
+
+// levelKey returns the key of the level that a spelling belongs to.
+func (c *column) levelKey(l sheet.Level) string {
+	if l.Cell.Kind() == cell.Number { // the column has settled 1,234, which the text alone does not
+		return cell.Format(l.Cell.Float())
+	}
+	return c.key(spelling(l.Cell, l.Text))
+}
+
+// group makes levels of spellings, and names each by its commonest.
+func (c *column) group(spellings []sheet.Level) []level {
 	for k, l := range spellings {
 		spellings[k].Text = spelling(l.Cell, l.Text)
 	}
 	slices.SortFunc(spellings, func(a, b sheet.Level) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Text, b.Text)) })
 	groups := map[string]level{}
 	for _, l := range spellings {
-		key := c.key(l.Text)
-		if l.Cell.Kind() == cell.Number { // the column has settled 1,234, which the text alone does not
-			key = cell.Format(l.Cell.Float())
-		}
+		key := c.levelKey(l)
 		g := groups[key]
 		groups[key] = level{cmp.Or(g.name, l.Text), key, g.count + l.Count, append(g.spellings, l)}
 	}
-	return slices.SortedFunc(maps.Values(groups), inOrder), complete
+	return slices.SortedFunc(maps.Values(groups), inOrder)
 }
 
 // inOrder puts numbers first, by value, and then words.
@@ -131,29 +148,7 @@ func (t *Table) readCategory(c *column) error {
 	case !c.wanted && spaces >= 7*n:
 		c.leaveOut("free text")
 	default:
-		if n > maxEncoded {
-			slices.SortStableFunc(levels, func(a, b level) int { return b.count - a.count })
-			levels, c.rare = levels[:maxEncoded], n-maxEncoded
-			slices.SortFunc(levels, inOrder)
-		}
-		c.kind, c.levels, c.code, c.single = category, levels, newCodebook(codes(levels)), n == 2 && filled == t.sheet.Rows
+		c.kind, c.levels = category, levels
 	}
 	return nil
-}
-
-// matchLevels gives c the categories of another table's column, under the spellings of both.
-func (t *Table) matchLevels(c, model *column) {
-	code := codes(model.levels)
-	own, _ := t.levels(c)
-	for _, l := range own {
-		k := slices.IndexFunc(model.levels, func(m level) bool { return m.key == l.key })
-		if k < 0 {
-			c.rare++
-			continue
-		}
-		for _, s := range l.spellings {
-			code[s.Cell] = k
-		}
-	}
-	c.levels, c.single, c.code = model.levels, model.single, newCodebook(code)
 }

@@ -1,11 +1,11 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/format"
@@ -13,15 +13,30 @@ import (
 )
 
 func (r recipe) Load() (*Table, error) {
-	t := &Table{recipe: r}
-	// Each step builds on those before it.
-	for _, step := range []func() error{t.readSheet, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.encode, t.filter} {
+	t := &Table{contents: new(contents), recipe: r}
+	if err := t.take(t.readSheet, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.filter, t.checkWidth); err != nil {
+		return nil, err
+	}
+	return t.contents.table(t.recipe), nil
+}
+
+// take takes steps, each of which builds on those before it.
+func (t *Table) take(steps ...func() error) error {
+	for _, step := range steps {
 		if err := step(); err != nil {
-			return nil, r.place(err)
+			return t.recipe.place(err)
 		}
 	}
-	t.keys = sync.OnceValue(func() []uint64 { return t.hashRows(t.inKey) })
-	return t, nil
+	return nil
+}
+
+// options returns what the reader of a file should know.
+func (r recipe) options() format.Options {
+	o := r.reading
+	if o.Label = r.label; r.like != nil {
+		o.Label, o.UsualDecimal = cmp.Or(r.label, r.like.Label), r.like.Decimal
+	}
+	return o
 }
 
 // sheet reads the cells, under the names that the user gave the columns.
@@ -29,10 +44,7 @@ func (r recipe) sheet() (*sheet.Sheet, error) {
 	if r.mistake != nil {
 		return nil, r.mistake
 	}
-	if r.reading.Label = r.label; r.label == "" && r.like != nil {
-		r.reading.Label = r.like.LabelColumn()
-	}
-	s, err := r.read(r.reading)
+	s, err := r.read(r.options())
 	if err != nil || r.names == nil {
 		return s, err
 	}
@@ -49,19 +61,19 @@ func (t *Table) readSheet() error {
 	}
 	t.recipe.read = func(format.Options) (*sheet.Sheet, error) { return s, nil }
 	t.sheet, t.names = s, indexNames(s.Header())
-	for _, m := range t.merges() {
-		if _, taken := t.names.exact[m.into]; taken && t.recipe.like != nil {
+	for _, m := range t.recipe.allMerges() {
+		if _, taken := t.names.exact[m.Into]; taken && t.recipe.like != nil {
 			continue
-		} else if taken || len(m.parts) == 0 {
-			return fmt.Errorf("data.MergeColumns needs a new name, not %q, and then the columns to merge", m.into)
+		} else if taken || len(m.Parts) == 0 {
+			return fmt.Errorf("data.MergeColumns needs a new name, not %q, and then the columns to merge", m.Into)
 		}
-		parts, err := t.names.findAll(m.parts)
+		parts, err := t.names.findAll(m.Parts)
 		if err != nil && t.recipe.like != nil {
 			continue // it matters only for a feature, which matching reports
 		} else if err != nil {
 			return err
 		}
-		t.sheet = t.sheet.Add(m.into, joiner(t.sheet, parts))
+		t.sheet = t.sheet.Add(m.Into, joiner(t.sheet, parts))
 		t.names = indexNames(t.sheet.Header())
 	}
 	t.columns = make([]column, len(t.sheet.Columns))
@@ -69,13 +81,6 @@ func (t *Table) readSheet() error {
 		t.columns[j] = column{name: c.Name, index: j}
 	}
 	return nil
-}
-
-func (t *Table) merges() []merge {
-	if like := t.recipe.like; like != nil {
-		return slices.Concat(t.recipe.merges, like.merges())
-	}
-	return t.recipe.merges
 }
 
 func joiner(s *sheet.Sheet, parts []int) func(row int) string {
@@ -120,21 +125,21 @@ func (t *Table) applyChoices() error {
 		})
 	}
 	each(r.exact, func(c *column) { c.exact = true })
-	if r.label == "" && r.like != nil && r.like.label != nil {
-		if j, found := t.names.lookUp(r.like.label.name); found {
-			r.label, t.columns[j].exact = t.columns[j].name, r.like.label.exact
+	if r.label == "" && r.like != nil && r.like.Label != "" {
+		if j, found := t.names.lookUp(r.like.Label); found {
+			r.label, t.columns[j].exact = t.columns[j].name, r.like.LabelExact
 		}
 	}
 	if r.label != "" {
 		each([]string{r.label}, func(c *column) { t.label, c.wanted, c.kind, c.why = c, c.kind == category, label, "" })
 	}
-	for _, m := range t.merges() {
-		into, merged := t.names.exact[m.into]
-		if parts, err := t.names.findAll(m.parts); merged && err == nil {
+	for _, m := range t.recipe.allMerges() {
+		into, merged := t.names.exact[m.Into]
+		if parts, err := t.names.findAll(m.Parts); merged && err == nil {
 			t.columns[into].merged = true
 			for _, j := range parts {
 				if c := &t.columns[j]; c != t.label {
-					if c.leaveOut("merged into " + m.into); t.label == &t.columns[into] {
+					if c.leaveOut("merged into " + m.Into); t.label == &t.columns[into] {
 						c.kind = label
 					}
 				}
@@ -155,15 +160,13 @@ func (t *Table) settleAmbiguities() error {
 	for _, c := range s.Columns {
 		day, month = day || c.Orders[cell.DayFirst] > 0, month || c.Orders[cell.MonthFirst] > 0
 	}
-	given := t.recipe.dayFirst
-	if like := t.recipe.like; given == nil && like != nil {
-		given = like.recipe.dayFirst
-	}
 	for j, c := range s.Columns {
-		matters := t.columns[j].kind != label
-		if like := t.recipe.like; like != nil {
-			k, found := like.names.lookUp(c.Name)
-			matters = found && like.columns[k].isFeature()
+		matters, usual := t.columns[j].kind != label, cell.NoOrder
+		if like := t.recipe.like; like != nil && (c.Unclear != nil || s.Count(j, cell.Date) > 0) {
+			in := like.input(c.Name)
+			if matters = in != nil; matters {
+				usual = in.Order
+			}
 		}
 		if matters && c.Unclear != nil && s.Count(j, cell.Number) > s.Count(j, cell.Word) {
 			return s.Errorf(c.Unclear.First, j, "nothing shows whether the mark in %s is a decimal mark or separates thousands; add data.Decimal('.') or data.Decimal(',')", c.Unclear.Text)
@@ -172,11 +175,18 @@ func (t *Table) settleAmbiguities() error {
 		if c.Orders[cell.DayFirst]+c.Orders[cell.MonthFirst] > 0 {
 			day, month = c.Orders[cell.DayFirst] > 0, c.Orders[cell.MonthFirst] > 0
 		}
-		if given != nil {
+		switch given := t.recipe.dayFirst; {
+		case given != nil:
 			day, month = *given, !*given
+		case !day && !month:
+			day, month = usual == cell.DayFirst, usual == cell.MonthFirst
 		}
-		t.columns[j].dayFirst = day && !month
-		if matters && day == month && c.Orders[cell.EitherOrder] > 0 && s.Count(j, cell.Date) > s.Count(j, cell.Word) {
+		switch {
+		case day && !month:
+			t.columns[j].order = cell.DayFirst
+		case month && !day:
+			t.columns[j].order = cell.MonthFirst
+		case matters && c.Orders[cell.EitherOrder] > 0 && s.Count(j, cell.Date) > s.Count(j, cell.Word):
 			row := t.firstRow(j, func(c cell.Cell) bool { return c.Kind() == cell.Date && c.Order() == cell.EitherOrder })
 			return s.Errorf(row, j, "the other dates do not settle whether %s has the day or the month first; add data.DayFirst(true) or data.DayFirst(false)", s.Cell(row, j))
 		}
@@ -226,41 +236,4 @@ func (t *Table) readFeatures() error {
 		return errors.New("the label is the only column; add columns to learn from, or set data.Separator if the cells were not split")
 	}
 	return fmt.Errorf("no column is left to learn from (%s); keep one with data.Numeric or data.Categorical, or turn free text into embeddings first", strings.Join(reasons, "; "))
-}
-
-// matchFeatures gives each of like's features the column of the same name.
-func (t *Table) matchFeatures(like *Table) error {
-	var missing []string
-	for _, model := range like.features {
-		j, found := t.names.lookUp(model.name)
-		if !found && t.sheet.Sparse {
-			t.features = append(t.features, &column{name: model.name, kind: number, index: absent})
-			continue
-		}
-		if !found || t.columns[j].kind == label || t.columns[j].matched {
-			missing = append(missing, model.name)
-			continue
-		}
-		c := &t.columns[j]
-		c.name, c.kind, c.why, c.exact, c.matched = model.name, model.kind, "", model.exact, true
-		c.gaps = t.gapCells(c, model.kind != category)
-		if c.kind == category {
-			t.matchLevels(c, model)
-		} else if !model.lenient {
-			if err := t.checkStrays(c); err != nil {
-				return err
-			}
-		}
-		c.lenient = model.lenient
-		t.features = append(t.features, c)
-	}
-	if missing != nil {
-		return fmt.Errorf("it lacks columns that %s has: %s; add or rename them (its columns are %s)", like.Name(), list(missing), list(t.Header()))
-	}
-	for j := range t.columns {
-		if c := &t.columns[j]; !c.matched && c.kind != label {
-			c.leaveOut("not a feature of " + like.Name())
-		}
-	}
-	return nil
 }

@@ -34,7 +34,25 @@ type recipe struct {
 	hidden   bool
 	filters  []func(Row) bool
 
-	like *Table // the table whose encoding this one takes
+	rows      []int32  // of the sheet, once they are chosen; nil for all
+	learnFrom []int32  // the rows of the sheet that the encoder learns from; nil for all
+	like      *Encoder // says how to read the table, and encodes it unless learnFrom is set
+}
+
+// allGaps returns the values that options have made missing, here or in the table that this one matches.
+func (r recipe) allGaps() []string {
+	if r.like != nil {
+		return slices.Concat(r.gaps, r.like.Missing)
+	}
+	return r.gaps
+}
+
+// allMerges is like allGaps, for merged columns.
+func (r recipe) allMerges() []merge {
+	if r.like != nil {
+		return slices.Concat(r.merges, r.like.Merges)
+	}
+	return r.merges
 }
 
 // choice is a kind that the user gave a column.
@@ -45,8 +63,8 @@ type choice struct {
 
 // merge is a column to make from others.
 type merge struct {
-	into  string
-	parts []string
+	Into  string
+	Parts []string
 }
 
 func more[T any](s []T, items ...T) []T { return append(slices.Clip(s), items...) }
@@ -146,9 +164,9 @@ func Worksheet(name string) Option { return func(r *recipe) { r.reading.Workshee
 
 // relabel changes the named classes, or else all the others.
 type relabel struct {
-	classes []string
-	others  bool
-	into    string // empty to remove their rows
+	Classes []string
+	Others  bool
+	Into    string // empty to remove their rows
 }
 
 func relabelling(change relabel) Option {
@@ -157,21 +175,21 @@ func relabelling(change relabel) Option {
 
 // MergeClasses calls each of the named classes into. With one class, it renames it.
 func MergeClasses(into string, classes ...string) Option {
-	return relabelling(relabel{classes: classes, into: into})
+	return relabelling(relabel{Classes: classes, Into: into})
 }
 
 // OneVsRest keeps one class and calls all the others "rest".
 func OneVsRest(class string) Option {
-	return relabelling(relabel{classes: []string{class}, others: true, into: "rest"})
+	return relabelling(relabel{Classes: []string{class}, Others: true, Into: "rest"})
 }
 
 // SelectClasses removes the rows of all other classes. Unlabelled rows stay.
 func SelectClasses(classes ...string) Option {
-	return relabelling(relabel{classes: classes, others: true})
+	return relabelling(relabel{Classes: classes, Others: true})
 }
 
 // DropClasses removes the rows of the named classes.
-func DropClasses(classes ...string) Option { return relabelling(relabel{classes: classes}) }
+func DropClasses(classes ...string) Option { return relabelling(relabel{Classes: classes}) }
 
 // HideLabels makes every row unlabelled, and blanks the label column in
 // [Table.Record]. The rows keep their order and their keys.

@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -31,7 +30,7 @@ func (t *Table) String() string { return t.Report().String() }
 func (t *Table) Report() report.Report {
 	r := report.Report{Title: t.Name()}
 	summary := count(t.Len(), "row") + " and " + count(len(t.features), "feature column")
-	if _, width := t.x.Dims(); width != len(t.features) {
+	if width := t.Encoder().width(); width != len(t.features) {
 		summary += ", encoded as " + count(width, "number")
 	}
 	switch {
@@ -43,7 +42,7 @@ func (t *Table) Report() report.Report {
 		summary += fmt.Sprintf(". Column %q has %s.", t.label.name, count(len(t.classes), "class"))
 	}
 	sentences := append([]string{summary}, t.sheet.Notes...)
-	if t.rows != nil {
+	if t.rows.chosen != nil {
 		sentences = append(sentences, fmt.Sprintf("These are %d of the %d rows that were read.", t.Len(), t.sheet.Rows))
 	}
 	r.Say("%s", strings.Join(sentences, " "))
@@ -114,9 +113,9 @@ func (t *Table) columnTable() report.Table {
 func (t *Table) extend(s *survey, lo, hi int) {
 	cells, measured, hidden := t.sheet.Cells(s.index), s.kind == number || s.kind == date, s.kind == label && t.recipe.hidden
 	for i := lo; i < hi; i++ {
-		v := cells.At(t.sheetRow(i))
+		v := cells.At(t.rows.at(i))
 		switch x := s.value(v); {
-		case measured && math.IsNaN(x), hidden, v == cell.Blank, slices.Contains(s.gaps, v):
+		case measured && math.IsNaN(x), hidden, s.isMissing(v):
 			s.missing++
 		case x < s.low || x > s.high:
 			s.low, s.high = min(s.low, x), max(s.high, x)
@@ -135,7 +134,7 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 		}
 		return "label", count(len(t.classes), "class") + respelt(c.levels)
 	case category:
-		return describeCategory(c)
+		return describeCategory(c, &t.Encoder().Inputs[slices.Index(t.features, c)])
 	case date:
 		kind, show = "date", func(days float64) string {
 			return time.Unix(int64(math.Round(days*86400)), 0).UTC().Format(time.DateOnly)
@@ -152,21 +151,23 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 	return kind, show(low) + " to " + show(high)
 }
 
-func describeCategory(c *column) (kind, details string) {
+func describeCategory(c *column, in *input) (kind, details string) {
 	var names, keys []string
-	for _, l := range c.levels {
-		names, keys = append(names, l.name), append(keys, l.key)
+	for _, known := range in.Categories {
+		names, keys = append(names, known.Name), append(keys, known.Key)
 	}
+	encoded := slices.DeleteFunc(slices.Clone(c.levels), func(l level) bool { return in.category(l.key) == unknown })
+	rare := len(c.levels) - len(encoded)
 	kind, details = "category", count(len(names), "value")+": "+short(strings.Join(names, ", "))
 	if slices.Contains([]string{"false true", "no yes", "n y", "f t"}, strings.Join(keys, " ")) {
 		kind = "boolean"
 	}
-	if c.rare > 0 && c.matched {
-		details += fmt.Sprintf("; %s not among them, read as gaps", count(c.rare, "other value"))
-	} else if c.rare > 0 {
-		details += fmt.Sprintf("; %s read as gaps", count(c.rare, "rarer value"))
+	if rare > 0 && c.matched {
+		details += fmt.Sprintf("; %s not among them, read as gaps", count(rare, "other value"))
+	} else if rare > 0 {
+		details += fmt.Sprintf("; %s read as gaps", count(rare, "rarer value"))
 	}
-	return kind, details + respelt(c.levels)
+	return kind, details + respelt(encoded)
 }
 
 // respelt says which spellings were taken for one value.

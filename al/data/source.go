@@ -42,6 +42,15 @@ func Cells(path string, opts ...Option) (header []string, rows [][]string, err e
 	return s.Header(), rows, nil
 }
 
+// Records returns the table with these columns and rows, whose cells are read by
+// the same rules as a file's. Every row keeps its place, even if it is blank.
+// The slices must not change before Load.
+func Records(columns []string, rows [][]string) Source {
+	return recipe{name: "records", read: func(o format.Options) (*sheet.Sheet, error) {
+		return sheet.FromRecords(columns, rows, o.Options)
+	}}
+}
+
 // FromMatrix returns the rows of x as an unlabelled table with the columns c1,
 // c2, …, all of them features. NaN is a gap, and an infinity is an error. The
 // table never modifies x but may share it, so x must not change after Load.
@@ -117,7 +126,7 @@ func resolve(src Source) (recipe, error) {
 		}
 		return r, err
 	case *Table:
-		if src != nil && src.sheet != nil {
+		if src != nil && src.contents != nil {
 			return src.recipe, nil
 		}
 	case nil:

@@ -1,9 +1,11 @@
 package data
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -11,14 +13,24 @@ import (
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
-// Table is a table that has been read and encoded. It never changes, and is safe
-// for concurrent use. Methods that take a row panic if it is out of range, as
-// indexing a slice does.
+// Table is a table that has been read: its cells, and the role of each column. It
+// never changes, and is safe for concurrent use. Methods that take a row panic if
+// it is out of range, as indexing a slice does.
 type Table struct {
+	*contents
 	recipe recipe // reads nothing again
-	sheet  *sheet.Sheet
-	names  names
-	rows   []int32 // of the sheet; nil for all
+	rows   selection
+
+	// These wait for their first use.
+	encoder func() *Encoder
+	matrix  func() *mat.Dense
+	keys    func() []uint64
+}
+
+// contents is what a table shares with its subsets.
+type contents struct {
+	sheet *sheet.Sheet
+	names names
 
 	columns  []column  // one for each of the sheet's
 	features []*column // in the order of the matrix
@@ -26,10 +38,35 @@ type Table struct {
 
 	classes []string
 	class   []int16 // by row of the sheet; nil if no row is labelled
+}
 
-	x     *mat.Dense
-	fills func(columns []int) []float64 // what a gap becomes, by column of x
-	keys  func() []uint64
+// selection is some rows of a sheet, in any order.
+type selection struct {
+	chosen []int32 // nil for all
+	all    int
+}
+
+func (s selection) len() int {
+	if s.chosen != nil {
+		return len(s.chosen)
+	}
+	return s.all
+}
+
+// at returns the row of the sheet behind a row of the selection.
+func (s selection) at(row int) int {
+	if s.chosen != nil {
+		return int(s.chosen[row])
+	}
+	return row
+}
+
+// table returns the table of the rows that a recipe has chosen.
+func (c *contents) table(r recipe) *Table {
+	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
+	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
+	t.keys = sync.OnceValue(func() []uint64 { return t.hashRows(t.inKey) })
+	return t
 }
 
 // Load returns t, so that a table is a [Source].
@@ -44,20 +81,7 @@ func (t *Table) Load() (*Table, error) {
 func (t *Table) Name() string { return t.recipe.name }
 
 // Len returns the number of rows.
-func (t *Table) Len() int {
-	if t.rows != nil {
-		return len(t.rows)
-	}
-	return t.sheet.Rows
-}
-
-// sheetRow returns the row of the sheet behind a row of the table.
-func (t *Table) sheetRow(row int) int {
-	if t.rows != nil {
-		return int(t.rows[row])
-	}
-	return row
-}
+func (t *Table) Len() int { return t.rows.len() }
 
 // Columns returns the names of the feature columns, before encoding.
 func (t *Table) Columns() []string {
@@ -70,29 +94,15 @@ func (t *Table) Columns() []string {
 
 // Features returns the names of the columns of [Table.Matrix]. A category's
 // look like "colour=red".
-func (t *Table) Features() []string {
-	var names []string
-	for _, c := range t.features {
-		if c.kind != category {
-			names = append(names, c.name)
-			continue
-		}
-		for _, l := range c.levels[len(c.levels)-c.width():] {
-			names = append(names, c.name+"="+l.name)
-		}
-	}
-	return names
-}
+func (t *Table) Features() []string { return t.Encoder().Features() }
 
-// Matrix returns the encoded rows, in the columns' own units. All values are
-// finite. The matrix is shared and must not be modified, and its stride may
-// exceed its width.
-//
-// A number is itself, and a date is days since 1970; a gap in either takes the
-// column's mean. A category has one 0/1 column for each of its 64 commonest
-// values, all 0 for a gap or any other value. With just two values and no gaps,
-// it has one column.
-func (t *Table) Matrix() *mat.Dense { return t.x }
+// Encoder returns what turns the table's rows into its [Table.Matrix].
+func (t *Table) Encoder() *Encoder { return t.encoder() }
+
+// Matrix returns the rows as the table's [Encoder] encodes them, in the columns'
+// own units. All values are finite. The matrix is shared and must not be
+// modified, and its stride may exceed its width.
+func (t *Table) Matrix() *mat.Dense { return t.matrix() }
 
 // Classes returns the names of the classes: numbers in rising order, and then
 // words in alphabetical order.
@@ -103,7 +113,7 @@ func (t *Table) Class(row int) (class int, ok bool) {
 	if t.class == nil {
 		return unlabelled, false
 	}
-	class = int(t.class[t.sheetRow(row)])
+	class = int(t.class[t.rows.at(row)])
 	return class, class >= 0
 }
 
@@ -121,7 +131,7 @@ func (t *Table) Header() []string { return t.sheet.Header() }
 
 // Record returns the text of every cell of a row, as the file had it when it was read.
 func (t *Table) Record(row int) []string {
-	record := t.sheet.Record(t.sheetRow(row))
+	record := t.sheet.Record(t.rows.at(row))
 	if t.recipe.hidden {
 		for j, c := range t.columns {
 			if c.kind == label {
@@ -137,7 +147,7 @@ func (t *Table) Record(row int) []string {
 func (t *Table) PointRecord(row int) []string {
 	record := t.Record(row)
 	for j, text := range record {
-		c := t.sheet.Cells(j).At(t.sheetRow(row))
+		c := t.sheet.Cells(j).At(t.rows.at(row))
 		if c.Kind() != cell.Number || !strings.Contains(text, ",") && (!whole(c.Float()) || c.Float() == 0 || !strings.Contains(text, ".")) {
 			continue
 		}
@@ -156,14 +166,35 @@ func (t *Table) PointRecord(row int) []string {
 // is shared and must not be modified.
 func (t *Table) Keys() []uint64 { return t.keys() }
 
-// Match reads another table and encodes it as t is encoded: the same features,
-// categories, fills and class numbers. Columns are matched by name, and others
-// are ignored. The label column may be absent. Classes that t lacks follow t's.
-func (t *Table) Match(other Source) (*Table, error) {
-	r, err := resolve(other)
-	if err != nil {
-		return nil, err
+// Subset returns the table of the given rows, in that order, with an [Encoder]
+// that is learnt from them alone. Its columns and classes are those of t. Nil
+// stands for every row; otherwise there must be at least one, or Subset panics.
+func (t *Table) Subset(rows []int) *Table {
+	r := t.recipe
+	switch {
+	case rows == nil && r.rows == nil:
+		return t
+	case rows != nil && len(rows) == 0:
+		panic("data: a subset needs at least one row")
+	case rows != nil:
+		r.rows = make([]int32, len(rows))
+		for k, row := range rows {
+			if row < 0 || row >= t.Len() {
+				panic(fmt.Sprintf("data: a table of %d rows has no row %d", t.Len(), row))
+			}
+			r.rows[k] = int32(t.rows.at(row))
+		}
 	}
-	r.like = t
-	return r.Load()
+	r.learnFrom = r.rows
+	return t.contents.table(r)
+}
+
+// Match reads another table and encodes it as t is encoded; see [Encoder.Encode].
+func (t *Table) Match(other Source) (*Table, error) {
+	if part, ok := other.(*Table); ok && part != nil && part.contents == t.contents {
+		r := part.recipe
+		r.like, r.learnFrom = t.Encoder(), nil
+		return t.contents.table(r), nil // its columns have their roles already
+	}
+	return t.Encoder().Encode(other)
 }

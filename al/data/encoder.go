@@ -1,0 +1,167 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/codec"
+)
+
+// Encoder turns tables into numbers in the way that it learnt from the rows of
+// one, which it does not keep. Get one from [Table.Encoder]. It never changes,
+// and is safe for concurrent use.
+//
+// A number is itself, and a date is days since 1970; where either is missing, it
+// takes the column's mean. A category has one 0/1 feature for each of its 64
+// commonest values, all 0 for a missing or any other value. With just two values
+// and none missing, it has one feature.
+type Encoder struct{ schema }
+
+// schema is all that an encoder knows. Its fields are part of the model file's format.
+type schema struct {
+	Table   string
+	Inputs  []input
+	Merges  []merge
+	Missing []string // the values that [Gaps] added
+	Decimal byte     // the table's decimal mark, or 0 if nothing showed it
+
+	Label      string
+	LabelExact bool
+	Classes    []string
+	Renames    []relabel
+}
+
+// input is the encoding of one column.
+type input struct {
+	Name    string
+	Kind    kind
+	Exact   bool       // spellings stay apart
+	Lenient bool       // words among numbers are missing values
+	Order   cell.Order // of day and month, if the table showed it
+	Fill    float64    // stands for a missing value, unless there are several features
+
+	Categories []knownCategory
+	Binary     bool // two categories share one feature
+}
+
+type knownCategory struct{ Name, Key string }
+
+// width returns the number of features.
+func (in *input) width() int {
+	if in.Binary {
+		return 1
+	}
+	return max(1, len(in.Categories))
+}
+
+func (s *schema) width() (width int) {
+	for k := range s.Inputs {
+		width += s.Inputs[k].width()
+	}
+	return width
+}
+
+// Columns returns the names of the columns that it reads.
+func (e *Encoder) Columns() []string {
+	names := make([]string, len(e.Inputs))
+	for k, in := range e.Inputs {
+		names[k] = in.Name
+	}
+	return names
+}
+
+// Features returns the names of the features that it makes. A category's look
+// like "colour=red".
+func (e *Encoder) Features() []string {
+	var names []string
+	for _, in := range e.Inputs {
+		if len(in.Categories) == 0 {
+			names = append(names, in.Name)
+			continue
+		}
+		for _, c := range in.Categories[len(in.Categories)-in.width():] {
+			names = append(names, in.Name+"="+c.Name)
+		}
+	}
+	return names
+}
+
+// Widths returns how many of the [Encoder.Features] each of the [Encoder.Columns] makes.
+func (e *Encoder) Widths() []int {
+	widths := make([]int, len(e.Inputs))
+	for k := range e.Inputs {
+		widths[k] = e.Inputs[k].width()
+	}
+	return widths
+}
+
+// Encode reads a table and gives it the encoder's features and class numbers.
+// Columns are matched by name, and others are ignored. The label column may be
+// absent, and classes that are new follow the known ones. Where the table does
+// not show its decimal mark or the order of day and month, those of the
+// encoder's own table hold.
+func (e *Encoder) Encode(src Source) (*Table, error) {
+	if e == nil || len(e.Inputs) == 0 {
+		return nil, errors.New("the encoder has learnt nothing; take one from a table's Encoder method")
+	}
+	r, err := resolve(src)
+	if err != nil {
+		return nil, err
+	}
+	if t, ok := src.(*Table); ok && r.like == e && r.learnFrom == nil {
+		return t, nil
+	}
+	r.like, r.learnFrom = e, nil
+	return r.Load()
+}
+
+// MarshalBinary returns the encoder as bytes. They hold the names of its columns,
+// categories and classes and each column's mean, and no row.
+func (e *Encoder) MarshalBinary() ([]byte, error) { return codec.Marshal(e.schema) }
+
+// UnmarshalBinary is the inverse of [Encoder.MarshalBinary].
+func (e *Encoder) UnmarshalBinary(data []byte) error {
+	*e = Encoder{}
+	return codec.Unmarshal(data, &e.schema)
+}
+
+// Valid implements codec.Decoded.
+func (s *schema) Valid() bool {
+	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && len(s.Classes) <= 2*sheet.MaxLevels &&
+		slices.Contains([]byte{0, '.', ','}, s.Decimal) &&
+		!slices.ContainsFunc(s.Inputs, func(in input) bool {
+			return !in.Kind.isFeature() || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2
+		})
+}
+
+// input returns the encoding of the column that a name stands for, or nil.
+func (s *schema) input(name string) *input {
+	folded := cell.FoldName(name)
+	for k := range s.Inputs {
+		if cell.FoldName(s.Inputs[k].Name) == folded {
+			return &s.Inputs[k]
+		}
+	}
+	return nil
+}
+
+// encoderWith returns the encoder that has these inputs, and reads other tables as t was read.
+func (t *Table) encoderWith(inputs []input) *Encoder {
+	r := t.recipe
+	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Classes: t.classes}
+	if r.like != nil {
+		s.Decimal, s.Renames = cmp.Or(s.Decimal, r.like.Decimal), slices.Clip(r.like.Renames)
+	}
+	for _, change := range r.relabels {
+		if change.Into != "" { // another table keeps all its rows
+			s.Renames = append(s.Renames, change)
+		}
+	}
+	if t.label != nil {
+		s.Label, s.LabelExact = t.label.name, t.label.exact
+	}
+	return &Encoder{s}
+}

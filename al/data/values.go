@@ -1,0 +1,100 @@
+package data
+
+import (
+	"errors"
+	"math"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+)
+
+// find returns any column by name.
+func (t *Table) find(name string) (*column, error) {
+	found, err := t.names.findAll([]string{name})
+	if err != nil {
+		return nil, t.recipe.place(err)
+	}
+	return &t.columns[found[0]], nil
+}
+
+// Numbers returns each row's value in any column of numbers, or of dates as days
+// since 1970. It is an error if a row has none.
+func (t *Table) Numbers(column string) ([]float64, error) {
+	c, err := t.find(column)
+	if err != nil {
+		return nil, err
+	}
+	read, values := *c, make([]float64, t.Len())
+	if read.kind, read.gaps = number, t.gapCells(c, true); t.sheet.Count(c.index, cell.Date) > t.sheet.Count(c.index, cell.Number) {
+		read.kind = date
+	}
+	read.values(values, 1, t.sheet.Cells(c.index), t.rows, 0, t.Len(), math.NaN())
+	for row, v := range values {
+		if i := t.rows.at(row); math.IsNaN(v) {
+			return nil, t.recipe.place(t.sheet.Errorf(i, c.index, "every row needs a date or a number here, and this one has %.60q; correct it, or leave the row out with data.Where", t.sheet.Cell(i, c.index)))
+		}
+	}
+	return values, nil
+}
+
+// Groups numbers the distinct values of any column from 0, and returns each row's
+// number. Values match as categories do, and each missing one is distinct.
+func (t *Table) Groups(column string) ([]int, error) {
+	c, err := t.find(column)
+	if err != nil {
+		return nil, err
+	}
+	read := *c
+	read.gaps = t.gapCells(c, false)
+	groups, count, cells := make([]int, t.Len()), 0, t.sheet.Cells(c.index)
+	byCell, byKey := map[cell.Cell]int{}, map[string]int{}
+	for row := range groups {
+		i := t.rows.at(row)
+		v := cells.At(i)
+		if v.Kind() == cell.Date {
+			v = v.Canonical(c.order == cell.DayFirst)
+		}
+		group, known := byCell[v]
+		if !known && v.Kind() == cell.Word && !read.isMissing(v) {
+			key := c.key(t.sheet.Cell(i, c.index))
+			if group, known = byKey[key]; !known {
+				byKey[key] = count
+			}
+		}
+		if !known {
+			group = count
+			count++
+		}
+		if groups[row] = group; !read.isMissing(v) {
+			byCell[v] = group
+		}
+	}
+	return groups, nil
+}
+
+// Labels returns the class of each row of a table, or "" for a row without one.
+// It reads the label column alone, so the table needs no features. If like is not
+// nil, it supplies the column's name, unless src names one, and the changes that
+// options made to the classes.
+func Labels(src Source, like *Encoder) ([]string, error) {
+	r, err := resolve(src)
+	if err != nil {
+		return nil, err
+	}
+	if like != nil {
+		r.like = like
+	}
+	t := &Table{contents: new(contents), recipe: r}
+	if err := t.take(t.readSheet, t.applyChoices, t.readClasses, t.filter); err != nil {
+		return nil, err
+	}
+	if t.label == nil {
+		return nil, r.place(errors.New("no column holds the true classes; name it with data.Label"))
+	}
+	labels := make([]string, t.Len())
+	for row := range labels {
+		if class, ok := t.Class(row); ok {
+			labels[row] = t.classes[class]
+		}
+	}
+	return labels, nil
+}
