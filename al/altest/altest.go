@@ -18,6 +18,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -95,18 +96,9 @@ func (s scene) unchanged(sample learner.Sample) error {
 func inEveryScene(subject string, check func(scene) error) error {
 	var failures []error
 	for _, s := range scenes() {
-		if err := recovering(func() error { return check(s) }); err != nil {
+		if _, err := guard.Call(func() (any, error) { return nil, check(s) }); err != nil {
 			failures = append(failures, fmt.Errorf("%s, with %s: %w", subject, s.name, err))
 		}
 	}
 	return errors.Join(failures...)
-}
-
-func recovering(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it panicked: %v", cause)
-		}
-	}()
-	return f()
 }

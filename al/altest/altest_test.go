@@ -89,7 +89,7 @@ func (f strategyFunc) Select(q strategy.Query, k int) ([]int, error) { return f(
 func TestFaultsAreFound(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for want, err := range map[string]error{
-		"no labels: it panicked": altest.Learner(learnerFunc(func(s learner.Sample) (learner.Model, error) {
+		"no labels: panic in": altest.Learner(learnerFunc(func(s learner.Sample) (learner.Model, error) {
 			s.Labels = s.Labels[:1:1]
 			return frequencies{}.Fit(s)
 		})),

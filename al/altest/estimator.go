@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/name"
 )
 
@@ -35,7 +36,7 @@ func Estimator(e density.Estimator) error {
 		}
 		return s.unchanged(sample)
 	})
-	if err := recovering(func() error { return calibrated(e) }); err != nil {
+	if _, err := guard.Call(func() (any, error) { return nil, calibrated(e) }); err != nil {
 		return errors.Join(sound, fmt.Errorf("%s: %w", name.Of(e), err))
 	}
 	return sound

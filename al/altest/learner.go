@@ -8,14 +8,15 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
 )
 
 // Learner returns nil if l keeps the contract of [learner.Learner]. Its models
 // must give valid probabilities for every row and class. Within 1e-6 these must
 // not depend on the order of the labels, on earlier or later fits, or on which
-// other rows are predicted, and a [learner.PoolModel] must agree with itself.
-// One seed must give one result exactly, and inputs must stay as they were.
+// other rows are predicted. One seed must give one result exactly, and inputs must stay as they were.
 func Learner(l learner.Learner) error {
 	return inEveryScene(name.Of(l), func(s scene) error {
 		sample, x := s.sample(), mat.DenseCopyOf(s.x)
@@ -47,7 +48,7 @@ func Learner(l learner.Learner) error {
 		if !mat.Equal(x, s.x) {
 			return errors.New("the model modified the rows that it was given")
 		}
-		return errors.Join(consistent(model, x, want), s.unchanged(sample))
+		return errors.Join(consistent(model, sample.Pool, want), s.unchanged(sample))
 	})
 }
 
@@ -63,21 +64,23 @@ func fitted(l learner.Learner, s learner.Sample, x mat.Matrix) (learner.Model, *
 }
 
 // consistent checks that the model still gives want for the last row of its
-// pool x, when asked about that row alone in each way that it offers.
-func consistent(model learner.Model, x, want *mat.Dense) error {
+// pool, when asked about that row alone in each way that it offers.
+func consistent(model learner.Model, pool *learner.Pool, want *mat.Dense) error {
 	n, classes := want.Dims()
 	ways := []learner.Model{model}
-	if m, ok := model.(learner.PoolModel); ok {
+	if m, ok := model.(pooled.Model); ok {
 		logits := make([]float64, classes)
-		m.PoolLogits(logits, []int{n - 1})
+		if err := m.BlockLogits(vec.Wrap(logits, classes, 1), pool, []int{n - 1}); err != nil {
+			return err
+		}
 		ways = append(ways, fixed(logits))
 	}
 	for i, way := range ways {
-		got, err := learner.Proba(way, x.RowView(n-1).T())
+		got, err := learner.Proba(way, pool.Gather([]int{n - 1}))
 		if err != nil || !mat.EqualApprox(got, want.RowView(n-1).T(), tolerance) {
 			return errors.Join(errors.New([]string{
 				"a row's probabilities depend on the other rows or on a later fit",
-				"PoolLogits disagrees with Logits",
+				"the model embeds one of the library's, whose logits strategies would use in place of its own; hold that in a named field",
 			}[i]), err)
 		}
 	}

@@ -5,11 +5,12 @@
 // so far, returns a [Model]; there is no unfitted state. Learners see the
 // unlabelled rows too, and take scales, densities and geometry from them.
 //
-// [GP] is the default, and knows how unsure it is. [Logistic], [Reweighted] and
-// [RBA] are one linear model with three uses of a density ratio: none, as a weight
-// and as a scale. A model gives logits, which [Proba] turns into probabilities.
-// [PoolModel], [DensityModel] and [LatentModel] are abilities that a model may add,
-// and that strategies look for. Package altest checks a learner of your own.
+// [GP] is the default, and knows how unsure it is. [Forest] is a forest of trees.
+// [Logistic], [Reweighted] and [RBA] are one linear model with three uses of a
+// density ratio: none, as a weight and as a scale. A model gives logits, which
+// [Proba] turns into probabilities, and does not hold its pool. [DensityModel] and
+// [LatentModel] are abilities that a model may add, and that strategies look for.
+// Package altest checks a learner of your own.
 //
 // Classes are numbered from 0, and their number is fixed by the sample whether
 // or not each has been seen. Inputs arrive in their own units.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -44,25 +45,25 @@ func (f Features) String() string { return choiceName(f, "preset", "linear", "qu
 
 // featureMap takes rows to their features.
 type featureMap struct {
-	columns   int
-	mean, sd  []float64 // nil for raw inputs
-	quadratic bool
+	Columns   int
+	Mean, SD  []float64 // nil for raw inputs
+	Quadratic bool
 }
 
 func newFeatureMap(p *Pool, s linearSettings) featureMap {
-	f := featureMap{columns: p.Dim(), quadratic: s.features == Quadratic}
+	f := featureMap{Columns: p.Dim(), Quadratic: s.features == Quadratic}
 	if s.inputs == Standardised {
-		f.mean, f.sd = p.Moments()
+		f.Mean, f.SD = p.Moments()
 	}
 	return f
 }
 
 // width returns the number of features.
 func (f featureMap) width() int {
-	if f.quadratic {
-		return (f.columns + 1) * (f.columns + 2) / 2
+	if f.Quadratic {
+		return (f.Columns + 1) * (f.Columns + 2) / 2
 	}
-	return f.columns + 1
+	return f.Columns + 1
 }
 
 // featureScratch is memory for a block of rows.
@@ -75,13 +76,13 @@ var featureScratches = sync.Pool{New: func() any { return new(featureScratch) }}
 // fill stores φ in the columns of phi, for the given rows of x (nil for all).
 // It uses z for the scaled inputs.
 func (f featureMap) fill(phi vec.Mat, z *vec.Mat, x vec.Mat, rows []int) {
-	vec.Gather(z, x, rows, f.mean, f.sd)
+	vec.Gather(z, x, rows, f.Mean, f.SD)
 	for i := range phi.Row(0) {
 		phi.Row(0)[i] = 1
 	}
-	vec.Copy(phi.Range(1, f.columns+1), *z)
-	for a, at := 0, f.columns+1; f.quadratic && a < f.columns; a++ {
-		for b := a; b < f.columns; b, at = b+1, at+1 {
+	vec.Copy(phi.Range(1, f.Columns+1), *z)
+	for a, at := 0, f.Columns+1; f.Quadratic && a < f.Columns; a++ {
+		for b := a; b < f.Columns; b, at = b+1, at+1 {
 			vec.Times(phi.Row(at), z.Row(a), z.Row(b))
 		}
 	}
@@ -101,13 +102,13 @@ func (f featureMap) of(p *Pool, rows []int, s *featureScratch) vec.Mat {
 func (f featureMap) scores(dst, theta, x vec.Mat, rows []int) {
 	s := featureScratches.Get().(*featureScratch)
 	defer featureScratches.Put(s)
-	if f.quadratic {
+	if f.Quadratic {
 		s.phi.Resize(f.width(), dst.Cols())
 		f.fill(s.phi, &s.z, x, rows)
 		vec.Mul(dst, theta, s.phi)
 		return
 	}
-	vec.Gather(&s.z, x, rows, f.mean, f.sd)
+	vec.Gather(&s.z, x, rows, f.Mean, f.SD)
 	vec.Mul(dst, theta.Slice(0, theta.Rows(), 1, theta.Cols()), s.z)
 	for k := range theta.Rows() {
 		vec.Affine(dst.Row(k), dst.Row(k), 1, theta.At(k, 0))
@@ -117,7 +118,7 @@ func (f featureMap) scores(dst, theta, x vec.Mat, rows []int) {
 // sizes returns each feature's root mean square over the pool, with 1 in place of 0.
 func (f featureMap) sizes(p *Pool) []float64 {
 	type key struct{ raw, quadratic bool }
-	sizes, _ := Derive(p, key{f.mean == nil, f.quadratic}, func() ([]float64, error) {
+	sizes, _ := pooled.Derive(p, key{f.Mean == nil, f.Quadratic}, func() ([]float64, error) {
 		sums := make([]float64, f.width())
 		var s featureScratch
 		for lo := 0; lo < p.Len(); lo += vec.Block {

@@ -11,15 +11,10 @@ import "gonum.org/v1/gonum/mat"
 // logit of class 0, and that of class 1 is fixed at 0.
 type LatentModel interface {
 	Model
-	// Latents returns the number of latent functions.
-	Latents() int
-	// LatentMeans stores the mean of function k at pool row rows[i] in
-	// dst[k*len(rows)+i]. It is far cheaper than Posterior, and may be called
-	// concurrently, a few hundred rows at a time.
-	LatentMeans(dst []float64, rows []int)
-	// Posterior returns the joint belief at one or more pool rows. Its cost is
-	// quadratic in their number, which should be a few thousand at most.
-	Posterior(rows []int) Posterior
+	// Posterior returns the joint belief at one or more rows of the pool that the
+	// model was fitted on. Its cost is quadratic in their number, which should be
+	// a few thousand at most. It may be called concurrently.
+	Posterior(pool *Pool, rows []int) Posterior
 }
 
 // Posterior is the joint distribution of the latent functions at some rows.

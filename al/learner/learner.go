@@ -20,21 +20,13 @@ type Learner interface {
 }
 
 // Model gives class probabilities. It does not change once it is fitted, and is
-// safe for concurrent use.
+// safe for concurrent use. It can be saved if its type is registered with
+// [encoding/gob], as those of this package are.
 type Model interface {
 	// Logits returns one row for each row of x and one column for each class.
 	// The softmax of a row is its probabilities, so natural log probabilities
 	// will do, and −Inf stands for 0. Logits must not modify x.
 	Logits(x mat.Matrix) (*mat.Dense, error)
-}
-
-// PoolModel is a model with a quicker way to score rows of the pool that it was
-// fitted on. Strategies use it where they find it.
-type PoolModel interface {
-	Model
-	// PoolLogits stores the logit of class k for pool row rows[i] in
-	// dst[k*len(rows)+i]. It is called concurrently, a few hundred rows at a time.
-	PoolLogits(dst []float64, rows []int)
 }
 
 // DensityModel is a model that has estimated where the labels are.

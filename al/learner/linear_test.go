@@ -13,6 +13,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -47,7 +48,7 @@ var linearVariants = []learner.Learner{
 	learner.RBA{Penalty: learner.Penalty{Rule: learner.RatioSpread}, Ratio: density.Func(func(x []float64) float64 { return x[0] / 6 })},
 }
 
-func TestLinearPoolLogitsAreLogits(t *testing.T) {
+func TestLinearBlockLogitsAreLogits(t *testing.T) {
 	for _, n := range []int{0, 1, 20} {
 		s := firstLabels(t, data.Iris(), n)
 		rows := s.Pool.First(37, nil)
@@ -58,8 +59,8 @@ func TestLinearPoolLogitsAreLogits(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := mat.NewDense(s.Classes, len(rows), nil)
-			if m.PoolLogits(got.RawMatrix().Data, rows); !mat.EqualApprox(got.T(), want, 1e-10) {
-				t.Errorf("%v with %d labels: PoolLogits differs from Logits", l, n)
+			if err := m.BlockLogits(vec.Of(got), s.Pool, rows); err != nil || !mat.EqualApprox(got.T(), want, 1e-10) {
+				t.Errorf("%v with %d labels: BlockLogits differs from Logits", l, n)
 			}
 			if n == 0 && mat.Norm(want, 1) != 0 {
 				t.Errorf("%v is not uniform without labels", l)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/logit"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -59,7 +60,7 @@ func (s linearSettings) prepare(sample Sample) (linearSettings, Sample, error) {
 // fit minimises J with the score scale a and the weight c of each labelled row,
 // of which at most one is not nil.
 func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearModel, error) {
-	m := &LinearModel{pool: sample.Pool, features: newFeatureMap(sample.Pool, s)}
+	m := &LinearModel{linearFit{features: newFeatureMap(sample.Pool, s)}}
 	if len(sample.Rows) == 0 {
 		m.lambda = vec.New(sample.Classes, m.features.width())
 		m.solution = logit.Solution{Theta: m.lambda, Converged: true}
@@ -89,8 +90,10 @@ func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearMode
 const mostShortfall = 1e-3
 
 // LinearModel is the model of [Logistic]. Its logits are θₖ·φ(x).
-type LinearModel struct {
-	pool     *Pool
+type LinearModel struct{ linearFit }
+
+// linearFit keeps the methods that work on blocks out of LinearModel's own.
+type linearFit struct {
 	features featureMap
 	lambda   vec.Mat
 	solution logit.Solution
@@ -110,22 +113,21 @@ func (m *LinearModel) Objective() float64 { return m.solution.Objective }
 // then still within 0.001 nats of its minimum, or Fit would have returned an error.
 func (m *LinearModel) Converged() bool { return m.solution.Converged }
 
-// PoolLogits implements [PoolModel].
-func (m *LinearModel) PoolLogits(dst []float64, rows []int) {
-	if theta := m.solution.Theta; len(rows) > 0 {
-		m.features.scores(vec.Wrap(dst, theta.Rows(), len(rows)), theta, vec.Of(m.pool.Matrix()), rows)
-	}
+// BlockLogits implements pooled.Model.
+func (m *linearFit) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
+	m.features.scores(dst, m.solution.Theta, vec.Of(p.Matrix()), rows)
+	return nil
 }
 
 // Features returns φ, with a row for each row of x.
 func (m *LinearModel) Features(x mat.Matrix) (*mat.Dense, error) {
-	return eachBlock(x, m.features.columns, m.features.width(), func(dst, block vec.Mat) { m.features.fill(dst, new(vec.Mat), block, nil) })
+	return eachBlock(x, m.features.Columns, m.features.width(), func(dst, block vec.Mat) { m.features.fill(dst, new(vec.Mat), block, nil) })
 }
 
 // Logits implements [Model].
 func (m *LinearModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	theta := m.solution.Theta
-	return eachBlock(x, m.features.columns, theta.Rows(), func(dst, block vec.Mat) { m.features.scores(dst, theta, block, nil) })
+	return eachBlock(x, m.features.Columns, theta.Rows(), func(dst, block vec.Mat) { m.features.scores(dst, theta, block, nil) })
 }
 
 // eachBlock returns width values for each row of x, which must have the given

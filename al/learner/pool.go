@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -22,8 +22,11 @@ type Pool struct {
 	x           *mat.Dense
 	seed        uint64
 	mean, scale []float64
-	derived     sync.Map
+	cache
 }
+
+// cache keeps what the library's methods work out from the inputs alone.
+type cache = pooled.Cache
 
 // NewPool returns the pool of the rows of x. A *mat.Dense is not copied, and
 // must not change afterwards. It is an error if x is empty or holds a value
@@ -128,17 +131,4 @@ func (p *Pool) First(k int, rows []int) []int {
 		best.Offer(top.Entry{Rank: p.Rank(row), Row: row})
 	}
 	return best.Rows()
-}
-
-// Derive returns what build returns, and calls it only once for each key in the
-// life of the pool. Methods keep here what they work out from the inputs alone,
-// such as a projection, so that a round does not pay for it again. The key must
-// be comparable, hold every setting that build reads, and be of a type of the
-// caller's own. A value that changes after it is built needs its own lock.
-func Derive[T any](p *Pool, key any, build func() (T, error)) (T, error) {
-	once, ok := p.derived.Load(key)
-	if !ok {
-		once, _ = p.derived.LoadOrStore(key, sync.OnceValues(build))
-	}
-	return once.(func() (T, error))()
 }

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/density"
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -73,24 +73,24 @@ func (l RBA) fit(s Sample, robust bool) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &RatioModel{robust: robust}
+	m := ratioFit{robust: robust}
 	if m.ratio, err = l.estimateRatio(s); err != nil {
 		return nil, err
 	}
 	r := make([]float64, len(s.Rows))
 	m.scales(r, s.Rows)
 	if robust {
-		m.LinearModel, err = settings.fit(s, r, nil)
+		m.linear, err = settings.fit(s, r, nil)
 	} else {
 		for i := range r {
 			r[i] = min(1/r[i], mostWeight)
 		}
-		m.LinearModel, err = settings.fit(s, nil, r)
+		m.linear, err = settings.fit(s, nil, r)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return m, nil
+	return &RatioModel{m.linear, m}, nil
 }
 
 // poolRatio is a ratio that is quick to evaluate on the pool's own rows.
@@ -109,7 +109,7 @@ func (l RBA) estimateRatio(s Sample) (poolRatio, error) {
 	}
 	if coverage, ok := estimator.(density.Coverage); ok {
 		type key density.Coverage
-		tracker, err := Derive(s.Pool, key(coverage), func() (*density.Tracker, error) { return coverage.Track(s.Pool.Matrix()) })
+		tracker, err := pooled.Derive(s.Pool, key(coverage), func() (*density.Tracker, error) { return coverage.Track(s.Pool.Matrix()) })
 		if err != nil {
 			return nil, err
 		}
@@ -164,6 +164,12 @@ func (t tabulatedRatio) LogDensity(row int) float64 { return math.Log(max(t.valu
 // with the density ratio r that it was fitted with.
 type RatioModel struct {
 	*LinearModel
+	ratioFit
+}
+
+// ratioFit keeps the methods that work on blocks out of RatioModel's own.
+type ratioFit struct {
+	linear *LinearModel
 	ratio  poolRatio
 	robust bool
 }
@@ -183,24 +189,24 @@ func (m *RatioModel) LabelDensity(row int) float64 { return m.ratio.LogDensity(r
 
 // scales stores r at the given rows of the pool. Adding the floor changes no
 // ratio that is not next to it.
-func (m *RatioModel) scales(dst []float64, rows []int) {
+func (m *ratioFit) scales(dst []float64, rows []int) {
 	m.ratio.Rows(dst, rows)
 	vec.Affine(dst, dst, 1, leastScale)
 }
 
-// PoolLogits implements [PoolModel].
-func (m *RatioModel) PoolLogits(dst []float64, rows []int) {
-	m.LinearModel.PoolLogits(dst, rows)
-	if !m.robust || len(rows) == 0 {
-		return
+// BlockLogits implements pooled.Model.
+func (m *ratioFit) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
+	if err := m.linear.BlockLogits(dst, p, rows); err != nil || !m.robust {
+		return err
 	}
 	s := featureScratches.Get().(*featureScratch)
 	defer featureScratches.Put(s)
 	s.z.Resize(1, len(rows))
 	m.scales(s.z.Row(0), rows)
-	for logits := range slices.Chunk(dst[:m.solution.Theta.Rows()*len(rows)], len(rows)) {
-		vec.Times(logits, logits, s.z.Row(0))
+	for class := range dst.Rows() {
+		vec.Times(dst.Row(class), dst.Row(class), s.z.Row(0))
 	}
+	return nil
 }
 
 // Logits implements [Model]. They are r(x)·θₖ·φ(x) for [RBA], with r at least

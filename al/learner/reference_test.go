@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/testenv"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -65,7 +66,8 @@ func linearLearners(p learner.Preset) map[string]learner.Learner {
 
 // coefficients is what the models of the three linear learners share.
 type coefficients interface {
-	learner.PoolModel
+	learner.Model
+	pooled.Model
 	Theta() *mat.Dense
 	Lambda() *mat.Dense
 	Objective() float64

@@ -43,7 +43,7 @@ func (q Query) draws(rows []int, n int) ([]vec.Mat, error) {
 		return nil, err
 	}
 	if m, ok := model.(learner.LatentModel); ok {
-		return posteriorDraws(q.Rand(), m.Posterior(rows), q.Classes, n)
+		return posteriorDraws(q.Rand(), m.Posterior(q.Pool, rows), q.Classes, n)
 	}
 	models, err := q.bagged(committeeSize)
 	draws := make([]vec.Mat, len(models))

@@ -10,6 +10,7 @@ import (
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -88,7 +89,7 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	}
 	size := cmp.Or(s.Shortlist, defaultShortlist)
 	lists := (3*k + size - 1) / size
-	rows, counts, copies := distinct(q.Pool, spread(q.byDoubt(m), lists*size), lists*size)
+	rows, counts, copies := distinct(q.Pool, spread(q.byMargin(m), lists*size), lists*size)
 	wanted := min(k, len(rows))
 	lists = min(lists, wanted)
 	picks := make([]int, wanted, k)
@@ -98,40 +99,40 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 		for i := list; i < len(rows); i += lists {
 			hand, weights = append(hand, rows[i]), append(weights, counts[i])
 		}
-		doubt := newShortlist(m.Posterior(hand), q.Classes, weights)
+		short := newShortlist(m.Posterior(q.Pool, hand), q.Classes, weights)
 		for at := list; at < wanted; at += lists {
-			i := doubt.best()
+			i := short.best()
 			picks[at] = hand[i]
 			if !s.Independent && at+lists < wanted {
-				doubt.observe(i)
+				short.observe(i)
 			}
 		}
 	})
 	return append(picks, copies[:k-wanted]...)
 }
 
-// byDoubt returns the candidates by the gap between their two highest latent
+// byMargin returns the candidates by the difference between their two highest latent
 // means, smallest first.
-func (q Query) byDoubt(m learner.LatentModel) []int {
-	gaps := make([]float64, len(q.Candidates))
+func (q Query) byMargin(m learner.LatentModel) []int {
+	margins := make([]float64, len(q.Candidates))
 	if len(q.Rows) >= openingLabels || slices.ContainsFunc(q.Labels, func(c int) bool { return c != q.Labels[0] }) {
-		parallel.Workers(len(gaps), 4*vec.Block, func() func(lo, hi int) {
+		parallel.Workers(len(margins), 4*vec.Block, func() func(lo, hi int) {
 			means, second := make([]float64, q.Classes*vec.Block), make([]float64, vec.Block)
 			return func(lo, hi int) {
 				for ; lo < hi; lo += vec.Block {
 					n := min(vec.Block, hi-lo)
-					clear(means)
-					m.LatentMeans(means[:m.Latents()*n], q.Candidates[lo:lo+n])
-					vec.TopTwo(gaps[lo:lo+n], second[:n], vec.Wrap(means, q.Classes, n))
-					vec.Axpy(gaps[lo:lo+n], -1, second[:n])
+					block := vec.Wrap(means, q.Classes, n)
+					q.latentMeans(block, m, q.Candidates[lo:lo+n])
+					vec.TopTwo(margins[lo:lo+n], second[:n], block)
+					vec.Axpy(margins[lo:lo+n], -1, second[:n])
 				}
 			}
 		})
 	}
-	order := index.UpTo(len(gaps))
+	order := index.UpTo(len(margins))
 	slices.SortFunc(order, func(i, j int) int {
-		if gaps[i] != gaps[j] {
-			return cmp.Compare(gaps[i], gaps[j])
+		if margins[i] != margins[j] {
+			return cmp.Compare(margins[i], margins[j])
 		}
 		return cmp.Compare(q.Pool.Rank(q.Candidates[i]), q.Pool.Rank(q.Candidates[j]))
 	})
@@ -139,6 +140,17 @@ func (q Query) byDoubt(m learner.LatentModel) []int {
 		order[at] = q.Candidates[i]
 	}
 	return order
+}
+
+// latentMeans stores the latent means at the rows in dst, with a row for each class.
+func (q Query) latentMeans(dst vec.Mat, m learner.LatentModel, rows []int) {
+	if quick, ok := m.(pooled.LatentModel); ok {
+		quick.BlockMeans(dst, q.Pool, rows)
+		return
+	}
+	means := vec.Of(m.Posterior(q.Pool, rows).Mean)
+	clear(dst.Row(q.Classes - 1)) // the second of two classes has no function
+	vec.Copy(dst.Range(0, means.Rows()), means)
 }
 
 // spread moves n of the ranked rows to the front: the very first, and then ever

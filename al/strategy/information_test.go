@@ -93,7 +93,7 @@ func alternate(row int) int { return row % 2 }
 
 func TestInformationFollowsItsFormula(t *testing.T) {
 	q := clouds(60, 9, 3, func(row int) int { return row % 3 })
-	post := mustHave(q.Model()).(learner.LatentModel).Posterior(q.Candidates)
+	post := mustHave(q.Model()).(learner.LatentModel).Posterior(q.Pool, q.Candidates)
 	noise := post.Noise
 	h := func(c, i int) float64 {
 		z := mat.Col(nil, i, post.Mean)

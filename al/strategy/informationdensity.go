@@ -3,8 +3,8 @@ package strategy
 import (
 	"cmp"
 
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
-	"github.com/querist-al/querist/al/learner"
 )
 
 // InformationDensity asks about rows that are both doubtful and typical: the
@@ -18,7 +18,7 @@ type InformationDensity struct {
 
 // Select returns the k candidates with the largest weighted entropy.
 func (s InformationDensity) Select(q Query, k int) ([]int, error) {
-	weights, err := learner.Derive(q.Pool, s, func() ([]float64, error) { return q.similarities(cmp.Or(s.Beta, 1)), nil })
+	weights, err := pooled.Derive(q.Pool, s, func() ([]float64, error) { return q.similarities(cmp.Or(s.Beta, 1)), nil })
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,9 @@ type Random struct{}
 // Select returns the first k candidates in pool order.
 func (Random) Select(q Query, k int) ([]int, error) { return q.sample(k), nil }
 
+// Passive implements [Passive].
+func (Random) Passive() {}
+
 func (Random) String() string { return "random" }
 
 // sample returns the first k candidates in pool order.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
@@ -145,9 +146,8 @@ func (q Query) rankByLogits(k int, newScorer func() logitScorer) ([]int, error) 
 // stored in scratch.
 func (q Query) logits(scratch []float64, model learner.Model, rows []int) (vec.Mat, error) {
 	z := vec.Wrap(scratch, q.Classes, len(rows))
-	if m, ok := model.(learner.PoolModel); ok {
-		m.PoolLogits(scratch[:q.Classes*len(rows)], rows)
-		return z, nil
+	if m, ok := model.(pooled.Model); ok {
+		return z, m.BlockLogits(z, q.Pool, rows)
 	}
 	logits, err := model.Logits(q.Pool.Gather(rows))
 	if err != nil {

@@ -12,7 +12,7 @@
 //   - where plausible models disagree: [Committee], [BALD], [EPIG];
 //   - where a label would change most: [ModelChange], [ErrorReduction];
 //   - where labels are scarce: [CoreSet], [TypiClust], [DensityRatio];
-//   - by both doubt and position: [InformationDensity], [BADGE].
+//   - by both uncertainty and position: [InformationDensity], [BADGE].
 //
 // [WarmStart] and [Subpool] wrap any of them. [Query.Highest] makes a strategy of
 // a score of your own, and package altest checks it.
@@ -35,6 +35,14 @@ type Strategy interface {
 	// first. It must work with no labels, must not modify q, and must give the
 	// same rows whenever it is given the same query.
 	Select(q Query, k int) ([]int, error)
+}
+
+// Passive is a strategy that draws rows at random, as [Random] does. A comparison
+// takes it for its learner's baseline, and asks it for all its rows at once.
+type Passive interface {
+	Strategy
+	// Passive does nothing; it marks the strategy.
+	Passive()
 }
 
 // Query is all that a strategy may know. Make one with [NewQuery].

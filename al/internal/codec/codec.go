@@ -37,3 +37,7 @@ func Unmarshal(data []byte, v Decoded) error {
 	}
 	return nil
 }
+
+// ValidClasses reports whether a decoded model may have so many classes. The bound
+// is far above what a table can have, and keeps a block of logits small.
+func ValidClasses(n int) bool { return n >= 2 && n <= 1<<14 }

@@ -5,35 +5,35 @@ package forest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-const trees = 64
+// Forest is a set of trees. It does not change once it is grown. The fields of
+// its nodes are part of the model file's format.
+type Forest [][]node
 
-// Forest is a set of trees. It does not change once it is grown.
-type Forest [trees][]node
-
-// node is a leaf if it has shares. Otherwise a point goes on to the node left,
-// or to the one after that if its feature is above the cut.
+// node is a leaf if it has Shares. Otherwise a point goes on to the node Left,
+// or to the one after that if its Feature is above the Cut.
 type node struct {
-	feature, left int
-	cut           float64
-	shares        []share
+	Feature, Left int
+	Cut           float64
+	Shares        []share
 }
 
 // share is a class's part of the examples in a leaf.
 type share struct {
-	class int
-	part  float64
+	Class int
+	Part  float64
 }
 
 // Grow returns a forest for one or more labelled columns of x. Each tree splits
 // until its leaves are pure, by the best of 3·√d random cuts for d features.
-func Grow(x vec.Mat, labels []int, classes int, seed uint64) *Forest {
-	var f Forest
+func Grow(x vec.Mat, labels []int, classes, trees int, seed uint64) Forest {
+	f := make(Forest, trees)
 	parallel.Chunks(trees, 1, func(t, _ int) {
 		g := grower{
 			x: x, labels: labels, rng: rand.New(rand.NewPCG(seed, uint64(t))),
@@ -43,7 +43,7 @@ func Grow(x vec.Mat, labels []int, classes int, seed uint64) *Forest {
 		g.grow(0, index.UpTo(len(labels)))
 		f[t] = g.nodes
 	})
-	return &f
+	return f
 }
 
 type grower struct {
@@ -64,17 +64,17 @@ func (g *grower) grow(at int, examples []int) {
 	if !ok {
 		for class, count := range g.counts {
 			if count > 0 {
-				g.nodes[at].shares = append(g.nodes[at].shares, share{class, float64(count) / float64(len(examples))})
+				g.nodes[at].Shares = append(g.nodes[at].Shares, share{class, float64(count) / float64(len(examples))})
 			}
 		}
 		return
 	}
-	split.left = len(g.nodes)
+	split.Left = len(g.nodes)
 	g.nodes[at] = split
 	g.nodes = append(g.nodes, node{}, node{})
 	below := split.partition(g.x, examples)
-	g.grow(split.left, examples[:below])
-	g.grow(split.left+1, examples[below:])
+	g.grow(split.Left, examples[:below])
+	g.grow(split.Left+1, examples[below:])
 }
 
 // exceeds returns 1 or 0. It compiles to no branch, which would be a coin toss.
@@ -87,10 +87,10 @@ func exceeds(value, cut float64) (one int) {
 
 // partition moves the examples that go left to the front, and counts them.
 func (n node) partition(x vec.Mat, examples []int) (below int) {
-	values := x.Row(n.feature)
+	values := x.Row(n.Feature)
 	for at, i := range examples {
 		examples[at], examples[below] = examples[below], i
-		below += 1 - exceeds(values[i], n.cut)
+		below += 1 - exceeds(values[i], n.Cut)
 	}
 	return below
 }
@@ -117,7 +117,7 @@ func (g *grower) bestCut(examples []int) (best node, ok bool) {
 		if cut := lo + g.rng.Float64()*(hi-lo); cut < hi {
 			tries--
 			if purity := g.purity(values, cut, examples); purity > purest {
-				best, purest = node{feature: g.features[drawn], cut: cut}, purity
+				best, purest = node{Feature: g.features[drawn], Cut: cut}, purity
 			}
 		}
 	}
@@ -141,27 +141,51 @@ func (g *grower) purity(values []float64, cut float64, examples []int) (sum floa
 }
 
 // Proba stores the trees' mean class shares in dst, for each column of x.
-func (f *Forest) Proba(dst, x vec.Mat) {
+func (f Forest) Proba(dst, x vec.Mat) {
 	for class := range dst.Rows() {
 		clear(dst.Row(class))
 	}
 	points := index.UpTo(x.Cols())
 	for _, tree := range f {
-		descend(dst, x, tree, 0, points)
+		descend(dst, x, tree, 0, points, 1/float64(len(f)))
 	}
 }
 
-func descend(dst, x vec.Mat, tree []node, at int, points []int) {
-	n := &tree[at]
-	for _, s := range n.shares {
-		sums := dst.Row(s.class)
-		for _, i := range points {
-			sums[i] += s.part / trees
+// descend adds weight times the shares of the leaves that the points reach from a
+// node. It recurses into the smaller side only, so any tree needs little stack.
+func descend(dst, x vec.Mat, tree []node, at int, points []int, weight float64) {
+	for tree[at].Shares == nil {
+		n := &tree[at]
+		below := n.partition(x, points)
+		fewer, more, to := points[:below], points[below:], n.Left
+		if at = n.Left + 1; len(fewer) > len(more) {
+			fewer, more, to, at = more, fewer, at, to
+		}
+		if points = more; len(fewer) > 0 {
+			descend(dst, x, tree, to, fewer, weight)
 		}
 	}
-	if n.shares == nil && len(points) > 0 {
-		below := n.partition(x, points)
-		descend(dst, x, tree, n.left, points[:below])
-		descend(dst, x, tree, n.left+1, points[below:])
+	for _, s := range tree[at].Shares {
+		sums := dst.Row(s.Class)
+		for _, i := range points {
+			sums[i] += s.Part * weight
+		}
 	}
+}
+
+// Valid reports whether every path in a decoded forest leads to a leaf, by way of
+// features and classes that exist.
+func (f Forest) Valid(features, classes int) bool {
+	for _, tree := range f {
+		if len(tree) == 0 {
+			return false
+		}
+		for at, n := range tree {
+			if n.Shares == nil && (n.Left <= at || n.Left >= len(tree)-1 || n.Feature < 0 || n.Feature >= features) ||
+				slices.ContainsFunc(n.Shares, func(s share) bool { return s.Class < 0 || s.Class >= classes }) {
+				return false
+			}
+		}
+	}
+	return true
 }

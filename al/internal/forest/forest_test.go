@@ -20,7 +20,7 @@ func TestForestLearnsABoxAmongNoise(t *testing.T) {
 		}
 	}
 	p, wrong := vec.New(3, all), 0
-	Grow(x.Slice(0, 20, 0, known), labels[:known], 3, 1).Proba(p, x)
+	Grow(x.Slice(0, 20, 0, known), labels[:known], 3, 64, 1).Proba(p, x)
 	for i, label := range labels {
 		if own := p.At(label, i); i < known && own != 1 || math.Abs(p.At(0, i)+p.At(2, i)-1) > 1e-12 {
 			t.Fatalf("column %d of class %d has the shares %g, %g and %g", i, label, p.At(0, i), p.At(1, i), p.At(2, i))
@@ -35,7 +35,7 @@ func TestForestLearnsABoxAmongNoise(t *testing.T) {
 
 func TestEqualExamplesShareALeaf(t *testing.T) {
 	p := vec.New(2, 1)
-	Grow(vec.New(2, 4), []int{0, 1, 1, 1}, 2, 1).Proba(p, vec.New(2, 1))
+	Grow(vec.New(2, 4), []int{0, 1, 1, 1}, 2, 64, 1).Proba(p, vec.New(2, 1))
 	if p.At(1, 0) != 0.75 {
 		t.Errorf("three of four equal examples gave the share %g", p.At(1, 0))
 	}

@@ -4,6 +4,7 @@
 package geometry
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -18,24 +19,28 @@ import (
 // maxAxes is the number of principal components in which clusters are sought.
 const maxAxes = 48
 
-// Geometry maps rows to their views. It does not change once it is learnt.
+// errIndefinite cannot come of finite inputs, as each factored matrix has a ridge.
+var errIndefinite = errors.New("a covariance of the columns is not positive definite; look for values of an extreme size")
+
+// Geometry maps rows to their views. It does not change once it is learnt. Its
+// fields, and theirs, are part of the model file's format.
 type Geometry struct {
-	mean, sd []float64
-	warps    []warp
-	whiten   vec.Mat // from Columns to Whitened
-	mixtures []discriminant
-	clusters centring
-	graph    *graph
-	radius   float64 // the mean that Radius loses
+	Mean, SD []float64
+	Warps    []warp
+	Whiten   vec.Mat // from Columns to Whitened
+	Mixtures []discriminant
+	Clusters centring
+	Graph    graph
+	Radius   float64 // the mean that the view Radius loses
 }
 
 // Learn returns the geometry of the rows of x, which must come in random order.
 // Their pool has the given column moments, and about that many classes.
 func Learn(x vec.Mat, mean, sd []float64, classes int) (*Geometry, error) {
-	g := &Geometry{mean: mean, sd: sd}
+	g := &Geometry{Mean: mean, SD: sd}
 	var columns vec.Mat
 	vec.Gather(&columns, x, nil, mean, sd)
-	g.warps = learnWarps(columns)
+	g.Warps = learnWarps(columns)
 	g.warp(columns)
 
 	axes, err := leadingAxes(columns)
@@ -43,23 +48,27 @@ func Learn(x vec.Mat, mean, sd []float64, classes int) (*Geometry, error) {
 		return nil, err
 	}
 	components := vec.Product(axes, columns)
-	mixtures, within := fitMixtures(components, classes)
-	vec.Cholesky(within)
+	mixtures, within, ok := fitMixtures(components, classes)
+	if !ok || !vec.Cholesky(within) {
+		return nil, errIndefinite
+	}
 	vec.SolveLower(within, axes)
 	whitened := vec.Product(axes, columns)
 	scale := unitScale(whitened)
 	vec.Scale(axes, scale)
 	vec.Scale(whitened, scale)
-	g.whiten = axes
+	g.Whiten = axes
 
 	// Whitened is scale·L⁻¹·components, so the mixtures can score it directly.
 	vec.Scale(within, 1/scale)
 	for _, m := range mixtures {
-		g.mixtures = append(g.mixtures, discriminant{vec.Product(m.weights, within), m.offsets})
+		g.Mixtures = append(g.Mixtures, discriminant{vec.Product(m.Weights, within), m.Offsets})
 	}
-	g.clusters = learnCentring(g.memberships(whitened))
-	g.graph = learnGraph(whitened)
-	g.radius = floats.Sum(logRadius(whitened).Row(0)) / float64(x.Rows())
+	g.Clusters = learnCentring(g.memberships(whitened))
+	if !g.Graph.learn(whitened) {
+		return nil, errIndefinite
+	}
+	g.Radius = floats.Sum(logRadius(whitened).Row(0)) / float64(x.Rows())
 	return g, nil
 }
 
@@ -82,23 +91,29 @@ func identity(n int) vec.Mat {
 // Embed returns the views of the given rows of x, where nil stands for all.
 // Relevant is left empty.
 func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
-	vec.Gather(&p[kernel.Columns], x, rows, g.mean, g.sd)
-	g.warp(p[kernel.Columns])
+	p[kernel.Columns] = g.Columns(x, rows)
 	n := p[kernel.Columns].Cols()
 	p[kernel.Constant] = vec.Wrap(filled(n, 1), 1, n)
-	p[kernel.Whitened] = vec.Product(g.whiten, p[kernel.Columns])
+	p[kernel.Whitened] = vec.Product(g.Whiten, p[kernel.Columns])
 	p[kernel.Clusters] = g.memberships(p[kernel.Whitened])
-	g.clusters.apply(p[kernel.Clusters])
-	p[kernel.Graph] = g.graph.embed(p[kernel.Whitened])
+	g.Clusters.apply(p[kernel.Clusters])
+	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
 	p[kernel.Radius] = logRadius(p[kernel.Whitened])
-	floats.AddConst(-g.radius, p[kernel.Radius].Row(0))
+	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
 	p[kernel.Relevant] = vec.New(0, n)
 	return p
 }
 
+// Columns is like [Geometry.Embed] for the view Columns alone.
+func (g *Geometry) Columns(x vec.Mat, rows []int) (columns vec.Mat) {
+	vec.Gather(&columns, x, rows, g.Mean, g.SD)
+	g.warp(columns)
+	return columns
+}
+
 func (g *Geometry) warp(columns vec.Mat) {
 	scratch := make([]float64, columns.Cols())
-	for j, w := range g.warps {
+	for j, w := range g.Warps {
 		w.apply(columns.Row(j), scratch)
 	}
 }
@@ -107,13 +122,13 @@ func (g *Geometry) warp(columns vec.Mat) {
 // still vary inside a cluster.
 func (g *Geometry) memberships(whitened vec.Mat) vec.Mat {
 	total := 0
-	for _, m := range g.mixtures {
-		total += len(m.offsets)
+	for _, m := range g.Mixtures {
+		total += len(m.Offsets)
 	}
 	all, at := vec.New(total, whitened.Cols()), 0
-	for _, m := range g.mixtures {
-		m.responsibilities(all.Range(at, at+len(m.offsets)), whitened, 0.35)
-		at += len(m.offsets)
+	for _, m := range g.Mixtures {
+		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, 0.35)
+		at += len(m.Offsets)
 	}
 	return all
 }
@@ -127,24 +142,24 @@ func logRadius(whitened vec.Mat) vec.Mat {
 
 // centring gives a block mean 0 and mean squared length 1.
 type centring struct {
-	mean  []float64
-	scale float64
+	Mean  []float64
+	Scale float64
 }
 
 // learnCentring overwrites the block.
 func learnCentring(block vec.Mat) centring {
 	c := centring{make([]float64, block.Rows()), 1}
-	for j := range c.mean {
-		c.mean[j] = floats.Sum(block.Row(j)) / float64(block.Cols())
+	for j := range c.Mean {
+		c.Mean[j] = floats.Sum(block.Row(j)) / float64(block.Cols())
 	}
 	c.apply(block)
-	c.scale = unitScale(block)
+	c.Scale = unitScale(block)
 	return c
 }
 
 func (c centring) apply(block vec.Mat) {
-	for j, mean := range c.mean {
-		vec.Affine(block.Row(j), block.Row(j), c.scale, -c.scale*mean)
+	for j, mean := range c.Mean {
+		vec.Affine(block.Row(j), block.Row(j), c.Scale, -c.Scale*mean)
 	}
 }
 

@@ -21,9 +21,9 @@ const (
 
 // graph is the nearest-neighbour graph of some rows, and gives the view Graph.
 type graph struct {
-	nodes  vec.Mat   // a column for each, in the view Whitened
-	reach  []float64 // each node's typical distance to its neighbours
-	coords vec.Mat   // a row for each node
+	Nodes  vec.Mat   // a column for each, in the view Whitened
+	Reach  []float64 // each node's typical distance to its neighbours
+	Coords vec.Mat   // a row for each node
 }
 
 // neighbours is the nodes nearest to a point, nearest first.
@@ -47,7 +47,7 @@ func (g *graph) weights(n *neighbours) (w [degree]float64) {
 	reach := n.reach()
 	for a, square := range n.square {
 		if !math.IsInf(square, 1) {
-			w[a] = math.Exp(-2*square/(reach*g.reach[n.node[a]])) + 1e-4
+			w[a] = math.Exp(-2*square/(reach*g.Reach[n.node[a]])) + 1e-4
 		}
 	}
 	return w
@@ -61,8 +61,8 @@ func (g *graph) nearest(points vec.Mat) []neighbours {
 		squares := scratches.Get().(*vec.Mat)
 		defer scratches.Put(squares)
 		for ; lo < hi; lo += batch {
-			squares.Resize(min(batch, hi-lo), g.nodes.Cols())
-			vec.SqDist(*squares, points.T().Range(lo, lo+squares.Rows()), g.nodes)
+			squares.Resize(min(batch, hi-lo), g.Nodes.Cols())
+			vec.SqDist(*squares, points.T().Range(lo, lo+squares.Rows()), g.Nodes)
 			for i := range squares.Rows() {
 				found[lo+i].choose(squares.Row(i))
 			}
@@ -88,15 +88,16 @@ func (n *neighbours) choose(squares []float64) {
 	}
 }
 
-// learnGraph links the first columns of whitened. For link weights E and
+// learn links the first columns of whitened. For link weights E and
 // degrees D, the nodes' coordinates Z make Z·Zᵀ the leading part of the centred
 // ((1 + leak)·D − E)⁻¹, which is large for nodes that many short paths join.
-func learnGraph(whitened vec.Mat) *graph {
+// It reports whether that matrix could be factored.
+func (g *graph) learn(whitened vec.Mat) bool {
 	n := min(maxNodes, whitened.Cols())
-	g := &graph{nodes: vec.Clone(whitened.Slice(0, whitened.Rows(), 0, n)), reach: make([]float64, n)}
-	found := g.nearest(g.nodes)
+	g.Nodes, g.Reach = vec.Clone(whitened.Slice(0, whitened.Rows(), 0, n)), make([]float64, n)
+	found := g.nearest(g.Nodes)
 	for i := range found {
-		g.reach[i] = found[i].reach()
+		g.Reach[i] = found[i].reach()
 	}
 	laplacian := vec.New(n, n)
 	for i := range found {
@@ -109,7 +110,9 @@ func learnGraph(whitened vec.Mat) *graph {
 			}
 		}
 	}
-	vec.Cholesky(laplacian)
+	if !vec.Cholesky(laplacian) {
+		return false
+	}
 
 	// Two steps of subspace iteration, from a fixed random start.
 	z, rng := vec.New(n, min(n, graphRank)), rand.New(rand.NewPCG(1, 2))
@@ -121,12 +124,14 @@ func learnGraph(whitened vec.Mat) *graph {
 	for range 2 {
 		centreColumns(z)
 		vec.SolveLower(laplacian, z)
-		orthonormalise(z)
+		if !orthonormalise(z) {
+			return false
+		}
 		vec.SolveUpper(laplacian.T(), z)
 	}
 	centreColumns(z)
-	g.coords = z
-	return g
+	g.Coords = z
+	return true
 }
 
 func centreColumns(z vec.Mat) {
@@ -135,25 +140,29 @@ func centreColumns(z vec.Mat) {
 	vec.RankOne(z, -1/float64(z.Rows()), filled(z.Rows(), 1), sum)
 }
 
-// orthonormalise makes the columns of z orthonormal, as far as its rank allows.
-func orthonormalise(z vec.Mat) {
+// orthonormalise makes the columns of z orthonormal, as far as its rank allows,
+// and reports success.
+func orthonormalise(z vec.Mat) bool {
 	gram, rows := vec.Product(z.T(), z), vec.Clone(z.T())
 	for j := range gram.Rows() {
 		gram.Row(j)[j] += 1e-11 * (1 + gram.At(j, j))
 	}
-	vec.Cholesky(gram)
+	if !vec.Cholesky(gram) {
+		return false
+	}
 	vec.SolveLower(gram, rows)
 	vec.Copy(z, rows.T())
+	return true
 }
 
 // embed gives each point the mean of its neighbours' coordinates, at length 1.
 func (g *graph) embed(whitened vec.Mat) vec.Mat {
 	found := g.nearest(whitened)
-	rows := vec.New(len(found), g.coords.Cols())
+	rows := vec.New(len(found), g.Coords.Cols())
 	for i := range found {
 		row := rows.Row(i)
 		for a, w := range g.weights(&found[i]) {
-			vec.Axpy(row, w, g.coords.Row(found[i].node[a]))
+			vec.Axpy(row, w, g.Coords.Row(found[i].node[a]))
 		}
 		floats.Scale(1/math.Sqrt(vec.Dot(row, row)+1e-18), row)
 	}

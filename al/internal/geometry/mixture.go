@@ -2,9 +2,11 @@ package geometry
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/querist-al/querist/al/internal/kmeans"
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -31,10 +33,11 @@ type Groups struct {
 // the covariance gains ridge + d/n times its mean variance on the diagonal.
 func FitGroups(x, scatter, r vec.Mat, ridge float64) Groups {
 	d, n := x.Rows(), float64(x.Cols())
-	g := Groups{Within: vec.Clone(scatter)}
-	g.Means, g.Sizes = centroids(x, r)
-	for k, size := range g.Sizes {
-		vec.RankOne(g.Within, -size, g.Means.Row(k), g.Means.Row(k))
+	g := Groups{Means: vec.Product(r, x.T()), Sizes: make([]float64, r.Rows()), Within: vec.Clone(scatter)}
+	for k := range g.Sizes {
+		g.Sizes[k] = kmeans.Ballast + floats.Sum(r.Row(k))
+		floats.Scale(1/g.Sizes[k], g.Means.Row(k))
+		vec.RankOne(g.Within, -g.Sizes[k], g.Means.Row(k), g.Means.Row(k))
 	}
 	vec.Scale(g.Within, 1/n)
 	trace := 1e-6
@@ -47,38 +50,32 @@ func FitGroups(x, scatter, r vec.Mat, ridge float64) Groups {
 	return g
 }
 
-func centroids(x, r vec.Mat) (means vec.Mat, sizes []float64) {
-	means, sizes = vec.Product(r, x.T()), make([]float64, r.Rows())
-	for k := range sizes {
-		sizes[k] = 0.001 + floats.Sum(r.Row(k)) // an empty group sits at the origin
-		floats.Scale(1/sizes[k], means.Row(k))
-	}
-	return means, sizes
-}
-
-// discriminant scores a point x for each group as weights·x + offsets.
+// discriminant scores a point x for each group as Weights·x + Offsets.
 type discriminant struct {
-	weights vec.Mat
-	offsets []float64
+	Weights vec.Mat
+	Offsets []float64
 }
 
-// discriminant returns the groups' log posterior, up to a constant.
-func (g Groups) discriminant() discriminant {
+// discriminant returns the groups' log posterior, up to a constant, and
+// whether their covariance could be factored.
+func (g Groups) discriminant() (discriminant, bool) {
 	factor, solved := vec.Clone(g.Within), vec.Clone(g.Means.T())
-	vec.Cholesky(factor)
+	if !vec.Cholesky(factor) {
+		return discriminant{}, false
+	}
 	vec.SolveLower(factor, solved)
 	vec.SolveUpper(factor.T(), solved)
 	d := discriminant{vec.Clone(solved.T()), make([]float64, len(g.Sizes))}
 	for k, size := range g.Sizes {
-		d.offsets[k] = math.Log(size) - vec.Dot(d.weights.Row(k), g.Means.Row(k))/2
+		d.Offsets[k] = math.Log(size) - vec.Dot(d.Weights.Row(k), g.Means.Row(k))/2
 	}
-	return d
+	return d, true
 }
 
 // responsibilities stores softmax(sharpness·score) for each column of x in r.
 func (d discriminant) responsibilities(r, x vec.Mat, sharpness float64) {
-	vec.Mul(r, d.weights, x)
-	for k, offset := range d.offsets {
+	vec.Mul(r, d.Weights, x)
+	for k, offset := range d.Offsets {
 		vec.Affine(r.Row(k), r.Row(k), sharpness, sharpness*offset)
 	}
 	vec.Softmax(r, nil)
@@ -87,7 +84,7 @@ func (d discriminant) responsibilities(r, x vec.Mat, sharpness float64) {
 // fitMixtures fits mixtures of several sizes to the columns of x, and returns
 // them with the sum of their covariances. Each is rough and starts elsewhere:
 // what they agree on is more reliable than any one optimum.
-func fitMixtures(x vec.Mat, classes int) ([]discriminant, vec.Mat) {
+func fitMixtures(x vec.Mat, classes int) (mixtures []discriminant, within vec.Mat, ok bool) {
 	n, scatter := x.Cols(), vec.Product(x, x.T())
 	starts, next := make([][]int, len(perClass)), 0
 	for m, q := range perClass {
@@ -97,38 +94,25 @@ func fitMixtures(x vec.Mat, classes int) ([]discriminant, vec.Mat) {
 		}
 	}
 	mixtures, groups := make([]discriminant, len(starts)), make([]Groups, len(starts))
+	rows, failed := vec.Clone(x.T()), make([]bool, len(starts))
 	parallel.Chunks(len(starts), 1, func(m, _ int) {
-		means, r := vec.Clone(vec.Take(x, starts[m]).T()), vec.New(len(starts[m]), n)
-		for range lloydSteps {
-			assignNearest(r, means, x)
-			means, _ = centroids(x, r)
+		r := vec.New(len(starts[m]), n)
+		for i, k := range kmeans.Lloyd(x, rows, starts[m], lloydSteps) {
+			r.Row(k)[i] = 1
 		}
 		for range emSteps {
 			groups[m] = FitGroups(x, scatter, r, mixtureRidge)
-			mixtures[m] = groups[m].discriminant()
+			var factored bool
+			if mixtures[m], factored = groups[m].discriminant(); !factored {
+				failed[m] = true
+				return
+			}
 			mixtures[m].responsibilities(r, x, 1)
 		}
 	})
-	within := vec.New(x.Rows(), x.Rows())
+	within = vec.New(x.Rows(), x.Rows())
 	for _, g := range groups {
 		vec.Add(within, 1, g.Within)
 	}
-	return mixtures, within
-}
-
-// assignNearest sets r[k][i] to 1 if mean k is the nearest to column i, else to 0.
-func assignNearest(r, means, x vec.Mat) {
-	vec.SqDist(r, means, x)
-	least, nearest := filled(x.Cols(), math.Inf(1)), make([]int, x.Cols())
-	for k := range r.Rows() {
-		for i, distance := range r.Row(k) {
-			if distance < least[i] {
-				least[i], nearest[i] = distance, k
-			}
-		}
-		clear(r.Row(k))
-	}
-	for i, k := range nearest {
-		r.Row(k)[i] = 1
-	}
+	return mixtures, within, !slices.Contains(failed, true)
 }

@@ -83,7 +83,7 @@ type Expansion struct {
 	Kernel kernel.Sum
 	Basis  Points
 	Alpha  vec.Mat
-	slopes []vec.Mat // of the linear terms, which then cost nothing per basis row
+	Slopes []vec.Mat // of the linear terms, which then cost nothing per basis row
 }
 
 // Expand returns the expansion with the given parts.
@@ -91,7 +91,7 @@ func Expand(k kernel.Sum, basis Points, alpha vec.Mat) Expansion {
 	e := Expansion{k, basis, alpha, make([]vec.Mat, len(k))}
 	for j, t := range k {
 		if t.Length == 0 {
-			e.slopes[j] = vec.Product(alpha, basis[t.View].T())
+			e.Slopes[j] = vec.Product(alpha, basis[t.View].T())
 		}
 	}
 	return e
@@ -106,7 +106,7 @@ func (e Expansion) Evaluate(dst vec.Mat, p Points) {
 	}
 	for j, t := range e.Kernel {
 		if t.Length == 0 {
-			vec.MulAdd(dst, t.Weight, e.slopes[j], p[t.View])
+			vec.MulAdd(dst, t.Weight, e.Slopes[j], p[t.View])
 			continue
 		}
 		unweighted(scratch, t, e.Basis, p)

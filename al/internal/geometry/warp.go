@@ -16,11 +16,11 @@ const (
 	farthest = 10
 )
 
-// warp maps a standardised column z to scale·bend(z) + shift, where bend is
-// sign(u)·ln(1 + |u|) for u = (z − origin)/knee, or the identity if knee is 0.
+// warp maps a standardised column z to Scale·bend(z) + Shift, where bend is
+// sign(u)·ln(1 + |u|) for u = (z − Origin)/Knee, or the identity if Knee is 0.
 type warp struct {
-	origin, knee float64
-	scale, shift float64
+	Origin, Knee float64
+	Scale, Shift float64
 }
 
 // learnWarps returns the warps that turn standardised columns into the view Columns.
@@ -37,12 +37,12 @@ func learnWarps(columns vec.Mat) []warp {
 		if skew := skewness(sorted); distinct > 2 {
 			// The logarithm starts at the short end, and bends until the skew is mild.
 			side := math.Copysign(1, skew)
-			if w.origin = sorted[n/100]; skew < 0 {
-				w.origin = sorted[n-1-n/100]
+			if w.Origin = sorted[n/100]; skew < 0 {
+				w.Origin = sorted[n-1-n/100]
 			}
 			_, spread := stat.PopMeanStdDev(sorted, nil)
 			for knee := 4.0; knee > 0.1 && side*skew > tolerableSkew; knee /= 2 {
-				w.knee = knee * spread
+				w.Knee = knee * spread
 				copy(bent, sorted)
 				w.bend(bent, scratch)
 				skew = skewness(bent)
@@ -52,13 +52,13 @@ func learnWarps(columns vec.Mat) []warp {
 		if distinct == 1 || !(sd > 0) { // it may still vary in the rest of the pool
 			mean, sd, differ = bent[0], 1, 1/float64(n)
 		}
-		w.scale = math.Sqrt(differ) / sd
-		w.shift = -mean * w.scale
+		w.Scale = math.Sqrt(differ) / sd
+		w.Shift = -mean * w.Scale
 		total += differ
 	}
 	for j := range warps {
-		warps[j].scale /= math.Sqrt(total)
-		warps[j].shift /= math.Sqrt(total)
+		warps[j].Scale /= math.Sqrt(total)
+		warps[j].Shift /= math.Sqrt(total)
 	}
 	return warps
 }
@@ -87,19 +87,19 @@ func skewness(x []float64) float64 {
 
 func (w warp) bend(z, scratch []float64) {
 	for i, v := range z {
-		scratch[i] = 1 + math.Abs(v-w.origin)/w.knee
+		scratch[i] = 1 + math.Abs(v-w.Origin)/w.Knee
 	}
 	vec.Log(scratch, scratch)
 	for i, v := range z {
-		z[i] = math.Copysign(scratch[i], v-w.origin)
+		z[i] = math.Copysign(scratch[i], v-w.Origin)
 	}
 }
 
 func (w warp) apply(z, scratch []float64) {
-	if w.knee > 0 {
+	if w.Knee > 0 {
 		w.bend(z, scratch)
 	}
-	vec.Affine(z, z, w.scale, w.shift)
+	vec.Affine(z, z, w.Scale, w.Shift)
 	for i, v := range z {
 		if math.Abs(v) > farthest && !math.IsInf(v, 0) { // an infinity must show in the result
 			z[i] = math.Copysign(farthest, v)

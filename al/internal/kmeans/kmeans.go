@@ -38,28 +38,57 @@ func Seed(rng *rand.Rand, n, k, first int, lower func(least []float64, item int)
 // Cluster returns the cluster, from 0 to k−1, of each column of points, after at
 // most ten of Lloyd's steps. There must be at least k columns.
 func Cluster(rng *rand.Rand, points vec.Mat, k int) []int {
-	dim, n := points.Rows(), points.Cols()
-	rows, centres := vec.Clone(points.T()), vec.New(k, dim)
-	for c, i := range Seed(rng, n, k, rng.IntN(n), func(least []float64, i int) { vec.LeastSqDist(least, rows.Range(i, i+1), points) }) {
+	const steps = 10
+	n, rows := points.Cols(), vec.Clone(points.T())
+	starts := Seed(rng, n, k, rng.IntN(n), func(least []float64, i int) { vec.LeastSqDist(least, rows.Range(i, i+1), points) })
+	return Lloyd(points, rows, starts, steps)
+}
+
+// Ballast is the part of a point, at the origin, that each cluster holds. It
+// gives an empty cluster a centre.
+const Ballast = 0.001
+
+// Lloyd returns the cluster of each column of points after at most so many
+// steps, from centres at the given columns. Rows is a flat copy of pointsᵀ.
+func Lloyd(points, rows vec.Mat, starts []int, steps int) []int {
+	centres, cluster := vec.New(len(starts), points.Rows()), make([]int, points.Cols())
+	for c, i := range starts {
 		copy(centres.Row(c), rows.Row(i))
 	}
-	cluster, dist := make([]int, n), vec.New(n, k)
-	var block vec.Mat
-	for range 10 {
-		vec.Gather(&block, centres, nil, nil, nil)
-		vec.SqDist(dist, rows, block)
-		moved, sizes := false, make([]float64, k)
-		for i := range cluster {
-			c := floats.MinIdx(dist.Row(i))
-			moved, cluster[i] = moved || c != cluster[i], c
-			// A running mean leaves the centre of an empty cluster where it was.
-			sizes[c]++
-			vec.Affine(centres.Row(c), centres.Row(c), 1-1/sizes[c], 0)
-			vec.Axpy(centres.Row(c), 1/sizes[c], rows.Row(i))
+	for step := 1; ; step++ {
+		if moved := assign(cluster, centres, points); step == steps || step > 1 && !moved {
+			return cluster
 		}
-		if !moved {
-			break
+		centres = vec.New(len(starts), points.Rows())
+		sizes := slices.Repeat([]float64{Ballast}, len(starts))
+		for i, c := range cluster {
+			sizes[c]++
+			vec.Axpy(centres.Row(c), 1, rows.Row(i))
+		}
+		for c, size := range sizes {
+			floats.Scale(1/size, centres.Row(c))
 		}
 	}
-	return cluster
+}
+
+// assign gives each point its nearest centre, the first of equals, and reports whether any moved.
+func assign(cluster []int, centres, points vec.Mat) (moved bool) {
+	var distances vec.Mat
+	for lo := 0; lo < len(cluster); lo += vec.Block {
+		n := min(vec.Block, len(cluster)-lo)
+		distances.Resize(centres.Rows(), n)
+		vec.SqDist(distances, centres, points.Slice(0, points.Rows(), lo, lo+n))
+		var nearest [vec.Block]int
+		least := distances.Row(0)
+		for c := 1; c < centres.Rows(); c++ {
+			for i, distance := range distances.Row(c) {
+				if distance < least[i] {
+					least[i], nearest[i] = distance, c
+				}
+			}
+		}
+		moved = moved || !slices.Equal(cluster[lo:lo+n], nearest[:n])
+		copy(cluster[lo:], nearest[:n])
+	}
+	return moved
 }

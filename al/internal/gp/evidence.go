@@ -1,4 +1,4 @@
-package learner
+package gp
 
 import (
 	"math"
@@ -24,14 +24,14 @@ const (
 
 // relevance makes the view Relevant by scaling some of the view Columns.
 type relevance struct {
-	columns []int
-	scales  []float64
+	Columns []int
+	Scales  []float64
 }
 
 func (r relevance) addTo(p geometry.Points) geometry.Points {
-	p[kernel.Relevant] = vec.New(len(r.columns), p.Len())
-	for at, j := range r.columns {
-		vec.Affine(p[kernel.Relevant].Row(at), p[kernel.Columns].Row(j), r.scales[at], 0)
+	p[kernel.Relevant] = vec.New(len(r.Columns), p.Len())
+	for at, j := range r.Columns {
+		vec.Affine(p[kernel.Relevant].Row(at), p[kernel.Columns].Row(j), r.Scales[at], 0)
 	}
 	return p
 }
@@ -129,13 +129,13 @@ func (e *evidence) selectColumns(alpha, gain vec.Mat) {
 		e.extra[j] += relevanceDamping * (slab/(1+(1-prior)/prior*math.Exp(-logFactor)) - e.extra[j])
 		best.Offer(top.Entry{Score: e.extra[j], Rank: uint64(j), Row: j})
 	}
-	e.relevant = relevance{columns: best.Rows()}
+	e.relevant = relevance{Columns: best.Rows()}
 	total := 1e-9
-	for _, j := range e.relevant.columns {
+	for _, j := range e.relevant.Columns {
 		total += e.extra[j]
 	}
-	for _, j := range e.relevant.columns {
-		e.relevant.scales = append(e.relevant.scales, math.Sqrt(e.extra[j]/total/e.variances[j]))
+	for _, j := range e.relevant.Columns {
+		e.relevant.Scales = append(e.relevant.Scales, math.Sqrt(e.extra[j]/total/e.variances[j]))
 	}
 	e.points = e.relevant.addTo(e.points)
 	for j, t := range e.prior {

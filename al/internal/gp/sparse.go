@@ -1,4 +1,4 @@
-package learner
+package gp
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -26,22 +27,21 @@ const (
 // the kernel. The mean is the posterior mode under a softmax
 // likelihood, among expansions on a bounded basis, and the functions share the
 // covariance of one Laplace approximation.
-func (m *gpModel) extend() error {
-	rows, labels := m.rows, m.labels
+func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 	n, k := len(rows), m.mean.Kernel
 	p := vec.New(m.classes, n)
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
 		block := p.Slice(0, m.classes, lo, hi)
-		m.scaledMeans(block, m.points(rows[lo:hi]), 1)
+		m.Means(block, m.Points(pool, rows[lo:hi]))
 		vec.Softmax(block, nil)
 	})
-	basis := m.points(chooseBasis(rows, labels, p))
+	basis := m.Points(pool, chooseBasis(rows, labels, p))
 	fit := mode{labels: labels, gram: geometry.Gram(k, basis, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
 	for i := range basis.Len() {
 		fit.gram.Row(i)[i] += 1e-5 * (1 + fit.gram.At(i, i)) // equal rows make it singular
 	}
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
-		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.points(rows[lo:hi]))
+		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.Points(pool, rows[lo:hi]))
 	})
 
 	precision, prior := fit.precision(p), vec.Clone(fit.gram)

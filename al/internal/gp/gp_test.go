@@ -1,4 +1,4 @@
-package learner
+package gp_test
 
 import (
 	"math"
@@ -10,25 +10,27 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/geometry"
+	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
+	"github.com/querist-al/querist/al/learner"
 )
 
 // drawn returns a pool of standard normal rows, of which the first are labelled
 // by the rule, and every row's class.
-func drawn(t testing.TB, rows, columns, labels, classes int, rule func(x []float64) int) (Sample, []int) {
+func drawn(t testing.TB, rows, columns, labels, classes int, rule func(x []float64) int) (learner.Sample, []int) {
 	t.Helper()
 	rng, x, truth := rand.New(rand.NewPCG(1, 2)), mat.NewDense(rows, columns, nil), make([]int, rows)
 	x.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, x)
 	for i := range truth {
 		truth[i] = rule(x.RawRowView(i))
 	}
-	pool, err := NewPool(x, 3)
+	pool, err := learner.NewPool(x, 3)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Sample{Pool: pool, Rows: index.UpTo(labels), Labels: truth[:labels], Classes: classes}, truth
+	return learner.Sample{Pool: pool, Rows: index.UpTo(labels), Labels: truth[:labels], Classes: classes}, truth
 }
 
 func positive(x []float64) int {
@@ -38,21 +40,34 @@ func positive(x []float64) int {
 	return 0
 }
 
-func gpFit(t testing.TB, g GP, s Sample) (*gpModel, *mat.Dense) {
+func gpFit(t testing.TB, g learner.GP, s learner.Sample) (learner.LatentModel, *mat.Dense) {
 	t.Helper()
 	m, err := g.Fit(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := Proba(m, s.Pool.Matrix())
+	p, err := learner.Proba(m, s.Pool.Matrix())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return m.(*gpModel), p
+	return m.(learner.LatentModel), p
+}
+
+func classifier(t *testing.T, terms kernel.Sum, s learner.Sample) *gp.Classifier {
+	t.Helper()
+	_, later, err := gp.Fit(gp.Settings{Kernel: terms, NoTrees: true}, s.Pool, s.Rows, s.Labels, s.Classes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := later()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
 }
 
 // unlabelledError returns the error rate on the rows after the labelled ones.
-func unlabelledError(s Sample, p *mat.Dense, truth []int) (rate float64) {
+func unlabelledError(s learner.Sample, p *mat.Dense, truth []int) (rate float64) {
 	for i := len(s.Rows); i < len(truth); i++ {
 		if floats.MaxIdx(p.RawRowView(i)) != truth[i] {
 			rate += 1 / float64(len(truth)-len(s.Rows))
@@ -69,13 +84,13 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 	for _, classes := range []int{2, 3} {
 		s, _ := drawn(t, 30, 2, labels, classes, positive)
 		s.Labels = []int{0, 1, 0, classes - 1}
-		m, _ := gpFit(t, GP{Kernel: terms, Fixed: true}, s)
-		p := m.points(index.UpTo(points))
+		m, _ := gpFit(t, learner.GP{Kernel: terms, Fixed: true}, s)
+		p := classifier(t, terms, s).Points(vec.Of(s.Pool.Gather(index.UpTo(points))))
 		factor := geometry.Gram(terms, p, p)
 		vec.Cholesky(factor)
 
 		rng, noise := rand.New(rand.NewPCG(4, 5)), make([]float64, points)
-		f, first, second, total := vec.New(m.Latents(), points), make([]float64, points), vec.New(points, points), 0.0
+		f, first, second, total := vec.New(map[int]int{2: 1, 3: 3}[classes], points), make([]float64, points), vec.New(points, points), 0.0
 		for range draws {
 			for c := range f.Rows() {
 				for i := range noise {
@@ -98,7 +113,8 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 			vec.RankOne(second, w, f.Row(0), f.Row(0))
 		}
 
-		post, scale := m.Posterior(index.UpTo(points)), probitToLogit(classes)
+		post := m.Posterior(s.Pool, index.UpTo(points))
+		scale := math.Sqrt(post.Noise)
 		covariance, tolerance := post.Covariance(0), map[int]float64{2: 0.05, 3: 0.3}[classes]
 		for i := range points {
 			if got, want := post.Mean.At(0, i)/scale, first[i]/total; math.Abs(got-want) > tolerance/2 {
@@ -119,10 +135,11 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 
 func TestGPFindsTheColumnThatMatters(t *testing.T) {
 	s, truth := drawn(t, 400, 40, 40, 2, positive)
-	m, p := gpFit(t, GP{}, s)
-	_, blind := gpFit(t, GP{Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
-	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); m.relevant.columns[0] != 0 || got > other/2 {
-		t.Errorf("it chose the columns %v, for an error of %.3f against %.3f with all alike", m.relevant.columns, got, other)
+	_, p := gpFit(t, learner.GP{}, s)
+	relevant := classifier(t, kernel.Default(), s).Relevant.Columns
+	_, blind := gpFit(t, learner.GP{Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
+	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); relevant[0] != 0 || got > other/2 {
+		t.Errorf("it chose the columns %v, for an error of %.3f against %.3f with all alike", relevant, got, other)
 	}
 }
 
@@ -134,8 +151,8 @@ func TestGPIgnoresUnits(t *testing.T) {
 	for _, units := range [][]float64{{1, 1, 1}, {1e-9, 3, 1e9}} {
 		var scaled mat.Dense
 		scaled.Apply(func(_, j int, v float64) float64 { return (v + 5) * units[j] }, x)
-		s.Pool, _ = NewPool(&scaled, 1)
-		_, p := gpFit(t, GP{}, s)
+		s.Pool, _ = learner.NewPool(&scaled, 1)
+		_, p := gpFit(t, learner.GP{}, s)
 		found = append(found, p)
 	}
 	if !mat.EqualApprox(found[0], found[1], 1e-6) {
@@ -147,15 +164,15 @@ func TestGPGainsFromLabelsPastItsBasis(t *testing.T) {
 	const classes = 16
 	cell := func(x []float64) int { return 8*positive(x) + 4*positive(x[1:]) + 2*positive(x[2:]) + positive(x[3:]) }
 	s, truth := drawn(t, 3000, 4, 2500, classes, cell)
-	many, p := gpFit(t, GP{}, s)
-	few := s
+	many, p := gpFit(t, learner.GP{}, s)
+	basis, few := classifier(t, kernel.Default(), s).Mean.Basis.Len(), s
 	few.Rows, few.Labels = s.Rows[:250], s.Labels[:250]
-	fewer, q := gpFit(t, GP{}, few)
-	if got, before := unlabelledError(s, p, truth), unlabelledError(s, q, truth); many.mean.Basis.Len() != maxBasis || got > 0.6*before {
-		t.Errorf("2,500 labels on %d rows gave an error of %.3f, and 250 gave %.3f", many.mean.Basis.Len(), got, before)
+	fewer, q := gpFit(t, learner.GP{}, few)
+	if got, before := unlabelledError(s, p, truth), unlabelledError(s, q, truth); basis != 1024 || got > 0.6*before {
+		t.Errorf("2,500 labels on %d rows gave an error of %.3f, and 250 gave %.3f", basis, got, before)
 	}
 	rows := index.UpTo(2600)[2500:]
-	if got, before := mat.Sum(many.Posterior(rows).Variance), mat.Sum(fewer.Posterior(rows).Variance); !(0 < got && got < before) {
+	if got, before := mat.Sum(many.Posterior(s.Pool, rows).Variance), mat.Sum(fewer.Posterior(s.Pool, rows).Variance); !(0 < got && got < before) {
 		t.Errorf("the variances went from %.1f to %.1f", before, got)
 	}
 }
@@ -179,10 +196,10 @@ func TestGPOnAwkwardPools(t *testing.T) {
 			s, _ := drawn(t, c.rows, c.columns, c.labels, c.classes, positive)
 			if x := s.Pool.Matrix(); c.value != nil {
 				x.Apply(c.value, x)
-				s.Pool, _ = NewPool(x, 1)
+				s.Pool, _ = learner.NewPool(x, 1)
 			}
-			m, p := gpFit(t, GP{}, s)
-			if v := mat.Sum(m.Posterior([]int{0}).Variance); !(v >= 0 && v < 1e6) || !(mat.Min(p) > 0) {
+			m, p := gpFit(t, learner.GP{}, s)
+			if v := mat.Sum(m.Posterior(s.Pool, []int{0}).Variance); !(v >= 0 && v < 1e6) || !(mat.Min(p) > 0) {
 				t.Errorf("the variances sum to %g, and the least probability is %g", v, mat.Min(p))
 			}
 		})
@@ -191,8 +208,8 @@ func TestGPOnAwkwardPools(t *testing.T) {
 
 func TestGPExplainsBadInput(t *testing.T) {
 	s, _ := drawn(t, 50, 2, 10, 2, positive)
-	m, _ := gpFit(t, GP{}, s)
-	_, badKernel := GP{Kernel: kernel.Sum{{View: kernel.Graph}}}.Fit(s)
+	m, _ := gpFit(t, learner.GP{}, s)
+	_, badKernel := learner.GP{Kernel: kernel.Sum{{View: kernel.Graph}}}.Fit(s)
 	_, narrow := m.Logits(mat.NewDense(1, 1, nil))
 	_, gap := m.Logits(mat.NewDense(2, 2, []float64{0, 0, 0, math.NaN()}))
 	_, infinite := m.Logits(mat.NewDense(1, 2, []float64{math.Inf(1), 0}))
@@ -206,7 +223,7 @@ func TestGPExplainsBadInput(t *testing.T) {
 func BenchmarkGPFit(b *testing.B) {
 	s, _ := drawn(b, 1000, 16, 200, 3, func(x []float64) int { return floats.MaxIdx(x[:3]) })
 	for b.Loop() {
-		if _, err := (GP{}).Fit(s); err != nil {
+		if _, err := (learner.GP{}).Fit(s); err != nil {
 			b.Fatal(err)
 		}
 	}

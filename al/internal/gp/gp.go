@@ -1,0 +1,47 @@
+// Package gp fits Gaussian-process classifiers on a pool's geometry. As in
+// package vec, a block has a column for each row of the table.
+package gp
+
+import (
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/vec"
+	"github.com/querist-al/querist/al/kernel"
+)
+
+// Settings are those of learner.GP, with the kernel filled in.
+type Settings struct {
+	Kernel                   kernel.Sum
+	Fixed, NoClouds, NoTrees bool
+}
+
+// exactWork bounds functions × labels³ in expectation propagation.
+const exactWork = 4e8
+
+// Fit returns the posterior of the latent functions for labelled rows, which come
+// in pool order. The classifier that rests on it waits for its first use, since
+// choosing rows needs none. Neither holds the pool.
+func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent, func() (*Classifier, error), error) {
+	space, err := spaceOf(pool, classes)
+	if err != nil {
+		return nil, nil, fmt.Errorf("learning the pool's geometry: %w", err)
+	}
+	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
+	evidence := newEvidence(s.Kernel, space.points(pool, rows[:exact]), space.variances, s.Fixed)
+	fit, err := propagate(evidence, labels[:exact], classes)
+	if err != nil {
+		return nil, nil, err
+	}
+	m := &Latent{space: space, classes: classes, relevant: evidence.relevant}
+	m.adopt(evidence.kernel(), evidence.points, fit)
+	if exact < len(rows) {
+		if err := m.extend(pool, rows, labels); err != nil {
+			return nil, nil, err
+		}
+	}
+	known := examples{vec.Of(pool.Gather(rows[:min(len(rows), treeRows)])), labels, pool.Seed()}
+	return m, sync.OnceValues(func() (*Classifier, error) { return m.classifier(s, known, exact == len(labels)) }), nil
+}

@@ -1,0 +1,82 @@
+package gp
+
+import (
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/geometry"
+	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/vec"
+	"github.com/querist-al/querist/al/kernel"
+)
+
+// Latent is the posterior of the latent functions, on the scale of logits.
+type Latent struct {
+	space    *space
+	classes  int
+	relevant relevance
+	mean     geometry.Expansion
+	gains    []vec.Mat // as in belief
+}
+
+// Posterior is learner.Posterior.
+type Posterior struct {
+	Mean, Variance *mat.Dense
+	Noise          float64
+	Covariance     func(k int) *mat.Dense
+}
+
+// adopt takes over a belief that is on the probit scale.
+func (m *Latent) adopt(k kernel.Sum, basis geometry.Points, fit belief) {
+	scale := probitToLogit(m.classes)
+	for j := range k {
+		k[j].Weight *= scale * scale
+	}
+	vec.Scale(fit.alpha, 1/scale)
+	for _, gain := range fit.gains {
+		vec.Scale(gain, 1/(scale*scale))
+	}
+	m.mean, m.gains = geometry.Expand(k, basis, fit.alpha), fit.gains
+}
+
+// Points returns the views of pool rows.
+func (m *Latent) Points(pool pooled.Pool, rows []int) geometry.Points {
+	return m.relevant.addTo(m.space.points(pool, rows))
+}
+
+// Means stores the latent means in dst, with a row for each class.
+func (m *Latent) Means(dst vec.Mat, p geometry.Points) { means(dst, m.mean, p) }
+
+// means stores an expansion's values in dst, where the second of two classes has 0.
+func means(dst vec.Mat, e geometry.Expansion, p geometry.Points) {
+	clear(dst.Row(dst.Rows() - 1))
+	e.Evaluate(dst.Range(0, latents(dst.Rows())), p)
+}
+
+// Posterior returns the joint distribution at the points.
+func (m *Latent) Posterior(p geometry.Points) Posterior {
+	cross := geometry.Gram(m.mean.Kernel, m.mean.Basis, p)
+	gained := make([]vec.Mat, len(m.gains))
+	for c, gain := range m.gains {
+		gained[c] = vec.Product(gain, cross)
+	}
+	variance, diagonal := vec.New(latents(m.classes), p.Len()), geometry.Diagonal(m.mean.Kernel, p)
+	for c := range variance.Rows() {
+		v := variance.Row(c)
+		vec.AddColumnDots(v, gained[c%len(gained)], cross)
+		for i := range v {
+			v[i] = max(0, diagonal[i]-v[i])
+		}
+	}
+	prior := sync.OnceValue(func() vec.Mat { return geometry.Gram(m.mean.Kernel, p, p) })
+	covariance := func(c int) *mat.Dense {
+		k := vec.Clone(prior())
+		vec.MulAdd(k, -1, cross.T(), gained[c%len(gained)])
+		return k.Dense()
+	}
+	return Posterior{
+		Mean: vec.Product(m.mean.Alpha, cross).Dense(), Variance: variance.Dense(),
+		Noise: probitToLogit(m.classes) * probitToLogit(m.classes), Covariance: covariance,
+	}
+}

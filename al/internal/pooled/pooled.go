@@ -1,0 +1,52 @@
+// Package pooled holds what makes the library's own methods quick on a pool: a
+// cache that lives as long as the pool, and ways to score its rows by the block.
+package pooled
+
+import (
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// Pool is a *learner.Pool, for the packages below learner.
+type Pool interface {
+	Len() int
+	Matrix() *mat.Dense
+	Gather(rows []int) *mat.Dense
+	Moments() (mean, sd []float64)
+	First(k int, rows []int) []int
+	Seed() uint64
+
+	derived() *sync.Map
+}
+
+// Cache is embedded in a pool to hold what [Derive] builds.
+type Cache struct{ values sync.Map }
+
+func (c *Cache) derived() *sync.Map { return &c.values }
+
+// Derive returns what build returns, and calls it only once for each key in the
+// life of the pool. The key must hold every setting that build reads, and be of a
+// type of the caller's own. A value that changes after it is built needs its own lock.
+func Derive[K comparable, V any](p Pool, key K, build func() (V, error)) (V, error) {
+	once, ok := p.derived().Load(key)
+	if !ok {
+		once, _ = p.derived().LoadOrStore(key, sync.OnceValues(build))
+	}
+	return once.(func() (V, error))()
+}
+
+// Model is a model that scores rows of the pool that it was fitted on without a copy of them.
+type Model interface {
+	// BlockLogits stores the logits of up to vec.Block rows in the columns of dst.
+	// It is called concurrently.
+	BlockLogits(dst vec.Mat, p Pool, rows []int) error
+}
+
+// LatentModel is a model whose latent means cost far less than its whole posterior.
+type LatentModel interface {
+	// BlockMeans is like BlockLogits for the latent means, with a row for each class.
+	BlockMeans(dst vec.Mat, p Pool, rows []int)
+}

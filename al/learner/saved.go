@@ -1,0 +1,98 @@
+package learner
+
+import (
+	"bytes"
+	"encoding/gob"
+
+	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/internal/codec"
+	"github.com/querist-al/querist/al/internal/gp"
+	"github.com/querist-al/querist/al/internal/logit"
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// A model file names its model's type. These names, and the fields below, are
+// part of its format.
+func init() {
+	gob.RegisterName("querist.GPModel", new(gpModel))
+	gob.RegisterName("querist.LinearModel", new(LinearModel))
+	gob.RegisterName(ratioModelName, new(RatioModel))
+	gob.RegisterName("querist.ForestModel", new(forestModel))
+}
+
+const ratioModelName = "querist.RatioModel"
+
+// MarshalBinary returns the classifier, without the covariances that only choosing rows needs.
+func (m *gpModel) MarshalBinary() ([]byte, error) {
+	c, err := m.classifier()
+	if err != nil {
+		return nil, err
+	}
+	return codec.Marshal(c)
+}
+
+// UnmarshalBinary restores what Logits needs.
+func (m *gpModel) UnmarshalBinary(data []byte) error {
+	c := new(gp.Classifier)
+	m.classifier = func() (*gp.Classifier, error) { return c, nil }
+	return codec.Unmarshal(data, c)
+}
+
+type savedLinear struct {
+	Features featureMap
+	Theta    vec.Mat
+}
+
+func (s *savedLinear) Valid() bool {
+	f := s.Features
+	scaled := len(f.Mean) == f.Columns && len(f.SD) == f.Columns
+	return f.Columns > 0 && f.Columns < s.Theta.Cols() && s.Theta.Cols() == f.width() && codec.ValidClasses(s.Theta.Rows()) &&
+		(scaled || f.Mean == nil && f.SD == nil)
+}
+
+// MarshalBinary returns θ and the scaling of the inputs, which is all that predictions need.
+func (m *LinearModel) MarshalBinary() ([]byte, error) {
+	return codec.Marshal(savedLinear{m.features, m.solution.Theta})
+}
+
+// UnmarshalBinary is the inverse of [LinearModel.MarshalBinary].
+func (m *LinearModel) UnmarshalBinary(data []byte) error {
+	var s savedLinear
+	err := codec.Unmarshal(data, &s)
+	m.linearFit = linearFit{features: s.Features, solution: logit.Solution{Theta: s.Theta}}
+	return err
+}
+
+type savedRatio struct {
+	Linear *LinearModel
+	Scale  density.Ratio // nil if the ratio only weighted the labels
+}
+
+func (s *savedRatio) Valid() bool { return s.Linear != nil }
+
+// MarshalBinary returns what predictions need: the linear model and, for [RBA],
+// the ratio. It is an error if that is a [density.Func].
+func (m *RatioModel) MarshalBinary() ([]byte, error) {
+	s := savedRatio{Linear: m.LinearModel}
+	if m.robust {
+		s.Scale = m.Ratio()
+	}
+	return codec.Marshal(s)
+}
+
+// UnmarshalBinary is the inverse of [RatioModel.MarshalBinary]. The model knows
+// no pool, and so has no LabelDensity.
+func (m *RatioModel) UnmarshalBinary(data []byte) error {
+	if bytes.Contains(data, []byte(ratioModelName)) { // gob would follow one within another to any depth
+		return codec.ErrShape
+	}
+	var s savedRatio
+	err := codec.Unmarshal(data, &s)
+	*m = RatioModel{s.Linear, ratioFit{s.Linear, tabulatedRatio{Ratio: s.Scale}, s.Scale != nil}}
+	return err
+}
+
+// Valid implements codec.Decoded.
+func (m *forestModel) Valid() bool {
+	return m.Columns > 0 && codec.ValidClasses(m.Classes) && m.Trees.Valid(m.Columns, m.Classes)
+}
