@@ -6,8 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
-	"github.com/querist-al/querist/al/internal/index"
-	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -19,6 +18,7 @@ import (
 // The learner's pool is the labelled rows and the target's rows together, so a
 // density ratio compares the labelled rows with that whole. Rows of the first
 // table without a label are left out, and any labels of the target are not read.
+// To keep the model, save the result's Predictor.
 func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error) {
 	if l == nil {
 		l = learner.RBA{}
@@ -38,21 +38,19 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if err != nil {
 		return nil, err
 	}
-	x := mat.NewDense(len(rows)+matched.Len(), len(source.Features()), nil)
-	for i, row := range rows {
-		x.SetRow(i, source.Matrix().RawRowView(row))
-	}
-	for row := range matched.Len() {
-		x.SetRow(len(rows)+row, matched.Matrix().RawRowView(row))
-	}
-	pool, err := learner.NewPool(x, 0)
+	var x mat.Dense
+	x.Stack(gather(source, rows), matched.Matrix())
+	pool, err := learner.NewPool(&x, 0)
 	if err != nil {
 		return nil, err
 	}
-	sample := learner.Sample{Pool: pool, Rows: index.UpTo(len(rows)), Labels: classesOf(source, rows), Classes: max(2, len(source.Classes()))}
-	model, err := guarded(func() (learner.Model, error) { return l.Fit(sample) })
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name.Of(l), err)
+	labels := make(map[int]int, len(rows))
+	for i, class := range classesOf(source, rows) {
+		labels[i] = class
 	}
-	return predict(model, matched.Matrix(), source.Classes())
+	model, err := loop.New(loop.Method{Learner: l}, pool, max(2, len(source.Classes())), labels, nil).Model()
+	if err != nil {
+		return nil, err
+	}
+	return newPredictor(l, model, source, rows, source.Classes()).predict(matched)
 }

@@ -2,12 +2,8 @@ package al
 
 import (
 	"fmt"
-	"math"
-	"math/rand/v2"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/querist-al/querist/al/internal/journal"
+	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -20,55 +16,27 @@ import (
 //
 // Calling Audit again draws nothing while an audit is unfinished, or if the last
 // one was as large and no other labels have come since.
-func (c *Campaign) Audit(n int) (batch Batch, err error) {
+func (c *Campaign) Audit(n int) (Batch, error) {
 	if n < 1 {
 		return Batch{}, fmt.Errorf("an audit cannot have %d rows; 30 give about ±15 points, and 100 about ±8", n)
 	}
-	err = c.record(func(b *book) ([]journal.Entry, error) {
-		last := b.audited()
-		if last != nil && (last.Outstanding > 0 || last.Drawn >= n && len(b.labels) == last.Labels+last.Right+last.Wrong) {
-			return nil, nil
-		}
-		return c.drawAudit(n)
+	return view(c, func(s *labels.Store) (Batch, error) {
+		err := s.DrawAudit(n, c.settings.seed, func(rows []int) (classes []string, err error) {
+			model, err := c.model()
+			if err != nil {
+				return nil, err
+			}
+			p := Predictions{Classes: s.Classes()}
+			if p.Proba, err = proba(model, c.pool.Gather(rows), len(p.Classes)); err != nil {
+				return nil, err
+			}
+			for i := range rows {
+				classes = append(classes, p.Class(i))
+			}
+			return classes, nil
+		})
+		return newBatch(s.Table(), s.Outstanding(), err)
 	})
-	if err != nil {
-		return Batch{}, err
-	}
-	return view(c, func(b *book) (Batch, error) { return b.batch(b.outstanding()), nil })
-}
-
-func (c *Campaign) drawAudit(n int) ([]journal.Entry, error) {
-	b := c.book
-	remaining := b.unanswered(nil)
-	if n = min(n, len(remaining)); n == 0 {
-		return nil, nil
-	}
-	model, err := c.model()
-	if err != nil {
-		return nil, err
-	}
-	// The complement keeps this stream apart from those that strategies draw on.
-	rows := draw(rand.New(rand.NewPCG(^c.settings.seed, uint64(b.history.entries))), remaining, n)
-	predicted, err := predict(model, c.pool.Gather(rows), b.classes)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]journal.Entry, n)
-	for i, id := range b.index.ids(rows...) {
-		entries[i] = journal.Entry{Action: journal.Audit, Row: rows[i], ID: id, Class: predicted.Class(i), Chance: float64(n) / float64(len(remaining))}
-	}
-	return entries, nil
-}
-
-// outstanding returns the rows of the latest audit that have no answer yet.
-func (b *book) outstanding() (rows []int) {
-	for _, e := range b.history.audit {
-		row, found := b.index.row[e.ID]
-		if _, labelled := b.labels[row]; found && !labelled && !b.skipped[row] {
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }
 
 // AuditResult is the state of an audit. It speaks of the model as it was when
@@ -84,40 +52,6 @@ type AuditResult struct {
 	// the hard ones, so they count as wrong for its lower end and as right for
 	// its upper end.
 	Accuracy report.Interval
-}
-
-// audited returns the result of the latest audit, or nil if there is none.
-func (b *book) audited() *AuditResult {
-	drawn := b.history.audit
-	if len(drawn) == 0 {
-		return nil
-	}
-	a := &AuditResult{Labels: b.history.auditLabels, Drawn: len(drawn), Outstanding: len(b.outstanding())}
-	a.Population = int(math.Round(float64(a.Drawn) / drawn[0].Chance))
-	for _, e := range drawn {
-		row, found := b.index.row[e.ID]
-		if class, labelled := b.labels[row]; found && labelled {
-			if class == b.spell(e.Class) {
-				a.Right++
-			} else {
-				a.Wrong++
-			}
-		}
-	}
-	a.Accuracy = report.Interval{
-		Mean: float64(a.Right) / float64(a.Right+a.Wrong),
-		Low:  leastShare(a.Right, a.Drawn),
-		High: 1 - leastShare(a.Wrong, a.Drawn),
-	}
-	return a
-}
-
-// leastShare returns the lower end of the 95% Clopper–Pearson interval for k of n.
-func leastShare(k, n int) float64 {
-	if k == 0 {
-		return 0
-	}
-	return distuv.Beta{Alpha: float64(k), Beta: float64(n - k + 1)}.Quantile(0.025)
 }
 
 // String returns the result as a sentence.

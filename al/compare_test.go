@@ -12,11 +12,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/strategy"
 )
 
@@ -35,15 +37,15 @@ func TestScoresMatchASumByHand(t *testing.T) {
 	x := mat.NewDense(4, 2, []float64{math.Log(3), 0, 2, 2, math.Log(6), math.Log(2), 0, math.Log(7)})
 	run := must(al.Trace(data.FromLabelled(x, []string{"a", "a", "a", "b"}), al.Method{Learner: oracle{}}, al.Plan{Labels: 1}))
 	h := func(p float64) float64 { return -p*math.Log2(p) - (1-p)*math.Log2(1-p) }
-	want := al.Scores{
-		al.Error:         0.5 / 4,
-		al.BalancedError: 0.5 / 3 / 2,
-		al.LogLoss:       -math.Log2(0.75*0.5*0.75*0.875) / 4,
-		al.Entropy:       (2*h(0.75) + 1 + h(0.125)) / 4,
-	}
-	for m, got := range must(run.Scores(1)) {
-		if math.Abs(got-want[m]) > 1e-12 {
-			t.Errorf("%v = %g, want %g", al.Metric(m), got, want[m])
+	outcomes := must(run.Outcomes(1))
+	for m, want := range map[*al.Metric]float64{
+		&al.Error:         0.5 / 4,
+		&al.BalancedError: 0.5 / 3 / 2,
+		&al.LogLoss:       -math.Log2(0.75*0.5*0.75*0.875) / 4,
+		&al.Entropy:       (2*h(0.75) + 1 + h(0.125)) / 4,
+	} {
+		if got := m.Of(outcomes); math.Abs(got-want) > 1e-12 {
+			t.Errorf("%v = %g, want %g", m, got, want)
 		}
 	}
 }
@@ -69,8 +71,8 @@ func TestMethodsShareSplitsFirstLabelsAndABaseline(t *testing.T) {
 	var names []string
 	for _, r := range c.Results {
 		names = append(names, r.Name+"/"+r.Baseline)
-		for repeat, scores := range r.Scores {
-			if !slices.Equal(scores[:4], c.Results[0].Scores[repeat][:4]) {
+		for repeat, scores := range r.Values(al.LogLoss) {
+			if !slices.Equal(scores[:4], c.Results[0].Values(al.LogLoss)[repeat][:4]) {
 				t.Errorf("%s starts apart from the others", r.Name)
 			}
 		}
@@ -109,7 +111,7 @@ func TestStrategiesSeeNoTestRowAndOnlyTheAnswersGiven(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	plan := al.Plan{Labels: 30, Methods: []al.Method{logistic}}
 	c := must(al.Compare(data.Wine(), plan))
-	if saved, ok := c.Saved("Logistic + margin"); !ok || saved.Low <= 0 || !strings.Contains(c.Verdict(), "fewer labels") {
+	if saved, ok := c.LabelsSaved("Logistic + margin"); !ok || saved.Low <= 0 || !strings.Contains(c.Verdict(), "fewer labels") {
 		t.Errorf("on wine: saved %v: %s", saved, c.Verdict())
 	}
 	rng, x, coins := rand.New(rand.NewPCG(1, 1)), mat.NewDense(2000, 2, nil), make([]string, 2000)
@@ -137,7 +139,7 @@ func TestVariantsMatchPlainComparisons(t *testing.T) {
 		{batches, "Logistic + margin, batches of 4", batched, 0}, {batches, "Logistic + random", batched, 1},
 		{noises, "Logistic + margin, 25% wrong", noisy, 0}, {noises, "Logistic + random, 25% wrong", noisy, 1},
 	} {
-		if got, _ := c.got.Result(c.name); !cmp.Equal(got.Scores, must(al.Compare(data.Iris(), c.plan)).Results[c.position].Scores) {
+		if got, _ := c.got.Result(c.name); !cmp.Equal(got.ByLabels, must(al.Compare(data.Iris(), c.plan)).Results[c.position].ByLabels) {
 			t.Errorf("%s differs from its plain comparison", c.name)
 		}
 	}
@@ -155,7 +157,7 @@ func TestAnInterruptKeepsTheFinishedRepeats(t *testing.T) {
 	})
 	plan := al.Plan{Labels: 5, Methods: []al.Method{{Learner: learner.Logistic{}, Strategy: interrupting}}}
 	c, whole := must(al.CompareContext(ctx, data.Iris(), plan)), must(al.Compare(data.Iris(), plan))
-	if !cmp.Equal(c.Results[0].Scores, whole.Results[0].Scores[:3]) || !strings.Contains(c.String(), "interrupted after 3 of 30") {
+	if !cmp.Equal(c.Results[0].Values(al.LogLoss), whole.Results[0].Values(al.LogLoss)[:3]) || !strings.Contains(c.String(), "interrupted after 3 of 30") {
 		t.Errorf("got %d repeats:\n%s", c.Repeats(), c)
 	}
 	wantError(t, errOf(al.CompareContext(ctx, data.Iris(), plan)), "before the first repeat")
@@ -201,20 +203,30 @@ func TestComparisonsSaveLoadAndExport(t *testing.T) {
 	wantError(t, c.Export(d.table), "left untouched")
 }
 
-func TestVersionOneComparisonsOpenWhole(t *testing.T) {
+func TestComparisonsOfEveryVersionOpenWhole(t *testing.T) {
 	c := must(al.LoadComparison("testdata/comparison-v1.json"))
 	want := &al.Comparison{Table: "mail", PoolRows: 7, TestRows: 3, Seed: 9, Notes: []string{"A note."}, Labels: []int{1, 2}, Results: []al.Result{
-		{Name: "A", Baseline: "B", Noise: 0.1, Scores: [][]al.Scores{{
-			{al.Error: 0.5, al.BalancedError: 0.6, al.LogLoss: 1.5, al.Entropy: 0.9}, {0.25, 0.3, 1, 0.8},
-		}}},
-		{Name: "B", Noise: 0.1, Scores: [][]al.Scores{{{0.5, 0.6, 1.5, 0.9}, {0.5, 0.5, 1.25, 0.7}}}},
+		{Name: "A", Baseline: "B", Noise: 0.1, ByLabels: map[string][][]float64{
+			"Error": {{0.5, 0.25}}, "Balanced error": {{0.6, 0.3}}, "Log loss": {{1.5, 1}}, "Entropy": {{0.9, 0.8}},
+		}},
+		{Name: "B", Noise: 0.1, ByLabels: map[string][][]float64{
+			"Error": {{0.5, 0.5}}, "Balanced error": {{0.6, 0.5}}, "Log loss": {{1.5, 1.25}}, "Entropy": {{0.9, 0.7}},
+		}},
 	}}
-	if diff := cmp.Diff(want, c); diff != "" {
+	if diff := cmp.Diff(want, c, cmpopts.IgnoreFields(*c, "Setting", "Metric", "Metrics")); diff != "" {
 		t.Error(diff)
 	}
+	if diff := cmp.Diff(c, must(al.LoadComparison("testdata/comparison-v2.json"))); diff != "" {
+		t.Error(diff)
+	}
+	if auc := c.Curves(metric.ROCAUC); c.Results[0].Values(metric.ROCAUC) != nil || len(auc.Lines)+len(c.Differences(metric.ROCAUC).Lines) > 0 || !strings.Contains(auc.Title, "not measured") {
+		t.Errorf("a metric that the file lacks gives %v", auc)
+	}
+	wantError(t, errOf(c.By(metric.ROCAUC)), "did not measure")
+
 	text, path := string(must(os.ReadFile("testdata/comparison-v1.json"))), t.TempDir()+"/c.json"
 	for want, content := range map[string]string{
-		"upgrade":     strings.Replace(text, `"version": 1`, `"version": 2`, 1),
+		"upgrade":     strings.Replace(text, `"version": 1`, `"version": 3`, 1),
 		"damaged":     strings.Replace(text, `"labels": [1, 2]`, `"labels": [1]`, 1),
 		"not a whole": text[:len(text)/2],
 	} {

@@ -5,6 +5,10 @@
 // curves beside random labelling. [Trace] follows one such run query by query.
 // A [Campaign] labels a table for real: it suggests rows, keeps each answer on
 // disk, says when to stop and exports the result. All three run the same loop.
+// [Adapt] fits one model for a table from another population.
+//
+// A [Predictor] is a model that needs no table: it can be saved, and opened with
+// [LoadModel]. [Evaluate] measures any predictions against the truth.
 //
 // Zero values are the recommended settings, and one seed fixes every result on
 // any number of cores. Rows are always the data rows of the table, counted from

@@ -16,7 +16,7 @@ func ExampleCompare() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	saved, _ := c.Saved("RBA + margin")
+	saved, _ := c.LabelsSaved("RBA + margin")
 	fmt.Println("clearly fewer labels than random:", saved.Low > 0)
 	// Output: clearly fewer labels than random: true
 }

@@ -1,7 +1,9 @@
 package al
 
 import (
-	"github.com/querist-al/querist/al/internal/name"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/strategy"
 )
@@ -11,36 +13,20 @@ import (
 type Method struct {
 	// Learner fits the model. Nil means learner.GP.
 	Learner learner.Learner
-	// Strategy picks the rows. Nil means strategy.Information for a learner.GP
-	// and strategy.Margin for any other learner.
+	// Strategy picks the rows. Nil means strategy.Information if the learner's
+	// model is a [learner.LatentModel], as a GP's is, and otherwise strategy.Margin.
 	Strategy strategy.Strategy
 	// Name, if not empty, stands for the method in charts and reports.
 	Name string
 }
 
-// String returns the method's Name, or else "learner + strategy".
+// String returns the method's Name, or else "learner + strategy". To name a nil
+// strategy, it fits the learner to one unlabelled row.
 func (m Method) String() string {
-	if m.Name != "" {
-		return m.Name
+	pool, _ := learner.NewPool(mat.NewDense(1, 1, nil), 0) // the row is finite
+	if m.Name == "" && m.Strategy == nil {
+		model, _ := loop.New(loop.Method(m), pool, 2, nil, nil).Model() // a learner that fails has no ability
+		m.Strategy = loop.StrategyFor(model)
 	}
-	m = m.withDefaults()
-	return name.Of(m.Learner) + " + " + name.Of(m.Strategy)
-}
-
-func (m Method) withDefaults() Method {
-	if m.Learner == nil {
-		m.Learner = learner.GP{}
-	}
-	if m.Strategy == nil {
-		m.Strategy = strategy.Margin{}
-		if _, ok := m.Learner.(learner.GP); ok {
-			m.Strategy = strategy.Information{}
-		}
-	}
-	return m
-}
-
-func (m Method) isRandom() bool {
-	_, ok := m.Strategy.(strategy.Random)
-	return ok
+	return loop.New(loop.Method(m), pool, 2, nil, nil).Name()
 }

@@ -2,13 +2,29 @@ package al
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/experiment"
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
+	"github.com/querist-al/querist/al/split"
 	"github.com/querist-al/querist/al/strategy"
+)
+
+// Metric is a named measure of predictions. Package metric has more, and shows
+// how to write one.
+type Metric = metric.Metric
+
+// The metrics that every comparison measures.
+var (
+	Error         = metric.Error
+	BalancedError = metric.BalancedError
+	LogLoss       = metric.LogLoss
+	Entropy       = metric.Entropy
 )
 
 // Plan says what to simulate. The zero value is a sound first comparison.
@@ -17,9 +33,17 @@ type Plan struct {
 	// with random labels, which is added if it is not listed. Nil means the
 	// default method, RBA with margin and logistic regression with margin.
 	Methods []Method
+	// Metric is what the verdict, the savings and the recommendation speak of.
+	// The zero value means [Error].
+	Metric Metric
+	// OtherMetrics are measured as well, as are [Error], [BalancedError],
+	// [LogLoss] and [Entropy]. A metric is known by its name.
+	OtherMetrics []Metric
+	// Split divides the rows into a pool and a test set. Nil means [split.Random].
+	Split split.Splitter
 	// Labels is the budget of each run, cut to the size of the pool. 0 means 50.
 	Labels int
-	// Repeats is the number of random splits. 0 means 30, and the limit is 10,000.
+	// Repeats is the number of splits. 0 means 30, and the limit is 10,000.
 	Repeats int
 	// Batch is the number of rows picked between fits. 0 means 1.
 	Batch int
@@ -34,33 +58,51 @@ type Plan struct {
 	// SeeTestInputs lets methods see the inputs of the test rows, which they
 	// still may not ask about.
 	SeeTestInputs bool
-	// Rows is the most rows that one repeat uses; a larger table is sampled
-	// afresh for each. 0 means 20,000.
+	// Rows is the most rows that one repeat takes from a table; a larger one is
+	// sampled afresh for each. 0 means 20,000.
 	Rows int
 	// Seed fixes the splits, the wrong answers and every method's randomness.
 	Seed uint64
 }
-
-const maxRepeats = 10_000
 
 func (p Plan) withDefaults() (Plan, error) {
 	switch {
 	case min(p.Labels, p.Repeats, p.Batch, p.Start, p.Rows) < 0:
 		return p, fmt.Errorf("the plan has a negative count (Labels %d, Repeats %d, Batch %d, Start %d, Rows %d); leave a field out for its default",
 			p.Labels, p.Repeats, p.Batch, p.Start, p.Rows)
-	case p.Repeats > maxRepeats:
-		return p, fmt.Errorf("the plan has %d repeats, and the limit is %d; 30 to 100 are usually enough", p.Repeats, maxRepeats)
-	case !(p.TestShare >= 0 && p.TestShare < 1):
-		return p, fmt.Errorf("the plan's TestShare is %g; give a share between 0 and 1, such as 0.3", p.TestShare)
 	case !(p.Noise >= 0 && p.Noise < 1):
 		return p, fmt.Errorf("the share of wrong labels is %g; give a share between 0 and 1, such as 0.1", p.Noise)
 	}
-	p.Labels, p.Repeats, p.Batch = cmp.Or(p.Labels, 50), cmp.Or(p.Repeats, 30), cmp.Or(p.Batch, 1)
-	p.TestShare, p.Rows = cmp.Or(p.TestShare, 0.3), cmp.Or(p.Rows, 20_000)
+	p.Labels, p.Batch, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Batch, 1), cmp.Or(p.Rows, 20_000)
 	if len(p.Methods) == 0 {
 		p.Methods = []Method{{}, {Learner: learner.RBA{}}, {Learner: learner.Logistic{}}}
 	}
-	return p, nil
+	if p.Split == nil {
+		p.Split = split.Random{}
+	}
+	if p.Metric.Name == "" && p.Metric.Of == nil {
+		p.Metric = metric.Error
+	}
+	err := experiment.Settle(&p.Repeats, &p.TestShare)
+	return p, err
+}
+
+var errMetric = errors.New(`a metric needs a Name and a function Of, as in metric.Metric{Name: "Cost", Of: cost}`)
+
+// metrics returns all that the plan measures, each name once.
+func (p Plan) metrics() ([]Metric, error) {
+	all := []Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy}
+	for _, m := range append(slices.Clone(p.OtherMetrics), p.Metric) {
+		switch i := slices.IndexFunc(all, func(other Metric) bool { return other.Name == m.Name }); {
+		case m.Name == "" || m.Of == nil:
+			return nil, errMetric
+		case i >= 0:
+			all[i] = m
+		default:
+			all = append(all, m)
+		}
+	}
+	return all, nil
 }
 
 // checkpoints returns the numbers of labels at which runs are scored: each up
@@ -75,9 +117,8 @@ func checkpoints(budget int) []int {
 
 // arm is one curve of a comparison: a method and the conditions it runs under.
 type arm struct {
-	Method
-	batch    int
-	noise    float64
+	loop.Method
+	loop.Conditions
 	remark   string // follows the method's name, where conditions differ between arms
 	baseline int    // the arm with the same learner and random labels, or −1 if this is one
 }
@@ -86,34 +127,35 @@ type arm struct {
 func (p Plan) arms(remark string) []arm {
 	arms := make([]arm, len(p.Methods))
 	for i, m := range p.Methods {
-		arms[i] = arm{Method: m.withDefaults(), batch: p.Batch, noise: p.Noise, remark: remark}
+		arms[i] = arm{Method: loop.Method(m), Conditions: loop.Conditions{Batch: p.Batch, Noise: p.Noise}, remark: remark}
 	}
 	return arms
 }
 
-// withBaselines links each arm to its random baseline, adding those that are
-// missing, and gives every arm a name of its own.
+// withBaselines links each arm to its random baseline, adding those that are missing.
 func withBaselines(arms []arm) []arm {
+	settings := func(a arm) any {
+		if v := reflect.Indirect(reflect.ValueOf(a.LearnerOrDefault())); v.IsValid() {
+			return v.Interface()
+		}
+		return nil
+	}
 	for i := 0; i < len(arms); i++ {
 		a := arms[i]
-		if arms[i].baseline = -1; a.isRandom() {
+		if arms[i].baseline = -1; a.Passive() {
 			continue
 		}
 		at := slices.IndexFunc(arms, func(b arm) bool {
-			return b.isRandom() && b.noise == a.noise && reflect.DeepEqual(b.Learner, a.Learner)
+			return b.Passive() && b.Noise == a.Noise && reflect.DeepEqual(settings(a), settings(b))
 		})
 		if at < 0 {
 			at = len(arms)
-			arms = append(arms, arm{Method: Method{Learner: a.Learner, Strategy: strategy.Random{}}, batch: a.batch, noise: a.noise})
-			if slices.ContainsFunc(arms, func(b arm) bool { return b.noise != a.noise }) {
+			arms = append(arms, arm{Method: loop.Method{Learner: a.Learner, Strategy: strategy.Random{}}, Conditions: a.Conditions})
+			if slices.ContainsFunc(arms, func(b arm) bool { return b.Noise != a.Noise }) {
 				arms[at].remark = a.remark
 			}
 		}
 		arms[i].baseline = at
-	}
-	taken := name.Set{}
-	for i, a := range arms {
-		arms[i].Name = taken.Claim(a.String() + a.remark)
 	}
 	return arms
 }

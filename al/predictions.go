@@ -2,12 +2,10 @@ package al
 
 import (
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -15,24 +13,10 @@ import (
 type Predictions struct {
 	Classes []string
 	Proba   *mat.Dense // one row for each of the table's, one column for each class
-}
+	// Predictor is the model that made them, which can be saved. It may be nil.
+	Predictor *Predictor
 
-// predict returns a model's predictions for the rows of x. A lone class is
-// certain, as no other has a name.
-func predict(model learner.Model, x mat.Matrix, classes []string) (*Predictions, error) {
-	p := &Predictions{Classes: slices.Clone(classes)}
-	if n, _ := x.Dims(); len(classes) == 1 {
-		p.Proba = mat.NewDense(n, 1, slices.Repeat([]float64{1}, n))
-		return p, nil
-	}
-	var err error
-	if p.Proba, err = guarded(func() (*mat.Dense, error) { return learner.Proba(model, x) }); err != nil {
-		return nil, err
-	}
-	if _, k := p.Proba.Dims(); k != len(classes) {
-		return nil, fmt.Errorf("the model returned %d logits a row for %d classes; return one for each of the sample's Classes", k, len(classes))
-	}
-	return p, nil
+	keys []uint64 // of the table's rows, if the predictor knows which it learnt from
 }
 
 // Class returns the likeliest class of a row; a tie goes to the earlier class.

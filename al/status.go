@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/querist-al/querist/al/internal/journal"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/diagnose"
+	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -46,43 +49,54 @@ type Suspect struct {
 }
 
 const (
-	settledShare  = 0.01
-	leastPerClass = 3
-	manyLabels    = 2000 // from here on a fit is slow, and Status makes fewer and smaller ones
+	settledShare = 0.01
+	watchedRows  = 2000
 )
 
 // Status returns the campaign's progress, a suggestion to stop or go on, and the
 // labels most worth a second look. It fits up to twelve models.
 func (c *Campaign) Status() (*Status, error) {
-	return view(c, func(b *book) (_ *Status, err error) {
+	return view(c, func(store *labels.Store) (*Status, error) {
 		s := &Status{
-			Table: b.table.Name(), Rows: b.table.Len(), Labelled: len(b.labels), Skipped: len(b.skipped),
-			Classes: slices.Clone(b.classes), Audit: b.audited(),
+			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), SetAside: store.Missing(),
+			Classes: slices.Clone(store.Classes()), Counts: store.Counts(), Audit: (*AuditResult)(store.Audit()),
 		}
-		for _, class := range b.classes {
-			s.Counts = append(s.Counts, b.counts[class])
-		}
-		for id := range b.lost {
-			if b.history.current(id).Action == journal.Label {
-				s.SetAside++
-			}
-		}
-		if b.canPredict() {
-			l, err := c.loop()
-			if err != nil {
-				return nil, err
-			}
-			s.Giveaway = b.giveaway(l.sample.Rows)
-			if s.Changes, err = c.changes(b.inOrderGiven(l.sample.Rows)); err != nil {
-				return nil, err
-			}
-			if s.Suspects, err = c.suspects(l.sample.Rows); err != nil {
+		if store.HasTwoClasses() {
+			if err := c.diagnose(s); err != nil {
 				return nil, err
 			}
 		}
 		s.Stop, s.Reason = s.advise(c.settings.budget)
 		return s, nil
 	})
+}
+
+// diagnose fills in what takes models to find out.
+func (c *Campaign) diagnose(s *Status) error {
+	l, err := c.current()
+	if err != nil {
+		return err
+	}
+	refit := func(labelled, rows []int) (*mat.Dense, error) {
+		model, err := c.loopOn(labelled, nil).Model()
+		if err != nil {
+			return nil, err
+		}
+		return proba(model, c.pool.Gather(rows), len(s.Classes))
+	}
+	s.Giveaway = diagnose.Giveaway(c.store, l.Labelled())
+	changes, err := diagnose.Changes(refit, c.store.InOrderGiven(l.Labelled()), c.pool.First(watchedRows, nil))
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		s.Changes = append(s.Changes, Change(change))
+	}
+	suspects, err := diagnose.Suspects(refit, c.store, l.Labelled())
+	for _, suspect := range suspects {
+		s.Suspects = append(s.Suspects, Suspect(suspect))
+	}
+	return err
 }
 
 func (s *Status) advise(budget int) (stop bool, reason string) {
@@ -103,8 +117,8 @@ func (s *Status) advise(budget int) (stop bool, reason string) {
 	if max(before.Share, last.Share) > settledShare {
 		return false, fmt.Sprintf("%s, and both should be at most %g%%", moved, 100*settledShare)
 	}
-	if rarest := slices.Index(s.Counts, slices.Min(s.Counts)); s.Counts[rarest] < leastPerClass {
-		return false, fmt.Sprintf("%s, but class %q has fewer than %d labels; stop only if it is too rare to matter", moved, s.Classes[rarest], leastPerClass)
+	if rarest := slices.Index(s.Counts, slices.Min(s.Counts)); s.Counts[rarest] < diagnose.LeastPerClass {
+		return false, fmt.Sprintf("%s, but class %q has fewer than %d labels; stop only if it is too rare to matter", moved, s.Classes[rarest], diagnose.LeastPerClass)
 	}
 	return true, moved + ", so more are unlikely to change much"
 }

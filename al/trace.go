@@ -7,7 +7,9 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -17,8 +19,8 @@ type Run struct {
 	Name  string // the method's
 	Rows  []int  // the rows that were labelled, in order
 
-	arm   arm
-	trial trial
+	arm arm
+	job *loop.Simulation
 }
 
 // Trace runs one method on all the rows of a labelled table, with no test set,
@@ -30,27 +32,24 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := load(src)
+	table, rows, err := loadLabelled(src)
 	if err != nil {
 		return nil, err
 	}
-	t := trial{classes: len(table.Classes()), truth: classesOf(table, index.UpTo(table.Len())), first: first}
-	if t.free, err = labelledRows(table); err != nil {
-		return nil, err
-	}
-	if t.pool, err = learner.NewPool(table.Matrix(), plan.Seed); err != nil {
+	job := &loop.Simulation{Classes: table.Classes(), Free: rows, Truth: classesOf(table, index.UpTo(table.Len())), First: first}
+	if job.Pool, err = learner.NewPool(table.Matrix(), plan.Seed); err != nil {
 		return nil, err
 	}
 	for i, row := range first {
-		if _, ok := slices.BinarySearch(t.free, row); !ok || slices.Contains(first[:i], row) {
+		if _, ok := slices.BinarySearch(rows, row); !ok || slices.Contains(first[:i], row) {
 			return nil, fmt.Errorf("the first rows must be distinct labelled rows of %s, and row %d is not", table.Name(), row)
 		}
 	}
 	if len(first) == 0 {
-		t.first = t.pool.First(plan.Start, t.free)
+		job.First = job.Pool.First(plan.Start, rows)
 	}
-	run := &Run{Table: table, Name: m.String(), arm: plan.arms("")[0], trial: t}
-	err = t.run(context.Background(), run.arm, min(plan.Labels, len(t.free)), func(_ *loop, row int) error {
+	run := &Run{Table: table, Name: m.String(), arm: plan.arms("")[0], job: job}
+	_, err = job.Run(context.Background(), run.arm.Method, run.arm.Conditions, min(plan.Labels, len(rows)), func(_ *loop.Loop, row int) error {
 		run.Rows = append(run.Rows, row)
 		return nil
 	})
@@ -60,33 +59,42 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 	return run, nil
 }
 
-// Model returns the model after the first n labels.
-func (r *Run) Model(n int) (learner.Model, error) {
+// after returns the loop that has the first n labels.
+func (r *Run) after(n int) (*loop.Loop, error) {
 	if n < 0 || n > len(r.Rows) {
 		return nil, fmt.Errorf("the run has %d labels, so there is no model after %d", len(r.Rows), n)
 	}
 	labels := make(map[int]int, n)
 	for _, row := range r.Rows[:n] {
-		labels[row] = r.trial.answer(row, r.arm.noise)
+		labels[row] = r.job.Answer(row, r.arm.Noise)
 	}
-	return newLoop(r.arm.Method, r.trial.pool, r.trial.classes, labels, nil).model()
+	return loop.New(r.arm.Method, r.job.Pool, len(r.job.Classes), labels, nil), nil
 }
 
-// Scores measures the model after the first n labels on all the table's
-// labelled rows, those that it has seen included.
-func (r *Run) Scores(n int) (Scores, error) {
-	model, err := r.Model(n)
+// Model returns the model after the first n labels.
+func (r *Run) Model(n int) (learner.Model, error) {
+	l, err := r.after(n)
 	if err != nil {
-		return Scores{}, err
+		return nil, err
 	}
-	return score(model, r.trial.pool.Gather(r.trial.free), classesOf(r.Table, r.trial.free), r.trial.classes)
+	return l.Model()
+}
+
+// Outcomes returns what a [Metric] measures, for the model after the first n
+// labels on all the table's labelled rows, those that it has seen included.
+func (r *Run) Outcomes(n int) (*metric.Outcomes, error) {
+	l, err := r.after(n)
+	if err != nil {
+		return nil, err
+	}
+	return l.Test(gather(r.Table, r.job.Free), r.job.Classes, classesOf(r.Table, r.job.Free))
 }
 
 // Report lists the rows asked about and the answers.
 func (r *Run) Report() report.Report {
 	t := report.Table{Caption: r.Name + " on " + r.Table.Name(), Header: []string{"Query", "Row", "Answer"}}
 	for i, row := range r.Rows {
-		t.AddRow(i+1, row, r.Table.Classes()[r.trial.answer(row, r.arm.noise)])
+		t.AddRow(i+1, row, r.job.Classes[r.job.Answer(row, r.arm.Noise)])
 	}
 	return t.Report()
 }

@@ -66,7 +66,7 @@ func (q question) numbered() bool {
 // new class, so only the very first class can be given without "new".
 func (q question) interpret(text string) answer {
 	text = strings.TrimSpace(text)
-	if i := slices.IndexFunc(q.classes, func(class string) bool { return data.ClassKey(class) == data.ClassKey(text) }); i >= 0 {
+	if i := data.FindClass(q.classes, text); i >= 0 {
 		return answer{choose, q.classes[i]}
 	}
 	if i, err := strconv.Atoi(text); err == nil && q.numbered() && 1 <= i && i <= len(q.classes) {

@@ -28,8 +28,8 @@ func TestFigure1QueryForQuery(t *testing.T) {
 		if !slices.Equal(run.Rows, want.rows) {
 			t.Errorf("%s asked for %v, want %v", run.Name, run.Rows, want.rows)
 		}
-		s, err := run.Scores(10)
-		if err != nil || math.Abs(s[al.LogLoss]-want.loss) > 1e-6 || math.Round(202*s[al.Error]) != want.wrong {
+		s, err := run.Outcomes(10)
+		if err != nil || math.Abs(al.LogLoss.Of(s)-want.loss) > 1e-6 || math.Round(202*al.Error.Of(s)) != want.wrong {
 			t.Errorf("%s scored %v (error %v), want a loss of %v and %v rows wrong", run.Name, s, err, want.loss, want.wrong)
 		}
 	}
@@ -41,7 +41,7 @@ func TestPracticalPresetEscapesTheTrap(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s, err := run.Scores(10); err != nil || s[al.LogLoss] > 0.35 {
+		if s, err := run.Outcomes(10); err != nil || al.LogLoss.Of(s) > 0.35 {
 			t.Errorf("%s scored %v (error %v)", run.Name, s, err)
 		}
 	}

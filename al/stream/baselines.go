@@ -11,7 +11,7 @@ import (
 type AllLabels struct{}
 
 // Start returns an [*ERM].
-func (m AllLabels) Start(class Class, _ uint64) (Learner, error) {
+func (m AllLabels) Start(class Class, _ uint64) (OnlineLearner, error) {
 	return startPlain(m, class, func(Tally, float64, float64) Step { return alwaysAsk })
 }
 
@@ -26,14 +26,14 @@ var alwaysAsk = Step{Decision: Queried, Threshold: inf, Probability: 1, Weight: 
 type CAL struct{}
 
 // Start returns an [*ERM] for which every label is a hard constraint.
-func (m CAL) Start(class Class, _ uint64) (Learner, error) {
+func (m CAL) Start(class Class, _ uint64) (OnlineLearner, error) {
 	return startPlain(m, class, func(_ Tally, least, other float64) Step { return gapTest(other-least, 0, inf, inf) })
 }
 
 // String returns "CAL".
 func (CAL) String() string { return "CAL" }
 
-func startPlain(m Method, class Class, p policy) (Learner, error) {
+func startPlain(m Method, class Class, p policy) (OnlineLearner, error) {
 	return asLearner(newERM(m, class, func(int) (policy, error) { return p, nil }))
 }
 
@@ -50,7 +50,7 @@ type DHM struct {
 }
 
 // Start returns an [*ERM] for which every synthesised label is a hard constraint.
-func (m DHM) Start(class Class, _ uint64) (Learner, error) {
+func (m DHM) Start(class Class, _ uint64) (OnlineLearner, error) {
 	return asLearner(newERM(m, class, func(size int) (policy, error) {
 		b, err := Rule(m).bound(defaultC, size)
 		return func(t Tally, least, other float64) Step {
@@ -86,7 +86,7 @@ type IWAL struct {
 const defaultC0 = 0.05
 
 // Start returns an [*ERM] with a weighted sample.
-func (m IWAL) Start(class Class, seed uint64) (Learner, error) {
+func (m IWAL) Start(class Class, seed uint64) (OnlineLearner, error) {
 	return asLearner(newERM(m, class, func(size int) (policy, error) {
 		b, err := Rule{C: m.C0}.bound(defaultC0, size)
 		m.C0 = b.c

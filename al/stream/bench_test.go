@@ -18,7 +18,7 @@ func observe(b *testing.B, method stream.Method, class stream.Class, columns, re
 	for i := range y {
 		y[i] = (x[i*columns] >= 0.5) != (rng.Float64() < 0.1)
 	}
-	var learner stream.Learner
+	var learner stream.OnlineLearner
 	var err error
 	row := 0
 	ask := func() bool { return y[row] }

@@ -4,41 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/name"
-	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/internal/stats"
+	"github.com/querist-al/querist/al/metric"
 )
-
-// Comparison is the outcome of [Compare]. Its intervals are 95% intervals over the
-// repeats: on a table they cover the luck of the shuffle, and not that of the table.
-type Comparison struct {
-	Source string   // the table's name, or "a synthetic stream"
-	Notes  []string // where the run differs from its plan
-	// Points and Labels are the checkpoints: numbers of points seen, and of labels asked for.
-	Points, Labels []float64
-	Results        []Result
-	// Floor is the error that the label noise of a [Synthetic] forces on any model.
-	// It is 0 for a table.
-	Floor float64
-
-	about string
-}
-
-// Result holds one method's measures, as [repeat][checkpoint]. A run that has
-// ended keeps its last values at the later checkpoints.
-type Result struct {
-	Name   string
-	Method Method
-	// Baseline is the name of its passive twin, and empty if it is passive itself.
-	Baseline string
-
-	Asked         [][]float64 // labels asked for, at Comparison.Points
-	ErrorByPoints [][]float64 // test error, at Comparison.Points
-	ErrorByLabels [][]float64 // test error, at Comparison.Labels
-	Tallies       []Tally     // at the end of each repeat
-}
 
 // Compare runs each of the plan's methods, and passive learning, on the same
 // streams. The source is a [Synthetic] or a table with two classes, of which the
@@ -58,118 +33,138 @@ func CompareContext(ctx context.Context, src data.Source, plan Plan) (*Compariso
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{
-		Source: pop.name, about: pop.about, Floor: pop.floor, Results: lineUp(plan.Methods),
+	c := &experiment.Comparison{
+		Table: pop.name, PoolRows: pop.rows, TestRows: pop.testRows, Seed: plan.Seed, Floor: pop.floor,
+		Metric: metric.Error, Metrics: []metric.Metric{metric.Error},
 		Points: checkpoints(pop.rows), Labels: checkpoints(min(cmp.Or(plan.Labels, pop.rows), pop.rows)),
 	}
-	repeats, err := progress.Repeat(ctx, "Streams from "+pop.name, plan.Repeats, func(ctx context.Context, repeat int) ([]*record, error) {
-		records := make([]*record, len(c.Results))
-		for i, result := range c.Results {
-			r, err := plan.start(pop, result.Method, repeat)
+	arms := lineUp(plan.Methods)
+	err = experiment.Run(ctx, c, "Streams from "+pop.name, plan.Repeats, func(ctx context.Context, repeat int) ([]Result, error) {
+		results := make([]Result, len(arms))
+		for i, a := range arms {
+			r, err := plan.start(pop, a.method, repeat)
 			if err != nil {
 				return nil, err
 			}
-			if records[i], err = c.measure(ctx, r, pop.rows, plan.Labels); err != nil {
-				return nil, fmt.Errorf("%s: %w", result.Name, err)
+			results[i] = Result{Name: a.name, Baseline: a.baseline, ByLabels: experiment.Measures{}, ByPoints: experiment.Measures{}}
+			if err = r.measure(ctx, c, plan.Labels, &results[i]); err != nil {
+				return nil, fmt.Errorf("%s: %w", a.name, err)
 			}
 		}
-		return records, nil
+		return results, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.Notes = append(stats.RepeatNotes(len(repeats), plan.Repeats), pop.notes...)
-	for _, records := range repeats {
-		for i, rec := range records {
-			r := &c.Results[i]
-			r.Asked, r.Tallies = append(r.Asked, rec.asked), append(r.Tallies, rec.tally)
-			r.ErrorByPoints, r.ErrorByLabels = append(r.ErrorByPoints, rec.byPoints), append(r.ErrorByLabels, rec.byLabels)
+	for _, r := range c.Results {
+		longest, _ := slices.BinarySearch(c.Labels, int(slices.Max(stats.Runs(r.ByPoints[experiment.LabelsAsked]).Last())))
+		r.ByLabels[metric.Error.Name] = stats.Runs(r.Values(metric.Error)).First(longest + 1)
+	}
+	c.Setting = fmt.Sprintf("Means of %d streams of %d points. %s", c.Repeats(), pop.rows, pop.about)
+	for _, a := range arms {
+		if m, ok := a.method.(interface{ caveat() string }); ok && !strings.Contains(c.Setting, m.caveat()) {
+			c.Setting += " " + m.caveat()
 		}
 	}
-	return c, nil
+	c.Notes = append(c.Notes, pop.notes...)
+	return &Comparison{*c}, nil
 }
 
-// passiveTwin returns the method that learns as m does but from every label.
-func passiveTwin(m Method) (twin Method, isPassive bool) {
-	switch m := m.(type) {
-	case Newton:
-		return Newton{Mode: Ask}, m.Mode == Ask
-	case *Newton:
-		return passiveTwin(*m)
-	case AllLabels, *AllLabels:
-		return m, true
+// Paired is a method that has a passive baseline of its own. That of any other
+// method is [AllLabels].
+type Paired interface {
+	Method
+	// Baseline returns the method that learns alike but from every label, or nil
+	// if this one does.
+	Baseline() Method
+}
+
+// Baseline implements [Paired].
+func (AllLabels) Baseline() Method { return nil }
+
+// Baseline implements [Paired].
+func (n Newton) Baseline() Method {
+	if n.Mode == Ask {
+		return nil
 	}
-	return AllLabels{}, false
+	return Newton{Mode: Ask}
 }
 
-// lineUp returns an empty result for each method and each missing twin, with distinct names.
-func lineUp(methods []Method) (results []Result) {
+// arm is one curve of a comparison.
+type arm struct {
+	method         Method
+	name, baseline string
+}
+
+// lineUp returns an arm for each method and each missing baseline, with distinct names.
+func lineUp(methods []Method) (arms []arm) {
 	taken := name.Set{}
 	for _, m := range methods {
-		r := Result{Name: taken.Claim(name.Of(m)), Method: m}
-		if twin, isPassive := passiveTwin(m); !isPassive {
-			r.Baseline = name.Of(twin)
-		}
-		results = append(results, r)
+		arms = append(arms, arm{method: m, name: taken.Claim(name.Of(m))})
 	}
-	for _, m := range methods {
-		if twin, isPassive := passiveTwin(m); !isPassive && !taken[name.Of(twin)] {
-			results = append(results, Result{Name: taken.Claim(name.Of(twin)), Method: twin})
+	for i, m := range methods {
+		var baseline Method = AllLabels{}
+		if p, ok := m.(Paired); ok {
+			baseline = p.Baseline()
+		}
+		if baseline == nil {
+			continue
+		}
+		if arms[i].baseline = name.Of(baseline); !taken[arms[i].baseline] {
+			arms = append(arms, arm{method: baseline, name: taken.Claim(arms[i].baseline)})
 		}
 	}
-	return results
+	return arms
 }
 
 // checkpoints returns 1, 2, 3, 5, 7, 10, 15, 20, 30, … and then last.
-func checkpoints(last int) (at []float64) {
-	for decade := 1.0; ; decade *= 10 {
-		for _, step := range []float64{1, 1.5, 2, 3, 5, 7} {
-			if decade*step >= float64(last) {
-				return append(at, float64(last))
+func checkpoints(last int) []int {
+	var at []int
+	for decade := 1; ; decade *= 10 {
+		for _, tenths := range []int{10, 15, 20, 30, 50, 70} {
+			if decade*tenths >= 10*last {
+				return append(at, last)
 			}
-			if decade*step != 1.5 {
-				at = append(at, decade*step)
+			if decade*tenths%10 == 0 {
+				at = append(at, decade*tenths/10)
 			}
 		}
 	}
 }
 
-// record is one repeat of a [Result].
-type record struct {
-	asked, byPoints, byLabels []float64
-	tally                     Tally
-}
-
-func (c *Comparison) measure(ctx context.Context, r *run, rows, budget int) (*record, error) {
-	rec, testError := &record{}, r.scorer()
-	// note fills the checkpoints that have been reached, or at the end all that are left.
-	note := func(ended bool) error {
-		due := func(done []float64, at []float64, count int) bool {
-			return len(done) < len(at) && (ended || float64(count) >= at[len(done)])
-		}
-		if !due(rec.asked, c.Points, r.tally.Seen) && !due(rec.byLabels, c.Labels, r.tally.Queried) {
+// measure plays the run, and records it at the comparison's checkpoints. A run
+// that has ended keeps its last values at the later ones.
+func (r *run) measure(ctx context.Context, c *experiment.Comparison, budget int, result *Result) error {
+	points, labels, testError := c.Points, c.Labels, r.scorer()
+	record := func(seen, asked int) error {
+		due := func(at []int, count int) bool { return len(at) > 0 && count >= at[0] }
+		if !due(points, seen) && !due(labels, asked) {
 			return nil
 		}
 		e, err := testError()
-		for due(rec.asked, c.Points, r.tally.Seen) {
-			rec.asked, rec.byPoints = append(rec.asked, float64(r.tally.Queried)), append(rec.byPoints, e)
+		for ; due(points, seen); points = points[1:] {
+			result.ByPoints.Record(metric.Error.Name, e)
+			result.ByPoints.Record(experiment.LabelsAsked, float64(r.tally.Queried))
+			result.ByPoints.Record(experiment.PointsSeen, float64(r.tally.Seen))
 		}
-		for due(rec.byLabels, c.Labels, r.tally.Queried) {
-			rec.byLabels = append(rec.byLabels, e)
+		for ; due(labels, asked); labels = labels[1:] {
+			result.ByLabels.Record(metric.Error.Name, e)
 		}
 		return err
 	}
-	if err := r.play(ctx, rows, budget, func([]float64, bool, Step) error { return note(false) }); err != nil {
-		return nil, err
+	if err := r.play(ctx, c.PoolRows, budget, func([]float64, bool, Step) error { return record(r.tally.Seen, r.tally.Queried) }); err != nil {
+		return err
 	}
-	rec.tally = r.tally
-	return rec, note(true)
+	if warning := r.tally.Warning(); warning != "" {
+		result.Warnings = []string{warning}
+	}
+	return record(math.MaxInt, math.MaxInt)
 }
 
 // scorer returns a function that gives the learner's present test error. An ERM
 // keeps to one hypothesis for long spells, so its errors are remembered.
 func (r *run) scorer() func() (float64, error) {
-	erm, ok := r.learner.(*ERM)
+	erm, ok := r.learner.(interface{ Best() int })
 	if !ok {
 		return func() (float64, error) { return r.test.errorOf(r.learner) }
 	}
@@ -177,7 +172,7 @@ func (r *run) scorer() func() (float64, error) {
 	return func() (e float64, err error) {
 		e, ok := known[erm.Best()]
 		if !ok {
-			e, err = r.test.errorOf(erm)
+			e, err = r.test.errorOf(r.learner)
 			known[erm.Best()] = e
 		}
 		return e, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/stats"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/stream"
 )
 
@@ -21,14 +23,17 @@ func TestCompareReproducesKnownCurves(t *testing.T) {
 	c, err := stream.Compare(stream.Synthetic{Rows: 1000, Noise: stream.Flips(0.1)}, stream.Plan{Repeats: 100})
 	must(t, err)
 	active, passive := c.Results[0], c.Results[1]
-	for _, want := range []struct{ points, labels, excess float64 }{{100, 84, 0.0142}, {300, 158, 0.0031}, {1000, 263, 0.00025}} {
+	for _, want := range []struct {
+		points         int
+		labels, excess float64
+	}{{100, 84, 0.0142}, {300, 158, 0.0031}, {1000, 263, 0.00025}} {
 		at := slices.Index(c.Points, want.points)
-		labels, errors := stats.Mean(stats.Runs(active.Asked).At(at)).Mean, stats.Runs(active.ErrorByPoints).At(at)
+		labels, errors := stats.Mean(stats.Runs(active.ByPoints["Labels"]).At(at)).Mean, stats.Runs(active.ByPoints["Error"]).At(at)
 		e := stats.Mean(errors)
 		if !near(labels, want.labels, 0.03*want.labels) || !near(e.Mean-c.Floor, want.excess, e.High-e.Low) {
 			t.Errorf("%.1f labels and an excess of %.5f; want %+v", labels, e.Mean-c.Floor, want)
 		}
-		if d := stats.Paired(errors, stats.Runs(passive.ErrorByPoints).At(at)); !near(d.Mean, 0, 1e-4) {
+		if d := stats.Paired(errors, stats.Runs(passive.ByPoints["Error"]).At(at)); !near(d.Mean, 0, 1e-4) {
 			t.Errorf("at %v points it differs from passive learning by %v", want.points, d.Mean)
 		}
 	}
@@ -69,12 +74,12 @@ func TestTraceIsTheFirstRepeat(t *testing.T) {
 	run, err := stream.Trace(data.WDBC(), nil, plan)
 	must(t, err)
 	r := c.Results[0]
-	if r.Tallies[0] != run.Tally || lastOf(r.ErrorByLabels)[0] != run.Error || lastOf(r.ErrorByPoints)[0] != run.Error {
+	if lastOf(r.ByPoints["Points"])[0] != float64(run.Tally.Seen) || lastOf(r.Values(metric.Error))[0] != run.Error || lastOf(r.ByPoints["Error"])[0] != run.Error {
 		t.Errorf("the trace ends with %+v and error %v, and the repeat with %+v", run.Tally, run.Error, r)
 	}
 	for _, r := range c.Results {
-		if !slices.Equal(lastOf(r.Asked), []float64{25, 25}) {
-			t.Errorf("%s used %v labels of 25", r.Name, lastOf(r.Asked))
+		if !slices.Equal(lastOf(r.ByPoints["Labels"]), []float64{25, 25}) {
+			t.Errorf("%s used %v labels of 25", r.Name, lastOf(r.ByPoints["Labels"]))
 		}
 	}
 }
@@ -99,8 +104,8 @@ func TestEveryMethodGetsOneTwinAndItsOwnName(t *testing.T) {
 // peeker reads labels without owning up to it.
 type peeker struct{}
 
-func (p peeker) Start(stream.Class, uint64) (stream.Learner, error) { return p, nil }
-func (peeker) Predict([]float64) (bool, error)                      { return true, nil }
+func (p peeker) Start(stream.Class, uint64) (stream.OnlineLearner, error) { return p, nil }
+func (peeker) Predict([]float64) (bool, error)                            { return true, nil }
 func (peeker) Observe(_ []float64, ask func() bool) (stream.Step, error) {
 	return stream.Step{Label: ask()}, nil
 }
@@ -127,7 +132,7 @@ type stopper struct {
 	stop func()
 }
 
-func (s stopper) Start(class stream.Class, seed uint64) (stream.Learner, error) {
+func (s stopper) Start(class stream.Class, seed uint64) (stream.OnlineLearner, error) {
 	if *s.runs++; *s.runs == 3 {
 		s.stop()
 	}
@@ -147,13 +152,35 @@ func TestAnInterruptIsInTheReport(t *testing.T) {
 func TestSavedIsTheVerdictsFigure(t *testing.T) {
 	c, err := stream.Compare(data.WDBC(), stream.Plan{Repeats: 10})
 	must(t, err)
-	if saved, ok := c.Saved("Newton"); !ok || saved.Low <= 0 || !strings.Contains(c.Verdict(), fmt.Sprintf("with %.0f fewer labels", saved.Mean)) {
+	if saved, ok := c.LabelsSaved("Newton"); !ok || saved.Low <= 0 || !strings.Contains(c.Verdict(), fmt.Sprintf("with %.0f fewer labels", saved.Mean)) {
 		t.Errorf("saved %v, %t, but the verdict is %q", saved, ok, c.Verdict())
 	}
 	for _, name := range []string{"Newton (all labels)", "nobody"} {
-		if _, ok := c.Saved(name); ok {
+		if _, ok := c.LabelsSaved(name); ok {
 			t.Errorf("%q has a saving", name)
 		}
+	}
+}
+
+func TestStreamComparisonsSaveLoadAndExport(t *testing.T) {
+	c, err := stream.Compare(noisy, stream.Plan{Methods: []stream.Method{stream.CAL{}, stream.Rule{}}, Repeats: 3})
+	must(t, err)
+	path := t.TempDir() + "/c"
+	must(t, errors.Join(c.Save(path+".json"), c.Export(path+".csv")))
+	loaded, err := stream.LoadComparison(path + ".json")
+	must(t, err)
+	if !reflect.DeepEqual(loaded, c) || loaded.String() != c.String() {
+		t.Errorf("saved\n%v\nand loaded\n%v", c, loaded)
+	}
+	header, rows, err := data.Cells(path + ".csv")
+	must(t, err)
+	end := c.ErrorByPoints().Lines[2].Y[len(c.Points)-1].Mean
+	if last := rows[len(rows)-1]; fmt.Sprint(header) != "[method baseline labels error error_low error_high points]" ||
+		fmt.Sprint(last[:4], last[6:]) != fmt.Sprintf("[All labels  %d %.6g] [%[1]d]", c.PoolRows, end) {
+		t.Errorf("the export has %q, and ends with %q", header, last)
+	}
+	if _, err := stream.LoadComparison("../testdata/comparison-v1.json"); err == nil {
+		t.Error("a pool's comparison opened as a stream's")
 	}
 }
 

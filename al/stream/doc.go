@@ -10,7 +10,7 @@
 // [IWAL] are baselines on the same oracles. For real tables, [Newton] applies the
 // paper's rule to online logistic regression, without the paper's guarantees.
 //
-// Hand a [Learner] your own points with Observe, or a table's rows with [Feed].
+// Hand an [OnlineLearner] your own points with Observe, or a table's rows with [Feed].
 // [Compare] repeats runs on a labelled table or a [Synthetic] source and says what
 // was saved, and [Trace] records every step of one run. Package theory, below
 // this one, has θ, κ and the bounds.

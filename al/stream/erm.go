@@ -37,7 +37,7 @@ const (
 )
 
 // Start is [NewERM] as a [Method].
-func (r Rule) Start(class Class, _ uint64) (Learner, error) { return asLearner(NewERM(class, r)) }
+func (r Rule) Start(class Class, _ uint64) (OnlineLearner, error) { return asLearner(NewERM(class, r)) }
 
 // String returns "ERM" and the settings that differ from the default.
 func (r Rule) String() string {
@@ -83,7 +83,7 @@ func (b *bound) threshold(t Tally) float64 {
 	return b.c * (l + math.Sqrt(l*float64(t.Queried)))
 }
 
-// ERM is a [Learner] whose model is the empirical risk minimiser of its sample.
+// ERM is an [OnlineLearner] whose model is the empirical risk minimiser of its sample.
 // It reaches the class only through an [Oracle], and its memory does not grow
 // with the stream.
 type ERM struct {
@@ -194,7 +194,7 @@ func (e *ERM) model() string { return fmt.Sprintf("Its model is %s.", describe(e
 func (e *ERM) String() string { return e.Report().String() }
 
 // asLearner keeps a nil pointer out of the interface.
-func asLearner[L Learner](l L, err error) (Learner, error) {
+func asLearner[L OnlineLearner](l L, err error) (OnlineLearner, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 // Feed shows l every row of a table once, shuffled by the seed, and calls ask with
 // the rows whose labels it wants, counted from 0 as in the table. The table's own
 // labels are not read. Wrap l in [Limit] for a budget.
-func Feed(l Learner, src data.Source, seed uint64, ask func(row int) bool) error {
+func Feed(l OnlineLearner, src data.Source, seed uint64, ask func(row int) bool) error {
 	if l == nil || ask == nil {
 		return errors.New("feeding a table needs both a learner and a function to ask")
 	}

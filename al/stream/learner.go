@@ -5,9 +5,9 @@ import (
 	"fmt"
 )
 
-// Learner sees points one at a time and decides which to ask about. It is not
+// OnlineLearner sees points one at a time and decides which to ask about. It is not
 // safe for concurrent use.
-type Learner interface {
+type OnlineLearner interface {
 	// Observe takes the next point, which it must neither modify nor keep. It
 	// calls ask once if it wants the label, and otherwise not at all. After an
 	// error it has asked and learnt nothing.
@@ -16,12 +16,12 @@ type Learner interface {
 	Predict(x []float64) (bool, error)
 }
 
-// Method is the settings of a [Learner]: [Rule], [Newton], or one of the
+// Method is the settings of an [OnlineLearner]: [Rule], [Newton], or one of the
 // baselines [AllLabels], [CAL], [DHM] and [IWAL]. Legends use its String method if
 // it has one.
 type Method interface {
 	// Start returns a learner that has seen nothing. The seed fixes its coin tosses.
-	Start(class Class, seed uint64) (Learner, error)
+	Start(class Class, seed uint64) (OnlineLearner, error)
 }
 
 // Decision is what a learner did with a point.
@@ -67,29 +67,29 @@ var errNoAsk = errors.New("ask is nil: pass a function that returns the point's 
 // Limit returns a learner that passes points to l until it has asked for the
 // given number of labels. From then on the model stays as it is, and each step
 // is [OverBudget] and carries its prediction.
-func Limit(l Learner, labels int) Learner { return &limited{l, labels} }
+func Limit(l OnlineLearner, labels int) OnlineLearner { return &limited{l, labels} }
 
 type limited struct {
-	Learner
+	OnlineLearner
 	left int
 }
 
 func (l *limited) Predict(x []float64) (bool, error) {
-	if l.Learner == nil {
+	if l.OnlineLearner == nil {
 		return false, errors.New("there is no learner to limit")
 	}
-	return l.Learner.Predict(x)
+	return l.OnlineLearner.Predict(x)
 }
 
 func (l *limited) Observe(x []float64, ask func() bool) (Step, error) {
 	switch {
 	case ask == nil:
 		return Step{}, errNoAsk
-	case l.left <= 0 || l.Learner == nil:
+	case l.left <= 0 || l.OnlineLearner == nil:
 		label, err := l.Predict(x)
 		return Step{Decision: OverBudget, Label: label}, err
 	}
-	return l.Learner.Observe(x, func() bool {
+	return l.OnlineLearner.Observe(x, func() bool {
 		l.left--
 		return ask()
 	})

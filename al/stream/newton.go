@@ -49,7 +49,9 @@ const (
 func (m Newton) defaultC() float64 { return [2]float64{0.01, 0.1}[bit(m.Mode == Synthesise)] }
 
 // Start is [NewLinear] as a [Method]. It needs no class.
-func (m Newton) Start(_ Class, seed uint64) (Learner, error) { return asLearner(NewLinear(m, seed)) }
+func (m Newton) Start(_ Class, seed uint64) (OnlineLearner, error) {
+	return asLearner(NewLinear(m, seed))
+}
 
 // String returns "Newton" and the settings that differ from the default.
 func (m Newton) String() string {
@@ -57,7 +59,7 @@ func (m Newton) String() string {
 	return name.With("Newton", mode, setting("c", m.C, m.defaultC()), setting("δ", m.Delta, defaultDelta))
 }
 
-// Linear is the [Learner] for [Newton]. Its memory is bounded.
+// Linear is the [OnlineLearner] for [Newton]. Its memory is bounded.
 type Linear struct {
 	settings  Newton
 	bound     bound
@@ -213,5 +215,8 @@ func (l *Linear) Report() report.Report { return l.tally.report(l.settings.Strin
 
 // String returns the report as text.
 func (l *Linear) String() string { return l.Report().String() }
+
+func (*Linear) caveat() string { return notCovered }
+func (Newton) caveat() string  { return notCovered }
 
 const notCovered = "Newton approximates the ERM oracle, so the theorems do not cover it."

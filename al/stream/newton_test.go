@@ -125,7 +125,7 @@ func TestNewtonSeldomStalls(t *testing.T) {
 	phoneme := data.File(testenv.Shared(t, "data", "phoneme.csv"), data.Label("label"))
 	c, err := stream.Compare(phoneme, stream.Plan{Repeats: 200})
 	must(t, err)
-	active, passive, stalls := lastOf(c.Results[0].ErrorByPoints), lastOf(c.Results[1].ErrorByPoints), 0
+	active, passive, stalls := lastOf(c.Results[0].ByPoints["Error"]), lastOf(c.Results[1].ByPoints["Error"]), 0
 	for i := range active {
 		if active[i] > passive[i]+0.02 {
 			stalls++
@@ -140,7 +140,7 @@ func TestSynthesiseModeDoesNotLockIn(t *testing.T) {
 	banknote := data.File(testenv.Shared(t, "data", "banknote.csv"), data.Label("label"))
 	c, err := stream.Compare(banknote, stream.Plan{Methods: []stream.Method{stream.Newton{Mode: stream.Synthesise}}})
 	must(t, err)
-	if worst := slices.Max(lastOf(c.Results[0].ErrorByPoints)); worst > 0.05 {
+	if worst := slices.Max(lastOf(c.Results[0].ByPoints["Error"])); worst > 0.05 {
 		t.Errorf("the worst run ended at an error of %v", worst)
 	}
 }

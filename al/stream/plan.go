@@ -1,11 +1,11 @@
 package stream
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/experiment"
 )
 
 // Plan describes repeated runs. The zero value is the recommended one.
@@ -30,15 +30,11 @@ type Plan struct {
 
 // prepare checks the plan, fills in its defaults and opens the source.
 func (p *Plan) prepare(src data.Source) (pop *population, err error) {
-	const maxRepeats = 10_000
-	p.Repeats, p.TestShare = cmp.Or(p.Repeats, 30), cmp.Or(p.TestShare, 0.3)
-	switch {
-	case p.Labels < 0:
+	if p.Labels < 0 {
 		return nil, fmt.Errorf("the plan has Labels = %d: give a budget, or 0 for none", p.Labels)
-	case p.Repeats < 1 || p.Repeats > maxRepeats:
-		return nil, fmt.Errorf("the plan has Repeats = %d, and needs from 1 to %d", p.Repeats, maxRepeats)
-	case !(p.TestShare > 0 && p.TestShare < 1):
-		return nil, fmt.Errorf("the plan has TestShare = %v, which must lie between 0 and 1", p.TestShare)
+	}
+	if err := experiment.Settle(&p.Repeats, &p.TestShare); err != nil {
+		return nil, err
 	}
 	if synthetic, ok := src.(interface{ population() (*population, error) }); ok {
 		pop, err = synthetic.population()

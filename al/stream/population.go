@@ -14,6 +14,7 @@ type population struct {
 	name, about   string
 	notes         []string
 	rows, columns int // of a stream
+	testRows      int
 	floor         float64
 	class         Class
 	method        Method
@@ -33,7 +34,7 @@ type testPoint struct {
 
 type testSet []testPoint
 
-func (t testSet) errorOf(l Learner) (float64, error) {
+func (t testSet) errorOf(l OnlineLearner) (float64, error) {
 	sum := 0.0
 	for _, point := range t {
 		says, err := l.Predict(point.x)
@@ -95,7 +96,7 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 		}}
 	}
 	return &population{
-		name: table.Name(), about: about, notes: notes, rows: len(labelled) - held, columns: x.RawMatrix().Cols,
+		name: table.Name(), about: about, notes: notes, rows: len(labelled) - held, testRows: held, columns: x.RawMatrix().Cols,
 		class: QuantileStumps(table, 32), method: Newton{}, draw: draw,
 	}, nil
 }

@@ -16,7 +16,7 @@ import (
 // be a user's, and lets the learner see a label only by asking.
 type run struct {
 	episode
-	learner Learner
+	learner OnlineLearner
 	tally   Tally
 }
 
@@ -71,7 +71,7 @@ type Run struct {
 	X       *mat.Dense // the points, in the order of their arrival
 	Truth   []bool     // their labels, asked for or not
 	Steps   []Step
-	Learner Learner // as it ended
+	Learner OnlineLearner // as it ended
 	Tally   Tally
 	Error   float64 // of the final model, on the test points
 }
@@ -114,11 +114,11 @@ func Trace(src data.Source, method Method, plan Plan) (*Run, error) {
 // Report gives the counts, the model, its error and any [Tally.Warning].
 func (r *Run) Report() report.Report {
 	model := fmt.Sprintf("Its test error is %.1f%%.", 100*r.Error)
-	switch l := r.Learner.(type) {
-	case *ERM:
+	if l, ok := r.Learner.(interface{ model() string }); ok {
 		model = l.model() + " " + model
-	case *Linear:
-		model += " " + notCovered
+	}
+	if l, ok := r.Learner.(interface{ caveat() string }); ok {
+		model += " " + l.caveat()
 	}
 	return r.Tally.report(r.Name, model)
 }

@@ -132,7 +132,7 @@ func (s Synthetic) population() (*population, error) {
 		class = Stumps(slices.Repeat([][]float64{grid}, s.Columns)...)
 	}
 	return &population{
-		name: "a synthetic stream", rows: s.Rows, columns: s.Columns, floor: floor / size, class: class, method: Rule{},
+		name: "a synthetic stream", rows: s.Rows, testRows: size, columns: s.Columns, floor: floor / size, class: class, method: Rule{},
 		about: "The error is the expected one over 4096 fixed points.",
 		draw:  func(seed uint64) episode { return episode{s.points(seed), test} },
 	}, nil

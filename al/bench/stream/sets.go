@@ -105,7 +105,7 @@ func (s sample) errorOf(says func(row int) bool) float64 {
 }
 
 // feed shows rows [lo, hi) to a learner.
-func (s sample) feed(l stream.Learner, lo, hi int) error {
+func (s sample) feed(l stream.OnlineLearner, lo, hi int) error {
 	row := lo
 	ask := func() bool { return s.y[row] }
 	for ; row < hi; row++ {

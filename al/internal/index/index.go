@@ -32,6 +32,16 @@ func Sample(n, k int) []int {
 	return rows
 }
 
+// Draw returns n of the rows, uniformly at random and in random order.
+func Draw(rng *rand.Rand, rows []int, n int) []int {
+	rows = slices.Clone(rows)
+	for i := range n {
+		j := i + rng.IntN(len(rows)-i)
+		rows[i], rows[j] = rows[j], rows[i]
+	}
+	return rows[:n]
+}
+
 // Without returns a copy of rows that lacks those among taken.
 func Without(rows, taken []int) []int {
 	taken = slices.Sorted(slices.Values(taken))

@@ -45,3 +45,16 @@ func (s Set) Claim(base string) string {
 	s[name] = true
 	return name
 }
+
+// List names the first ten items, and counts the rest.
+func List[T any](items []T, name func(T) string) string {
+	const most = 10
+	var names []string
+	for _, item := range items[:min(most, len(items))] {
+		names = append(names, name(item))
+	}
+	if len(items) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(names, ", ")
+}

@@ -10,34 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/querist-al/querist/al/internal/parallel"
-)
-
-// The columns that Querist adds to a table's own. The prefix keeps them apart.
-const (
-	Prefix       = "querist_"
-	RowColumn    = Prefix + "row"
-	IDColumn     = Prefix + "id"
-	LabelColumn  = Prefix + "label"
-	SourceColumn = Prefix + "source"
-	ProbaPrefix  = Prefix + "p_"
-)
-
-// The values of [SourceColumn].
-const (
-	Given     = "given"
-	Predicted = "predicted"
 )
 
 // Exists reports whether writing to path would replace something.
@@ -83,24 +63,32 @@ func CSV(path string, header []string, n int, fill func(lo, hi int, write func(c
 	}
 	return Replace(path, func(w *bufio.Writer) error {
 		_, _ = w.WriteString(byteOrderMark) // the writer keeps its first error for Flush
-		lineWriter(w)(header)
-		// A few chunks at a time bound the text that is held.
-		var texts [16]bytes.Buffer
-		var errs [len(texts)]error
-		chunk := 1 + 1<<16/len(header)
-		for start := 0; start < n; start += chunk * len(texts) {
-			parallel.Chunks(min(n-start, chunk*len(texts)), chunk, func(lo, hi int) {
-				text := bufio.NewWriter(&texts[lo/chunk])
-				errs[lo/chunk] = errors.Join(fill(start+lo, start+hi, lineWriter(text)), text.Flush())
-			})
-			for i := range texts {
-				if _, err := texts[i].WriteTo(w); errs[i] != nil || err != nil {
-					return cmp.Or(errs[i], err)
-				}
+		Line(w, header)
+		return Lines(w, len(header), n, fill)
+	})
+}
+
+// Line writes one line, with every cell as [Text] returns it.
+func Line(w *bufio.Writer, cells []string) { lineWriter(w)(cells) }
+
+// Lines writes n lines of so many cells, as [CSV] does below its header.
+func Lines(w *bufio.Writer, cells, n int, fill func(lo, hi int, write func(cells []string)) error) error {
+	// A few chunks at a time bound the text that is held.
+	var texts [16]bytes.Buffer
+	var errs [len(texts)]error
+	chunk := 1 + 1<<16/cells
+	for start := 0; start < n; start += chunk * len(texts) {
+		parallel.Chunks(min(n-start, chunk*len(texts)), chunk, func(lo, hi int) {
+			text := bufio.NewWriter(&texts[lo/chunk])
+			errs[lo/chunk] = errors.Join(fill(start+lo, start+hi, lineWriter(text)), text.Flush())
+		})
+		for i := range texts {
+			if _, err := texts[i].WriteTo(w); errs[i] != nil || err != nil {
+				return cmp.Or(errs[i], err)
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // lineWriter returns a function that writes a line of cells to w.
@@ -133,41 +121,4 @@ func HasColumns(path string, columns ...string) bool {
 	}
 	header, err := csv.NewReader(io.LimitReader(f, 1<<22)).Read()
 	return err == nil && !slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(header, name) })
-}
-
-// signedNumber matches -1.5e-3, -1.234,5, -$12 and -7%, none of which can call a function.
-var signedNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[+-]\p{Sc}?[.,]?\d[\d.,\p{Zs}]*([eE][+-]?\d+)?[%\p{Sc}]?\s*$`)
-})
-
-// Text returns the cell with an apostrophe in front if a spreadsheet would run
-// it as a formula. Signed numbers stay as they are.
-func Text(cell string) string {
-	rest := strings.TrimLeft(cell, " \t\r\n")
-	switch {
-	case rest == "" || !strings.ContainsRune("=+-@", rune(rest[0])):
-		return cell
-	case rest[0] == '+' || rest[0] == '-':
-		// The first test spares most numbers the pattern.
-		if len(rest) > 1 && !strings.ContainsFunc(rest[1:], func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) || signedNumber().MatchString(rest) {
-			return cell
-		}
-	}
-	return "'" + cell
-}
-
-// Untext is the inverse of [Text], for cells that come back.
-func Untext(cell string) string {
-	if bare := strings.TrimPrefix(cell, "'"); Text(bare) == cell {
-		return bare
-	}
-	return cell
-}
-
-// Number returns v to six digits, or nothing for NaN.
-func Number(v float64) string {
-	if math.IsNaN(v) {
-		return ""
-	}
-	return strconv.FormatFloat(v, 'g', 6, 64)
 }

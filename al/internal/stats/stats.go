@@ -1,4 +1,4 @@
-// Package stats summarises repeated runs. Pool and stream comparisons share it.
+// Package stats summarises repeated runs.
 package stats
 
 import (
@@ -28,6 +28,16 @@ func Paired(a, b []float64) report.Interval {
 	return Mean(floats.SubTo(make([]float64, len(a)), a, b))
 }
 
+// Jackknife returns an estimate with its 95% t interval, from the values that it
+// takes without each of g equal groups of the sample. With fewer than two, or if
+// one is NaN, the bounds are NaN.
+func Jackknife(estimate float64, without []float64) report.Interval {
+	// The standard error is g − 1 times that of the mean of those values.
+	spread := Mean(without)
+	half := (spread.High - spread.Mean) * float64(len(without)-1)
+	return report.Interval{Mean: estimate, Low: estimate - half, High: estimate + half}
+}
+
 // Runs holds one measure of one method: Runs[r][j] is repeat r at checkpoint j.
 type Runs [][]float64
 
@@ -38,6 +48,39 @@ func (runs Runs) At(j int) []float64 {
 		values[r] = run[j]
 	}
 	return values
+}
+
+// Last returns every repeat's value at the last checkpoint.
+func (runs Runs) Last() []float64 { return runs.At(len(runs[0]) - 1) }
+
+// First returns the runs up to so many checkpoints.
+func (runs Runs) First(checkpoints int) Runs {
+	cut := make(Runs, len(runs))
+	for r, run := range runs {
+		cut[r] = run[:checkpoints]
+	}
+	return cut
+}
+
+// Times returns the runs multiplied by a factor.
+func (runs Runs) Times(factor float64) Runs {
+	scaled := make(Runs, len(runs))
+	for r, run := range runs {
+		scaled[r] = floats.ScaleTo(make([]float64, len(run)), factor, run)
+	}
+	return scaled
+}
+
+// X returns as many of the checkpoints as the runs reach.
+func (runs Runs) X(checkpoints []int) []float64 { return Floats(checkpoints[:len(runs[0])]) }
+
+// Floats returns counts as an axis takes them.
+func Floats(counts []int) []float64 {
+	x := make([]float64, len(counts))
+	for j, n := range counts {
+		x[j] = float64(n)
+	}
+	return x
 }
 
 // Means returns the mean over the repeats at each checkpoint.

@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
-	"strings"
 	"testing"
 )
 
@@ -36,35 +34,13 @@ func TestAveragesWeighCheckpointsByWidth(t *testing.T) {
 	}
 }
 
-// decay returns noisy runs of the error speed/labels.
-func decay(rng *rand.Rand, x []float64, speed, noise float64) Runs {
-	runs := make(Runs, 30)
-	for r := range runs {
-		for _, n := range x {
-			runs[r] = append(runs[r], speed/n+noise*rng.NormFloat64())
-		}
+func TestJackknifeOfAMeanIsItsTInterval(t *testing.T) {
+	x := []float64{1, 2, 4, 8, 15}
+	var without []float64
+	for _, v := range x {
+		without = append(without, (30-v)/4)
 	}
-	return runs
-}
-
-func TestVerdict(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	x := []float64{5, 10, 20, 30, 40}
-	fast, slow := decay(rng, x, 1, 0), decay(rng, x, 2, 0)
-	if c := Contrasted(x, fast, slow); c.Saved.Mean != 20 || !strings.Contains(c.Verdict("A", "B"), "20 fewer labels") {
-		t.Errorf("twice as fast: %+v: %s", c, c.Verdict("A", "B"))
-	}
-	if c := Contrasted(x, slow, fast); c.Saved.Mean != -20 || !strings.Contains(c.Verdict("A", "B"), "20 more labels") {
-		t.Errorf("half as fast: %+v: %s", c, c.Verdict("A", "B"))
-	}
-	claims := 0
-	for range 200 {
-		c := Contrasted(x, decay(rng, x, 1, 0.02), decay(rng, x, 1, 0.02))
-		if !strings.Contains(c.Verdict("A", "B"), "no clear difference") {
-			claims++
-		}
-	}
-	if claims > 18 {
-		t.Errorf("told equal methods apart %d times in 200; about 10 are expected", claims)
+	if got, want := Jackknife(6, without), Mean(x); math.Abs(got.Low-want.Low)+math.Abs(got.High-want.High) > 1e-12 {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/progress"
+	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/plot"
 	"github.com/querist-al/querist/al/report"
 	"github.com/querist-al/querist/al/stream"
@@ -71,7 +72,7 @@ func Theorem1(c *stream.Comparison, bounds theory.Bounds) plot.Panels {
 		}
 		excess.Lines[i] = line
 	}
-	excess.Lines = append(excess.Lines, shape("Shape of the bound", c.Points[from:], bounds.Excess, 1))
+	excess.Lines = append(excess.Lines, shape("Shape of the bound", stats.Floats(c.Points[from:]), bounds.Excess, 1))
 	return plot.Row(plot.Lines(excess), plot.Lines(asked))
 }
 

@@ -40,7 +40,7 @@ func WeightAndScale(run *al.Run, c density.Coverage) (plot.Panels, report.Table,
 		if err != nil {
 			return maps, scores, err
 		}
-		score, err := same.Scores(n)
+		score, err := same.Outcomes(n)
 		if err != nil {
 			return maps, scores, err
 		}
@@ -54,7 +54,7 @@ func WeightAndScale(run *al.Run, c density.Coverage) (plot.Panels, report.Table,
 			sizeByWeight(figure.Points, run.Rows, ratio)
 		}
 		maps.Figures = append(maps.Figures, figure)
-		scores.AddRow(use.name, fmt.Sprintf("%.2f", score[al.LogLoss]), fmt.Sprintf("%.2f", score[al.Error]))
+		scores.AddRow(use.name, fmt.Sprintf("%.2f", al.LogLoss.Of(score)), fmt.Sprintf("%.2f", al.Error.Of(score)))
 	}
 	return maps, scores, nil
 }

@@ -89,7 +89,7 @@ func TestBalance(t *testing.T) {
 func TestBoundOnTheTrap(t *testing.T) {
 	run := trace(t, data.Trap(), learner.RBA{Preset: learner.Paper})
 	for n := 1; n <= 10; n++ {
-		if s, err := run.Scores(n); err != nil || (s[al.Entropy] >= s[al.LogLoss]) != (n >= 5) {
+		if s, err := run.Outcomes(n); err != nil || (al.Entropy.Of(s) >= al.LogLoss.Of(s)) != (n >= 5) {
 			t.Errorf("%d labels: scores %v, error %v", n, s, err)
 		}
 	}

@@ -21,12 +21,12 @@ import (
 func Score(runs ...*al.Run) (report.Table, error) {
 	t := report.Table{Header: []string{"Method", "Labels", "Rows wrong", "Log loss (bits)", "Entropy (bits)"}}
 	for _, run := range runs {
-		s, err := run.Scores(len(run.Rows))
+		s, err := run.Outcomes(len(run.Rows))
 		if err != nil {
 			return t, err
 		}
-		wrong := fmt.Sprintf("%.0f of %d", s[al.Error]*float64(run.Table.Len()), run.Table.Len())
-		t.AddRow(run.Name, len(run.Rows), wrong, fmt.Sprintf("%.2f", s[al.LogLoss]), fmt.Sprintf("%.2f", s[al.Entropy]))
+		wrong := fmt.Sprintf("%.0f of %d", al.Error.Of(s)*float64(run.Table.Len()), run.Table.Len())
+		t.AddRow(run.Name, len(run.Rows), wrong, fmt.Sprintf("%.2f", al.LogLoss.Of(s)), fmt.Sprintf("%.2f", al.Entropy.Of(s)))
 	}
 	return t, nil
 }
@@ -145,11 +145,11 @@ func Entropies(runs ...*al.Run) (plot.Panels, error) {
 	for _, run := range runs {
 		var labels, entropy, loss []float64
 		for n := 1; n <= len(run.Rows); n++ {
-			s, err := run.Scores(n)
+			s, err := run.Outcomes(n)
 			if err != nil {
 				return panels, err
 			}
-			labels, entropy, loss = append(labels, float64(n)), append(entropy, s[al.Entropy]), append(loss, s[al.LogLoss])
+			labels, entropy, loss = append(labels, float64(n)), append(entropy, al.Entropy.Of(s)), append(loss, al.LogLoss.Of(s))
 		}
 		panels.Figures = append(panels.Figures, plot.XY{
 			Title: run.Name, X: report.Axis{Name: "Labels"}, Y: report.Axis{Name: "Mean over the table (bits)"},

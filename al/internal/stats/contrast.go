@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -71,45 +70,4 @@ func meet(x []float64, a, b Runs) (level, aNeeds, bNeeds float64) {
 	aNeeds, _ = Reach(x, ya, level)
 	bNeeds, _ = Reach(x, yb, level)
 	return level, math.Ceil(aNeeds), math.Ceil(bNeeds)
-}
-
-// Verdict puts a contrast of error rates into words. It claims a saving, or a
-// loss, only where the intervals of both the difference and the saving exclude 0.
-func (c Contrast) Verdict(method, baseline string) string {
-	level := fmt.Sprintf("%.1f%%", 100*c.Level)
-	needs := fmt.Sprintf("%.0f against %.0f", c.Needs, c.BaselineNeeds)
-	switch {
-	case c.Difference.High < 0 && c.Saved.Low > 0:
-		return fmt.Sprintf("%s reached the same error as %s, %s, with %s (%s; 95%% interval %.0f to %.0f fewer).",
-			method, baseline, level, labels(c.Saved.Mean, "fewer"), needs, c.Saved.Low, c.Saved.High)
-	case c.Difference.Low > 0 && c.Saved.High < 0:
-		return fmt.Sprintf("%s did worse than %s: it needed %s to reach an error of %s (%s).",
-			method, baseline, labels(-c.Saved.Mean, "more"), level, needs)
-	case c.Difference.Excludes(0):
-		side := "lower"
-		if c.Difference.Mean > 0 {
-			side = "higher"
-		}
-		return fmt.Sprintf("%s had a %s error than %s along the way, by %.2g points on average, but that does not carry over to the labels needed for an error of %s (%s).",
-			method, side, baseline, 100*math.Abs(c.Difference.Mean), level, needs)
-	}
-	return fmt.Sprintf("There is no clear difference in error between %s and %s.", method, baseline)
-}
-
-func labels(n float64, than string) string {
-	if n == 1 {
-		return "1 " + than + " label"
-	}
-	return fmt.Sprintf("%.0f %s labels", n, than)
-}
-
-// RepeatNotes says how the finished repeats fall short of those planned, if they do.
-func RepeatNotes(finished, planned int) (notes []string) {
-	if finished < planned {
-		notes = append(notes, fmt.Sprintf("The run was interrupted after %d of %d repeats.", finished, planned))
-	}
-	if finished == 1 {
-		notes = append(notes, "One repeat gives no intervals; raise the plan's Repeats.")
-	}
-	return notes
 }

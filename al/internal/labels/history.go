@@ -1,9 +1,9 @@
-package al
+package labels
 
 import (
 	"slices"
 
-	"github.com/querist-al/querist/al/internal/journal"
+	"github.com/querist-al/querist/al/internal/labels/journal"
 )
 
 // history is a journal played back. It knows rows by ID only.

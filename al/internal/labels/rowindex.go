@@ -1,10 +1,10 @@
-package al
+package labels
 
 import (
 	"slices"
 
 	"github.com/querist-al/querist/al/data"
-	"github.com/querist-al/querist/al/internal/journal"
+	"github.com/querist-al/querist/al/internal/labels/journal"
 )
 
 // rowIndex translates between a table's rows and the IDs that the journal knows

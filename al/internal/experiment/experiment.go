@@ -1,0 +1,74 @@
+// Package experiment is what comparisons on pools and on streams share: running
+// the repeats, pairing methods with baselines, verdicts, and saving.
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/querist-al/querist/al/internal/progress"
+)
+
+const (
+	defaultRepeats   = 30
+	maxRepeats       = 10_000
+	defaultTestShare = 0.3
+)
+
+// Settle checks a plan's number of repeats and share of test rows, and fills in their defaults.
+func Settle(repeats *int, testShare *float64) error {
+	switch {
+	case *repeats < 0 || *repeats > maxRepeats:
+		return fmt.Errorf("the plan has %d Repeats, and the limit is %d; 30 to 100 are usually enough", *repeats, maxRepeats)
+	case !(*testShare >= 0 && *testShare < 1):
+		return fmt.Errorf("the plan's TestShare is %g; give a share between 0 and 1, such as 0.3", *testShare)
+	}
+	*repeats, *testShare = cmp.Or(*repeats, defaultRepeats), cmp.Or(*testShare, defaultTestShare)
+	return nil
+}
+
+// Run fills in c's results from so many repeats, which run on all cores. Each
+// call of repeat returns every method's result for that repeat alone. If ctx ends
+// or the user interrupts, c has the repeats that finished, and a note that says so.
+func Run(ctx context.Context, c *Comparison, title string, repeats int, repeat func(context.Context, int) ([]Result, error)) error {
+	finished, err := progress.Repeat(ctx, title, repeats, repeat)
+	if err != nil {
+		return err
+	}
+	c.Results, c.Metric.Of = finished[0], nil
+	for i := range c.Metrics {
+		c.Metrics[i].Of = nil // so that it equals the comparison that a file brings back
+	}
+	for _, results := range finished[1:] {
+		for i, r := range results {
+			c.Results[i].ByLabels.extend(r.ByLabels)
+			c.Results[i].ByPoints.extend(r.ByPoints)
+			c.Results[i].Warnings = append(c.Results[i].Warnings, r.Warnings...)
+		}
+	}
+	if len(finished) < repeats {
+		c.Notes = append(c.Notes, fmt.Sprintf("The run was interrupted after %d of %d repeats.", len(finished), repeats))
+	}
+	if len(finished) == 1 {
+		c.Notes = append(c.Notes, "One repeat gives no intervals; raise the plan's Repeats.")
+	}
+	return nil
+}
+
+// Measures holds values by the name of what was measured, then by repeat, then by checkpoint.
+type Measures map[string][][]float64
+
+// Record adds the next checkpoint's value to measures of one repeat.
+func (m Measures) Record(name string, value float64) {
+	if m[name] == nil {
+		m[name] = make([][]float64, 1)
+	}
+	m[name][0] = append(m[name][0], value)
+}
+
+func (m Measures) extend(more Measures) {
+	for name, runs := range more {
+		m[name] = append(m[name], runs...)
+	}
+}

@@ -1,0 +1,139 @@
+package experiment
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/querist-al/querist/al/internal/output"
+	"github.com/querist-al/querist/al/metric"
+)
+
+const (
+	format  = "querist comparison"
+	version = 2
+)
+
+// The names of a stream's counts in Result.ByPoints.
+const (
+	LabelsAsked = "Labels"
+	PointsSeen  = "Points"
+)
+
+// saved is the JSON form that docs/comparing.md defines.
+type saved struct {
+	Format      string        `json:"format"`
+	Version     int           `json:"version"`
+	JudgedBy    string        `json:"metric"`
+	Definitions []savedMetric `json:"metrics"`
+	*Comparison
+}
+
+type savedMetric struct {
+	Name           string `json:"name"`
+	Unit           string `json:"unit"`
+	HigherIsBetter bool   `json:"higher_is_better"`
+	Percent        bool   `json:"percent"`
+}
+
+func define(metrics []metric.Metric) (definitions []savedMetric) {
+	for _, m := range metrics {
+		definitions = append(definitions, savedMetric{m.Name, m.Unit, m.HigherIsBetter, m.Percent})
+	}
+	return definitions
+}
+
+// Save writes the whole comparison to a JSON file that LoadComparison opens.
+// It replaces an earlier comparison at path, and refuses any other file.
+func (c *Comparison) Save(path string) error {
+	if _, err := Load(path); err != nil && output.Exists(path) {
+		return output.Occupied(path, "a saved comparison")
+	}
+	s := saved{format, version, c.Metric.Name, define(c.Metrics), c}
+	return output.Replace(path, func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(s) })
+}
+
+// Load opens a comparison that [Comparison.Save] wrote, in any version so far.
+func Load(path string) (*Comparison, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; check the name, or run the comparison and Save it first", err)
+	}
+	defer f.Close()
+	var text json.RawMessage
+	c := new(Comparison)
+	s := saved{Comparison: c}
+	if err = json.NewDecoder(f).Decode(&text); err == nil {
+		err = json.Unmarshal(text, &s)
+	}
+	switch {
+	case s.Format != format:
+		return nil, fmt.Errorf("%s is not a whole comparison as Save writes it; give the path of the JSON file from Save", path)
+	case s.Version > version:
+		return nil, fmt.Errorf("%s has format version %d, and this Querist reads up to version %d; upgrade Querist", path, s.Version, version)
+	case s.Version == 1 && err == nil:
+		err = s.migrateVersion1(text)
+	}
+	for _, m := range s.Definitions {
+		c.Metrics = append(c.Metrics, metric.Metric{Name: m.Name, Unit: m.Unit, HigherIsBetter: m.HigherIsBetter, Percent: m.Percent})
+		if m.Name == s.JudgedBy {
+			c.Metric = c.Metrics[len(c.Metrics)-1]
+		}
+	}
+	if err != nil || !c.wellFormed() {
+		return nil, fmt.Errorf("%s is damaged; run the comparison and save it again", path)
+	}
+	return c, nil
+}
+
+// migrateVersion1 takes over the scores of a file that kept four metrics by position.
+func (s *saved) migrateVersion1(text []byte) error {
+	var old struct {
+		Results []struct{ Scores [][][]float64 }
+	}
+	if err := json.Unmarshal(text, &old); err != nil || len(old.Results) == 0 {
+		return err
+	}
+	c, metrics := s.Comparison, []metric.Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy}
+	for i, r := range old.Results {
+		c.Results[i].ByLabels = Measures{}
+		for _, repeat := range r.Scores {
+			run := Measures{}
+			for _, scores := range repeat {
+				metrics = metrics[:min(len(metrics), len(scores))]
+				for k, m := range metrics {
+					run.Record(m.Name, scores[k])
+				}
+			}
+			c.Results[i].ByLabels.extend(run)
+		}
+	}
+	s.JudgedBy, s.Definitions = metric.Error.Name, define(metrics)
+	c.Setting = fmt.Sprintf("Means of %d random splits into a pool of %d rows and %d test rows.", len(old.Results[0].Scores), c.PoolRows, c.TestRows)
+	return nil
+}
+
+// wellFormed reports whether every result has a value of just the stated
+// measures, for each repeat and checkpoint.
+func (c *Comparison) wellFormed() bool {
+	if len(c.Results) == 0 || len(c.Metrics) == 0 || c.Repeats() == 0 || c.Points != nil && len(c.Points) == 0 {
+		return false
+	}
+	complete := func(runs [][]float64, checkpoints int) bool {
+		return len(runs) == c.Repeats() && checkpoints > 0 && !slices.ContainsFunc(runs, func(run []float64) bool { return len(run) != checkpoints })
+	}
+	for _, r := range c.Results {
+		checkpoints, alongStream := len(c.Labels), []string(nil)
+		if runs := r.Values(c.Metric); c.Points != nil && len(runs) > 0 {
+			checkpoints, alongStream = min(checkpoints, len(runs[0])), []string{metric.Error.Name, LabelsAsked, PointsSeen}
+		}
+		if r.Name == "" || len(r.ByLabels) != len(c.Metrics) || len(r.ByPoints) != len(alongStream) ||
+			slices.ContainsFunc(c.Metrics, func(m metric.Metric) bool { return !complete(r.Values(m), checkpoints) }) ||
+			slices.ContainsFunc(alongStream, func(name string) bool { return !complete(r.ByPoints[name], len(c.Points)) }) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(c.Metrics, func(m metric.Metric) bool { return m.Name == c.Metric.Name })
+}

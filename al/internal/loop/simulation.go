@@ -1,0 +1,87 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
+)
+
+// Simulation is a labelling job whose answers are known. Methods get its pool and
+// the answers that they ask for; the truth stays here.
+type Simulation struct {
+	Pool    *learner.Pool
+	Classes []string
+	Free    []int // the pool rows that may be asked about, ascending
+	Truth   []int // by pool row
+	First   []int // the rows that every method starts with
+}
+
+// Conditions are those under which a method runs.
+type Conditions struct {
+	Batch int     // the rows picked between fits
+	Noise float64 // the chance of a wrong answer
+}
+
+// Answer returns the class given for a row: the true one, or with chance noise
+// any other. It depends on the row alone, so methods share their bad luck.
+func (s *Simulation) Answer(row int, noise float64) int {
+	if noise > 0 {
+		if rng := rand.New(rand.NewPCG(s.Pool.Rank(row), 1)); rng.Float64() < noise {
+			return (s.Truth[row] + 1 + rng.IntN(len(s.Classes)-1)) % len(s.Classes)
+		}
+	}
+	return s.Truth[row]
+}
+
+// Run labels budget rows as the method picks them, calls after for each, and
+// returns the loop as it ends.
+func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int, after func(l *Loop, row int) error) (*Loop, error) {
+	l, queue := New(m, s.Pool, len(s.Classes), nil, slices.Clone(s.Free)), s.First
+	if m.Passive() {
+		c.Batch = budget // the answers do not sway it, so one pick serves
+	}
+	for n := range budget {
+		err := ctx.Err()
+		if len(queue) == 0 && err == nil {
+			queue, err = l.Suggest(min(c.Batch, budget-n))
+		}
+		if err != nil {
+			return nil, err
+		}
+		l.Label(queue[0], s.Answer(queue[0], c.Noise))
+		if err := after(l, queue[0]); err != nil {
+			return nil, err
+		}
+		queue = queue[1:]
+	}
+	return l, nil
+}
+
+// Test sets the present model's predictions for the rows of x beside their classes.
+func (l *Loop) Test(x mat.Matrix, classes []string, truth []int) (*metric.Outcomes, error) {
+	model, err := l.Model()
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := guard.Call(func() (*metric.Outcomes, error) {
+		logits, err := model.Logits(x)
+		if err != nil {
+			return nil, err
+		}
+		if logits == nil || logits.RawMatrix().Rows != len(truth) || logits.RawMatrix().Cols != len(classes) {
+			return nil, errors.New("the model must return one logit for each row and class")
+		}
+		return metric.FromLogits(classes, truth, logits)
+	})
+	if err != nil {
+		return nil, l.Blame(err)
+	}
+	return outcomes, nil
+}

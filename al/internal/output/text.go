@@ -1,0 +1,46 @@
+package output
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// signedNumber matches -1.5e-3, -1.234,5, -$12 and -7%, none of which can call a function.
+var signedNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[+-]\p{Sc}?[.,]?\d[\d.,\p{Zs}]*([eE][+-]?\d+)?[%\p{Sc}]?\s*$`)
+})
+
+// Text returns the cell with an apostrophe in front if a spreadsheet would run
+// it as a formula. Signed numbers stay as they are.
+func Text(cell string) string {
+	rest := strings.TrimLeft(cell, " \t\r\n")
+	switch {
+	case rest == "" || !strings.ContainsRune("=+-@", rune(rest[0])):
+		return cell
+	case rest[0] == '+' || rest[0] == '-':
+		// The first test spares most numbers the pattern.
+		if len(rest) > 1 && !strings.ContainsFunc(rest[1:], func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) || signedNumber().MatchString(rest) {
+			return cell
+		}
+	}
+	return "'" + cell
+}
+
+// Untext is the inverse of [Text], for cells that come back.
+func Untext(cell string) string {
+	if bare := strings.TrimPrefix(cell, "'"); Text(bare) == cell {
+		return bare
+	}
+	return cell
+}
+
+// Number returns v to six digits, or nothing for NaN.
+func Number(v float64) string {
+	if math.IsNaN(v) {
+		return ""
+	}
+	return strconv.FormatFloat(v, 'g', 6, 64)
+}

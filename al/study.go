@@ -1,0 +1,191 @@
+package al
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/experiment"
+	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
+)
+
+// study is what the repeats of a comparison on a pool share.
+type study struct {
+	*Comparison
+	table *data.Table
+	rows  []int // those with a label
+	plan  Plan
+	arms  []arm
+	// Each repeat's numbers of rows.
+	poolRows, testRows []int
+}
+
+func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Comparison, err error) {
+	s := study{plan: plan, arms: withBaselines(arms), poolRows: make([]int, plan.Repeats), testRows: make([]int, plan.Repeats)}
+	if s.table, s.rows, err = loadLabelled(src); err != nil {
+		return nil, err
+	}
+	s.Comparison = &Comparison{Table: s.table.Name(), Seed: plan.Seed, Metric: plan.Metric}
+	if s.Metrics, err = plan.metrics(); err != nil {
+		return nil, err
+	}
+	// The budget must fit the smallest pool.
+	for repeat := 0; repeat < plan.Repeats && ctx.Err() == nil; repeat++ {
+		pool, _, _, err := s.split(repeat)
+		if err != nil {
+			return nil, err
+		}
+		s.poolRows[repeat] = pool.Len()
+	}
+	s.PoolRows = slices.Min(s.poolRows)
+	s.Labels = checkpoints(min(plan.Labels, s.PoolRows))
+	if err := experiment.Run(ctx, s.Comparison, "Comparing on "+s.Table, plan.Repeats, s.repeat); err != nil {
+		return nil, err
+	}
+	s.describe()
+	return s.Comparison, nil
+}
+
+// split returns a repeat's two parts, and its generator as the split left it.
+func (s *study) split(repeat int) (pool *data.Table, test data.Source, rng *rand.Rand, err error) {
+	rng = rand.New(rand.NewPCG(s.plan.Seed, uint64(repeat)))
+	rows := s.sample(rng, s.rows)
+	_, err = guard.Call(func() (_ any, err error) {
+		pool, test, err = s.plan.Split.Split(s.table.Subset(rows), s.plan.TestShare, rng)
+		return nil, err
+	})
+	switch {
+	case err != nil:
+	case pool == nil || test == nil || len(rowsWithClass(pool)) < pool.Len() || pool.Len() < s.PoolRows:
+		err = fmt.Errorf("the splitter %s must return two parts of the table that it is given, the same for the same generator", name.Of(s.plan.Split))
+	case pool.Len() < 2:
+		err = fmt.Errorf("%s leaves a pool of one row, which is too few to compare on; bring more rows or change the plan's TestShare", s.Table)
+	}
+	return pool, test, rng, err
+}
+
+// sample returns the rows, or as many of them as the plan allows.
+func (s *study) sample(rng *rand.Rand, rows []int) []int {
+	if len(rows) > s.plan.Rows {
+		return index.Draw(rng, rows, s.plan.Rows)
+	}
+	return rows
+}
+
+// prepare returns a repeat's labelling job and its test rows, all encoded as the
+// pool's rows alone say.
+func (s *study) prepare(repeat int) (job *loop.Simulation, x *mat.Dense, truth []int, err error) {
+	pool, held, rng, err := s.split(repeat)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	test, err := pool.Match(held)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	job = &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
+	job.Truth = classesOf(pool, job.Free)
+	rows := s.sample(rng, rowsWithClass(test))
+	if len(rows) == 0 {
+		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
+	}
+	x, truth, s.testRows[repeat] = gather(test, rows), classesOf(test, rows), len(rows)
+	if last := slices.Max(truth); last >= len(job.Classes) {
+		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
+			test.Name(), test.Classes()[last], s.Table)
+	}
+	visible := pool.Matrix()
+	if s.plan.SeeTestInputs {
+		visible = new(mat.Dense)
+		visible.Stack(pool.Matrix(), x)
+	}
+	if job.Pool, err = learner.NewPool(visible, rng.Uint64()); err != nil {
+		return nil, nil, nil, err
+	}
+	job.First = job.Pool.First(s.plan.Start, job.Free)
+	return job, x, truth, nil
+}
+
+// repeat runs every arm on one split.
+func (s *study) repeat(ctx context.Context, repeat int) ([]Result, error) {
+	job, x, truth, err := s.prepare(repeat)
+	if err != nil {
+		return nil, err
+	}
+	results, taken := make([]Result, len(s.arms)), name.Set{}
+	for i, a := range s.arms {
+		measures, due := experiment.Measures{}, s.Labels
+		l, err := job.Run(ctx, a.Method, a.Conditions, due[len(due)-1], func(l *loop.Loop, _ int) error {
+			if len(l.Labelled()) < due[0] {
+				return nil
+			}
+			due = due[1:]
+			outcomes, err := l.Test(x, job.Classes, truth)
+			if err != nil {
+				return err
+			}
+			return s.measure(measures, outcomes)
+		})
+		if err != nil {
+			return nil, err
+		}
+		results[i] = Result{Name: taken.Claim(l.Name() + a.remark), Noise: a.Noise, ByLabels: measures}
+	}
+	for i, a := range s.arms {
+		if a.baseline >= 0 {
+			results[i].Baseline = results[a.baseline].Name
+		}
+	}
+	return results, nil
+}
+
+func (s *study) measure(measures experiment.Measures, outcomes *metric.Outcomes) error {
+	for _, m := range s.Metrics {
+		v, err := guard.Call(func() (float64, error) { return m.Of(outcomes), nil })
+		switch {
+		case err != nil:
+			return fmt.Errorf("the metric %q: %w", m.Name, err)
+		case math.IsNaN(v) || math.IsInf(v, 0):
+			return fmt.Errorf("the metric %q is %g on the %d test rows of a repeat, whose classes are among %q; check the spelling of a class that it names, or raise the plan's TestShare so that each class is tested",
+				m.Name, v, outcomes.Len(), outcomes.Classes())
+		}
+		measures.Record(m.Name, v)
+	}
+	return nil
+}
+
+// describe says how the repeats were made, and where that is not quite what was asked for.
+func (s *study) describe() {
+	size := func(rows []int) string {
+		low, high := slices.Min(rows[:s.Repeats()]), slices.Max(rows[:s.Repeats()])
+		return fmt.Sprint(low) + name.If(low < high, " to %d", high)
+	}
+	s.TestRows = slices.Min(s.testRows[:s.Repeats()])
+	s.Setting = fmt.Sprintf("Means of %d repeats, each split %s into a pool of %s rows and %s test rows.", s.Repeats(), name.Of(s.plan.Split), size(s.poolRows), size(s.testRows))
+
+	note := func(applies bool, format string, args ...any) {
+		if applies {
+			s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+		}
+	}
+	note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
+	note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))
+	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
+	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
+	classes := s.table.Classes()
+	note(len(classes) > 20 && !slices.ContainsFunc(classes, func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }),
+		"The %d numbers in column %q were taken as classes without an order; if they measure something, group them into a few ranges first.", len(classes), s.table.LabelColumn())
+	note(s.TestRows < 20, "With only %d test rows, the result says little about rows beyond this table.", s.TestRows)
+}

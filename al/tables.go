@@ -1,0 +1,72 @@
+package al
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/data"
+)
+
+var errNoTable = errors.New("no table was given; pass one such as data.Wine() or data.File(path)")
+
+// load reads a table, whose encoder is to learn from its own rows alone.
+func load(src data.Source) (*data.Table, error) {
+	if src == nil {
+		return nil, errNoTable
+	}
+	table, err := src.Load()
+	if err != nil {
+		return nil, err
+	}
+	return table.Subset(nil), nil
+}
+
+// loadLabelled returns a table and those of its rows that have a class, having
+// checked that labelling can be simulated on them.
+func loadLabelled(src data.Source) (table *data.Table, rows []int, err error) {
+	if table, err = load(src); err != nil {
+		return nil, nil, err
+	}
+	rows = rowsWithClass(table)
+	switch classes := classesOf(table, rows); {
+	case len(rows) == 0 && table.LabelColumn() == "":
+		err = fmt.Errorf(`%s has no labels, and a simulation needs the true classes; name their column, as in data.File(path, data.Label(%q)), or label the table with al.NewCampaign`,
+			table.Name(), table.Header()[len(table.Header())-1])
+	case len(rows) == 0:
+		err = fmt.Errorf("%s has no labels in column %q, and a simulation needs the true classes; label the table with al.NewCampaign", table.Name(), table.LabelColumn())
+	case slices.Min(classes) == slices.Max(classes):
+		err = fmt.Errorf("every labelled row of %s has class %q, so there is nothing to learn; check that %q is the right label column", table.Name(), table.Classes()[classes[0]], table.LabelColumn())
+	}
+	return table, rows, err
+}
+
+func rowsWithClass(table *data.Table) (rows []int) {
+	for row := range table.Len() {
+		if _, ok := table.Class(row); ok {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// classesOf returns the class of each of the given labelled rows.
+func classesOf(table *data.Table, rows []int) []int {
+	classes := make([]int, len(rows))
+	for i, row := range rows {
+		classes[i], _ = table.Class(row)
+	}
+	return classes
+}
+
+// gather returns a copy of one or more rows of a table's matrix.
+func gather(table *data.Table, rows []int) *mat.Dense {
+	all := table.Matrix()
+	x := mat.NewDense(len(rows), all.RawMatrix().Cols, nil)
+	for i, row := range rows {
+		x.SetRow(i, all.RawRowView(row))
+	}
+	return x
+}
