@@ -20,9 +20,9 @@ const (
 func Settle(repeats *int, testShare *float64) error {
 	switch {
 	case *repeats < 0 || *repeats > maxRepeats:
-		return fmt.Errorf("the plan has %d Repeats, and the limit is %d; 30 to 100 are usually enough", *repeats, maxRepeats)
+		return fmt.Errorf("the plan has Repeats = %d, and the limit is %d; give a positive number, where 30 to 100 are usually enough", *repeats, maxRepeats)
 	case !(*testShare >= 0 && *testShare < 1):
-		return fmt.Errorf("the plan's TestShare is %g; give a share between 0 and 1, such as 0.3", *testShare)
+		return fmt.Errorf("the plan has TestShare = %g; give a share between 0 and 1, such as 0.3", *testShare)
 	}
 	*repeats, *testShare = cmp.Or(*repeats, defaultRepeats), cmp.Or(*testShare, defaultTestShare)
 	return nil
