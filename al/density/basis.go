@@ -12,8 +12,8 @@ import (
 // kernels they can express the ratio 1 exactly, and they do not fade to 0 beyond
 // the samples.
 type basis struct {
-	centres vec.Mat
-	gamma   float64
+	Centres vec.Mat
+	Gamma   float64 // 1/(2·variance)
 }
 
 // basisWidths are the kernel widths to try, as multiples of the data's radius.
@@ -25,7 +25,7 @@ func newBasis(p pair, size int, sd float64) basis {
 	return basis{join(p.source, p.target).T(), 1 / (2 * sd * sd)}
 }
 
-func (b basis) size() int { return b.centres.Rows() }
+func (b basis) size() int { return b.Centres.Rows() }
 
 // at returns a row for each kernel and a column for each column of u.
 func (b basis) at(u vec.Mat) vec.Mat {
@@ -35,25 +35,44 @@ func (b basis) at(u vec.Mat) vec.Mat {
 }
 
 func (b basis) store(psi, u vec.Mat) {
-	vec.SqDist(psi, b.centres, u)
-	vec.Scale(psi, -b.gamma)
+	vec.SqDist(psi, b.Centres, u)
+	vec.Scale(psi, -b.Gamma)
 	vec.Softmax(psi, nil)
 }
 
-// sum returns the function Σ θⱼ·ψⱼ.
-func (b basis) sum(theta []float64) function { return linear(theta, b.store) }
+// valid bounds the number of kernels, since each takes a row of scratch memory.
+func (b basis) valid(dims int) bool {
+	const most = 1024
+	return b.size() > 0 && b.size() <= most && b.Centres.Cols() == dims && b.Gamma >= 0
+}
 
-// linear returns the function θ·φ, where features stores φ for each column of u.
-func linear(theta []float64, features func(phi, u vec.Mat)) function {
-	return func(dst []float64, u vec.Mat) {
-		phi := scratches.Get().(*vec.Mat)
-		defer scratches.Put(phi)
-		for lo := 0; lo < len(dst); lo += vec.Block {
-			hi := min(lo+vec.Block, len(dst))
-			phi.Resize(len(theta), hi-lo)
-			features(*phi, columns(u, lo, hi))
-			vec.MulVec(dst[lo:hi], phi.T(), theta)
-		}
+// kernelSum is the ratio Σ θⱼ·ψⱼ.
+type kernelSum struct {
+	Kernels basis
+	Weights []float64 // θ
+	Max     float64   // if it is positive, the sum is clipped to [0, Max]
+}
+
+func (k *kernelSum) store(dst []float64, u vec.Mat) {
+	linear(dst, u, k.Weights, k.Kernels.store)
+	if k.Max > 0 {
+		clip(dst, 0, k.Max)
+	}
+}
+
+func (k *kernelSum) valid(dims int) bool {
+	return k.Kernels.valid(dims) && len(k.Weights) == k.Kernels.size()
+}
+
+// linear stores θ·φ for each column of u, where features stores φ.
+func linear(dst []float64, u vec.Mat, theta []float64, features func(phi, u vec.Mat)) {
+	phi := scratches.Get().(*vec.Mat)
+	defer scratches.Put(phi)
+	for lo := 0; lo < len(dst); lo += vec.Block {
+		hi := min(lo+vec.Block, len(dst))
+		phi.Resize(len(theta), hi-lo)
+		features(*phi, columns(u, lo, hi))
+		vec.MulVec(dst[lo:hi], phi.T(), theta)
 	}
 }
 

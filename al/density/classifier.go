@@ -26,52 +26,86 @@ func (e Classifier) family() family {
 	return family{
 		name: e.String(), penalties: []float64{100, 10, 1, 0.03}, rows: fitRows,
 		candidates: []candidate{
-			{"linear features", func(p pair) func(float64) function { return classify(p, 0, func(_, _ vec.Mat) {}) }},
-			{"quadratic features", quadratic},
+			{"linear features", func(p pair) func(float64) function { return classify(p, expansion{}) }},
+			{"quadratic features", func(p pair) func(float64) function { return classify(p, expansion{Quadratic: true}) }},
 			{"kernel features", func(p pair) func(float64) function {
-				b := newBasis(p, 40, 0.35*p.radius)
-				return classify(p, b.size(), b.store)
+				return classify(p, expansion{Kernels: new(newBasis(p, 40, 0.35*p.radius))})
 			}},
 		},
 	}
 }
 
-// quadratic adds the products of the 8 leading axes, the squares of the next 24,
-// and one sum of squares for all the rest.
-func quadratic(p pair) func(penalty float64) function {
-	dims := p.source.Rows()
-	crossed, squared := min(dims, 8), min(dims, 32)
-	var factors [][2]int
-	for a := range squared {
-		for b := a; b < max(a+1, crossed); b++ {
-			factors = append(factors, [2]int{a, b})
-		}
-	}
-	return classify(p, len(factors)+1, func(phi, u vec.Mat) {
-		for j, f := range factors {
-			vec.Times(phi.Row(j), u.Row(f[0]), u.Row(f[1]))
-		}
-		rest := phi.Row(len(factors))
-		clear(rest)
-		for a := squared; a < dims; a++ {
-			vec.AddTimes(rest, u.Row(a), u.Row(a))
-		}
-	})
+// expansion is the features φ of a point: its coordinates, a constant, and then
+// any quadratic terms and kernels.
+type expansion struct {
+	// Quadratic adds the products of the 8 leading axes, the squares of the next 24,
+	// and one sum of squares for all the rest.
+	Quadratic bool
+	Kernels   *basis
 }
 
-// classify fits on the coordinates, a constant, and count features that extra stores.
-func classify(p pair, count int, extra func(phi, u vec.Mat)) func(penalty float64) function {
-	dims := p.source.Rows()
-	size := dims + 1 + count
-	features := func(phi, u vec.Mat) {
-		vec.Copy(phi.Range(0, dims), u)
-		one(phi.Row(dims), u)
-		extra(phi.Range(dims+1, size), u)
+// Saved weights are in the order that these give, so they cannot change.
+const crossedAxes, squaredAxes = 8, 32
+
+func (e expansion) size(dims int) int {
+	size := dims + 1
+	if e.Quadratic {
+		crossed := min(dims, crossedAxes)
+		size += crossed*(crossed-1)/2 + min(dims, squaredAxes) + 1
 	}
+	if e.Kernels != nil {
+		size += e.Kernels.size()
+	}
+	return size
+}
+
+func (e expansion) store(phi, u vec.Mat) {
+	dims := u.Rows()
+	vec.Copy(phi.Range(0, dims), u)
+	one.store(phi.Row(dims), u)
+	next := dims + 1
+	if e.Quadratic {
+		for a := range min(dims, squaredAxes) {
+			for b := a; b == a || b < min(dims, crossedAxes); b++ {
+				vec.Times(phi.Row(next), u.Row(a), u.Row(b))
+				next++
+			}
+		}
+		clear(phi.Row(next))
+		for a := squaredAxes; a < dims; a++ {
+			vec.AddTimes(phi.Row(next), u.Row(a), u.Row(a))
+		}
+		next++
+	}
+	if e.Kernels != nil {
+		e.Kernels.store(phi.Range(next, phi.Rows()), u)
+	}
+}
+
+// odds is the ratio exp(θ·φ).
+type odds struct {
+	Features expansion
+	Weights  []float64 // θ
+}
+
+func (o *odds) store(dst []float64, u vec.Mat) {
+	linear(dst, u, o.Weights, o.Features.store)
+	vec.Exp(dst, dst, 1)
+}
+
+func (o *odds) valid(dims int) bool {
+	kernels := o.Features.Kernels
+	return (kernels == nil || kernels.valid(dims)) && len(o.Weights) == o.Features.size(dims)
+}
+
+// classify fits the odds on the given features.
+func classify(p pair, features expansion) func(penalty float64) function {
+	dims := p.source.Rows()
+	size := features.size(dims)
 	u := join(p.source, p.target)
 	n := u.Cols()
 	problem := logit.Problem{Features: vec.New(size, n), Labels: make([]int, n), Weight: make([]float64, n), Lambda: vec.New(2, size)}
-	features(problem.Features, u)
+	features.store(problem.Features, u)
 	for i := range n {
 		problem.Weight[i] = float64(n) / float64(2*p.target.Cols())
 		if i < p.source.Cols() {
@@ -89,10 +123,7 @@ func classify(p pair, count int, extra func(phi, u vec.Mat)) func(penalty float6
 			// A setting that cannot be fitted predicts nothing, and so is not selected.
 			return one
 		}
-		score := linear(floats.SubTo(make([]float64, size), solution.Theta.Row(1), solution.Theta.Row(0)), features)
-		return func(dst []float64, u vec.Mat) {
-			score(dst, u)
-			vec.Exp(dst, dst, 1)
-		}
+		theta := floats.SubTo(make([]float64, size), solution.Theta.Row(1), solution.Theta.Row(0))
+		return function{Odds: &odds{features, theta}}
 	}
 }

@@ -15,6 +15,9 @@
 // samples: [KDE], [ULSIF], [KLIEP], [Classifier], or your own [Func]. [Shift]
 // compares two tables and explains the result.
 //
+// Every fitted ratio but a [Func] can be written with encoding/gob, as a field of
+// type [Ratio]. Only what SourceOverTarget needs is kept, and decoding checks it.
+//
 // Settings are plain structs whose zero value is the recommended choice. Inputs
 // are never modified or kept, except the pool of a [Tracker]. Results do not
 // change once they are returned, are safe for concurrent use, and are the same on

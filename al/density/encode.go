@@ -17,8 +17,8 @@ type feature struct {
 }
 
 // encode returns matrices on which to compare two matched tables, and the names of
-// their columns. A table's own matrix will not always do: it hides gaps and the
-// categories that the source lacks, and its choice of categories favours the source.
+// their columns. A table's own matrix will not always do: it hides missing values and
+// the categories that the source lacks, and its choice of categories favours the source.
 func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 	own := [2]vec.Mat{view(tables[0].Matrix()), view(tables[1].Matrix())}
 	place := map[string]int{}

@@ -25,7 +25,7 @@ func ratios(e density.Estimator, source, target, x mat.Matrix) []float64 {
 	return must(must(e.FitRatio(source, target)).SourceOverTarget(x))
 }
 
-func meanGap(a, b []float64) float64 { return floats.Distance(a, b, 1) / float64(len(a)) }
+func meanError(a, b []float64) float64 { return floats.Distance(a, b, 1) / float64(len(a)) }
 
 func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
 
@@ -47,8 +47,8 @@ func TestEstimatorsFindGaussianRatios(t *testing.T) {
 				}
 			}
 			got := ratios(e, normal(1, c.rows, c.cols, c.shift, c.sd), normal(2, 800, c.cols, 0, 1), x)
-			if gap, flat := meanGap(got, want), meanGap(ones(500), want); gap > flat/3 {
-				t.Errorf("%+v: mean error %.3f, and the constant 1 has %.3f", c, gap, flat)
+			if off, flat := meanError(got, want), meanError(ones(500), want); off > flat/3 {
+				t.Errorf("%+v: mean error %.3f, and the constant 1 has %.3f", c, off, flat)
 			}
 		}
 	})
@@ -58,12 +58,12 @@ func TestEqualSamplesGiveOne(t *testing.T) {
 	forEachEstimator(t, func(t *testing.T, e density.Estimator) {
 		x := normal(1, 200, 3, 5, 2)
 		near(t, "the same rows", ratios(e, x, x, x), ones(200), 1e-9)
-		var gap float64
+		var off float64
 		for seed := range uint64(8) {
-			gap += meanGap(ratios(e, normal(seed+2, 30+30*int(seed), 3, 5, 2), x, x), ones(200)) / 8
+			off += meanError(ratios(e, normal(seed+2, 30+30*int(seed), 3, 5, 2), x, x), ones(200)) / 8
 		}
-		if gap > 0.08 {
-			t.Errorf("samples of one population are %.3f from 1 on average", gap)
+		if off > 0.08 {
+			t.Errorf("samples of one population are %.3f from 1 on average", off)
 		}
 	})
 }

@@ -53,7 +53,7 @@ func near(t *testing.T, what string, got, want []float64, tolerance float64) {
 		t.Fatalf("%s: %d values, want %d", what, len(got), len(want))
 	}
 	for i, w := range want {
-		if gap := math.Abs(got[i] - w); got[i] != w && (math.IsNaN(gap) || gap > tolerance*max(1, math.Abs(w))) {
+		if diff := math.Abs(got[i] - w); got[i] != w && (math.IsNaN(diff) || diff > tolerance*max(1, math.Abs(w))) {
 			t.Fatalf("%s: value %d is %.15g, want %.15g", what, i, got[i], w)
 		}
 	}

@@ -66,7 +66,7 @@ func (k KDE) FitRatio(source, target mat.Matrix) (Ratio, error) {
 	if k.Bandwidth == 0 {
 		widths := []float64{1.4, 1, 0.7, 0.5, 0.35, 0.25, 0.18, 0.12, 0.08, 0.04}
 		candidates := byWidth(widths, func(p pair, h float64) func(float64) function {
-			return func(float64) function { return quotient(p, h) }
+			return func(float64) function { return divide(p, h) }
 		})
 		return family{name: k.String(), candidates: candidates, penalties: []float64{0}, rows: rows}.fitRatio(source, target)
 	}
@@ -74,22 +74,28 @@ func (k KDE) FitRatio(source, target mat.Matrix) (Ratio, error) {
 	if err = cmp.Or(k.check(), err); err != nil {
 		return nil, err
 	}
-	sp := space{columns: s.Cols()}
+	sp := space{Columns: s.Cols()}
 	p := pair{source: sp.points(draw(s, rows), nil), target: sp.points(draw(t, rows), nil)}
-	return newFitted(k.String(), "bandwidth as given", sp, p, quotient(p, k.Bandwidth)), nil
+	return newFitted(k.String(), "bandwidth as given", sp, p, divide(p, k.Bandwidth)), nil
 }
 
-// quotient returns the source's kernel density over the target's.
-func quotient(p pair, h float64) function {
-	source, target := mixture{p.source.T(), h * h}, mixture{p.target.T(), h * h}
-	return func(dst []float64, u vec.Mat) {
-		below := make([]float64, len(dst))
-		source.logDensity(dst, u)
-		target.logDensity(below, u)
-		vec.Axpy(dst, -1, below)
-		vec.Exp(dst, dst, 1)
-	}
+// quotient is the source's kernel density over the target's.
+type quotient struct{ Source, Target mixture }
+
+// divide returns the quotient with a kernel of bandwidth h at each point.
+func divide(p pair, h float64) function {
+	return function{Quotient: &quotient{mixture{p.source.T(), h * h}, mixture{p.target.T(), h * h}}}
 }
+
+func (q *quotient) store(dst []float64, u vec.Mat) {
+	below := make([]float64, len(dst))
+	q.Source.logDensity(dst, u)
+	q.Target.logDensity(below, u)
+	vec.Axpy(dst, -1, below)
+	vec.Exp(dst, dst, 1)
+}
+
+func (q *quotient) valid(dims int) bool { return q.Source.valid(dims) && q.Target.valid(dims) }
 
 // Estimate is a fitted kernel density.
 type Estimate struct {
@@ -104,33 +110,37 @@ func (e *Estimate) Bandwidth() float64 { return e.bandwidth }
 // rows × kernels × columns, and the result stays accurate so far from the sample
 // that p itself would round to 0.
 func (e *Estimate) LogDensity(x mat.Matrix) ([]float64, error) {
-	return space{columns: e.mixture.centres.Cols()}.evaluate(x, e.mixture.logDensity)
+	return space{Columns: e.mixture.Centres.Cols()}.evaluate(x, e.mixture.logDensity)
 }
 
 // Report describes the estimate.
 func (e *Estimate) Report() report.Report {
 	t := report.Table{Caption: "Gaussian kernel density", Header: []string{"Kernels", "Columns", "Bandwidth"}}
-	t.AddRow(e.mixture.centres.Rows(), e.mixture.centres.Cols(), fmt.Sprintf("%.3g", e.bandwidth))
+	t.AddRow(e.mixture.Centres.Rows(), e.mixture.Centres.Cols(), fmt.Sprintf("%.3g", e.bandwidth))
 	return t.Report()
 }
 
 // String returns the report as text.
 func (e *Estimate) String() string { return e.Report().String() }
 
-// mixture is an equal mixture of N(centre, variance·I) over the rows of centres.
+// mixture is an equal mixture of N(centre, variance·I) over the rows of Centres.
 type mixture struct {
-	centres  vec.Mat
-	variance float64
+	Centres  vec.Mat
+	Variance float64
+}
+
+func (m mixture) valid(dims int) bool {
+	return m.Centres.Rows() > 0 && m.Centres.Cols() == dims && m.Variance > 0
 }
 
 // logSums stores the log of the sum of the kernels, each scaled to a peak of 1.
 func (m mixture) logSums(dst []float64, u vec.Mat) {
-	vec.LogKernelSums(dst, m.centres, u, nil, 1/(2*m.variance))
+	vec.LogKernelSums(dst, m.Centres, u, nil, 1/(2*m.Variance))
 }
 
 // logScale returns what must be added to a log sum to make it a log density.
 func (m mixture) logScale() float64 {
-	return -math.Log(float64(m.centres.Rows())) - float64(m.centres.Cols())/2*math.Log(2*math.Pi*m.variance)
+	return -math.Log(float64(m.Centres.Rows())) - float64(m.Centres.Cols())/2*math.Log(2*math.Pi*m.Variance)
 }
 
 func (m mixture) logDensity(dst []float64, u vec.Mat) {

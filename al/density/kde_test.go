@@ -18,8 +18,8 @@ func bruteLogDensity(centres, x *mat.Dense, h float64) []float64 {
 	values, terms := make([]float64, rows), make([]float64, n)
 	for i := range values {
 		for c := range terms {
-			gap := floats.Distance(x.RawRowView(i), centres.RawRowView(c), 2) / h
-			terms[c] = -gap * gap / 2
+			z := floats.Distance(x.RawRowView(i), centres.RawRowView(c), 2) / h
+			terms[c] = -z * z / 2
 		}
 		values[i] = floats.LogSumExp(terms) - math.Log(float64(n)) - float64(d)*math.Log(h*math.Sqrt(2*math.Pi))
 	}

@@ -53,6 +53,6 @@ func (KLIEP) fit(p pair, sd float64) func(penalty float64) function {
 				break
 			}
 		}
-		return b.sum(slices.Clone(theta))
+		return function{KernelSum: &kernelSum{Kernels: b, Weights: slices.Clone(theta)}}
 	}
 }

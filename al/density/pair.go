@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/pca"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -34,9 +35,10 @@ func draw(x vec.Mat, k int) vec.Mat {
 	return drawn
 }
 
-// pair returns the coordinates of two samples.
-func (s space) pair(source, target vec.Mat) pair {
-	return pair{s.points(source, nil), s.points(target, nil), math.Sqrt(floats.Sum(s.projection.Variances))}
+// newPair returns the coordinates of two samples on the given axes.
+func newPair(axes *pca.Projection, source, target vec.Mat) pair {
+	s := spaceOf(axes)
+	return pair{s.points(source, nil), s.points(target, nil), math.Sqrt(floats.Sum(axes.Variances))}
 }
 
 // head returns at most the first n points of each sample.

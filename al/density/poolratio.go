@@ -17,28 +17,37 @@ import (
 // It is a [Ratio] whose source is those rows and whose target is the pool. Methods
 // that take a row panic if it is not in the pool, as an index does.
 type PoolRatio struct {
+	ratio    coverageRatio
 	settings Coverage
-	space    space
 	labelled []int
-	mixture  mixture
 	logSums  []float64 // of the kernels, at each pool row
 	logScale float64   // l = logSum + logScale
-	shift    float64   // ln r = γ·logSum + shift, before clipping
 }
 
-// normalise sets the scale of the ratio.
-func (r *PoolRatio) normalise() {
+// coverageRatio is the part of a [PoolRatio] that evaluates new rows, and is saved.
+type coverageRatio struct {
+	Space        space
+	Labelled     mixture // without centres, the ratio is flat
+	Power, Shift float64 // ln r = Power·logSum + Shift, before clipping
+	Min, Max     float64
+}
+
+// Valid implements [codec.Decoded].
+func (c *coverageRatio) Valid() bool {
+	clips := !math.Signbit(c.Min) && c.Min <= c.Max && vec.Finite(c.Min)
+	return clips && c.Space.valid() && (c.flat() || c.Labelled.valid(c.Space.dims()))
+}
+
+// normalise sets the scale of a ratio that is not flat, given the variances along the axes.
+func (r *PoolRatio) normalise(variances []float64) {
 	n, power := len(r.logSums), r.settings.Power
-	if r.flat() {
-		return
-	}
-	r.logScale = r.mixture.logScale()
+	r.logScale = r.ratio.Labelled.logScale()
 	if r.settings.Unnormalised {
-		r.shift = r.logScale + math.Log(float64(n))
-		for _, variance := range r.space.projection.Variances {
-			r.shift -= math.Log(variance) / 2
+		shift := r.logScale + math.Log(float64(n))
+		for _, variance := range variances {
+			shift -= math.Log(variance) / 2
 		}
-		r.shift *= power
+		r.ratio.Shift = shift * power
 		return
 	}
 	// A log sum is at least 0 at a centre and at most ln(maxCentres), so the
@@ -52,7 +61,7 @@ func (r *PoolRatio) normalise() {
 			totals[lo/chunk] = floats.Sum(terms[:hi-lo])
 		}
 	})
-	r.shift = settle(-math.Log(floats.Sum(totals) / float64(n)))
+	r.ratio.Shift = settle(-math.Log(floats.Sum(totals) / float64(n)))
 }
 
 // Adding coarse and taking it away again rounds to a multiple of 2⁻³².
@@ -63,26 +72,26 @@ const coarse = 3 << 19
 func settle(v float64) float64 { return (v + coarse) - coarse }
 
 // flat reports whether there is nothing to tell one row from another.
-func (r *PoolRatio) flat() bool { return len(r.labelled) == 0 || r.Dims() == 0 }
+func (c *coverageRatio) flat() bool { return c.Labelled.Centres.Rows() == 0 }
 
 // unclipped turns log kernel sums into ratios.
-func (r *PoolRatio) unclipped(values []float64) {
+func (c *coverageRatio) unclipped(values []float64) {
 	vec.Affine(values, values, 1, coarse) // as settle does
 	vec.Affine(values, values, 1, -coarse)
-	vec.Affine(values, values, r.settings.Power, r.shift)
+	vec.Affine(values, values, c.Power, c.Shift)
 	vec.Exp(values, values, 1)
 }
 
 // finish turns log kernel sums into clipped ratios.
-func (r *PoolRatio) finish(values []float64) {
-	r.unclipped(values)
-	clip(values, r.settings.Min, min(r.settings.Max, math.MaxFloat64))
+func (c *coverageRatio) finish(values []float64) {
+	c.unclipped(values)
+	clip(values, c.Min, min(c.Max, math.MaxFloat64))
 }
 
 // At returns r at one row of the pool.
 func (r *PoolRatio) At(row int) float64 {
 	value := []float64{r.logSums[row]}
-	r.finish(value)
+	r.ratio.finish(value)
 	return value[0]
 }
 
@@ -92,7 +101,7 @@ func (r *PoolRatio) Rows(dst []float64, rows []int) {
 	for i, row := range rows {
 		dst[i] = r.logSums[row]
 	}
-	r.finish(dst)
+	r.ratio.finish(dst)
 }
 
 // LogDensity returns l at one row of the pool, or 0 if there are no labels. It
@@ -100,26 +109,29 @@ func (r *PoolRatio) Rows(dst []float64, rows []int) {
 func (r *PoolRatio) LogDensity(row int) float64 { return settle(r.logSums[row]) + r.logScale }
 
 // Alpha returns the kernel's variance, as it was given or found.
-func (r *PoolRatio) Alpha() float64 { return r.mixture.variance }
+func (r *PoolRatio) Alpha() float64 { return r.ratio.Labelled.Variance }
 
 // Dims returns m, the number of axes in which the density was estimated.
-func (r *PoolRatio) Dims() int { return r.space.projection.Dims() }
+func (r *PoolRatio) Dims() int { return r.ratio.Labelled.Centres.Cols() }
 
 // SourceOverTarget returns r at each row of x, with the pool's axes and scale.
 func (r *PoolRatio) SourceOverTarget(x mat.Matrix) ([]float64, error) {
-	values, err := r.space.evaluate(x, func(dst []float64, u vec.Mat) {
-		if !r.flat() {
-			r.mixture.logSums(dst, u)
+	values, err := r.ratio.Space.evaluate(x, func(dst []float64, u vec.Mat) {
+		if !r.ratio.flat() {
+			r.ratio.Labelled.logSums(dst, u)
 		}
 	})
-	r.finish(values)
+	r.ratio.finish(values)
 	return values, err
 }
 
 // Report says how well the labels cover the pool, and how much was clipped.
 func (r *PoolRatio) Report() report.Report {
+	if r.logSums == nil {
+		return decodedReport()
+	}
 	ratios := slices.Clone(r.logSums)
-	r.unclipped(ratios)
+	r.ratio.unclipped(ratios)
 	var raised, lowered float64
 	for _, v := range ratios {
 		switch {

@@ -54,18 +54,33 @@ func checkFinite(name string, x vec.Mat) error {
 
 // space holds the coordinates in which an estimate was made.
 type space struct {
-	columns    int
-	projection *pca.Projection // nil for the columns as they are
+	Columns    int
+	Projection *pca.Map // nil for the columns as they are
+}
+
+// spaceOf returns the coordinates that p gives.
+func spaceOf(p *pca.Projection) space { return space{len(p.Mean), &p.Map} }
+
+// dims returns the number of coordinates.
+func (s space) dims() int {
+	if s.Projection == nil {
+		return s.Columns
+	}
+	return s.Projection.Dims()
+}
+
+func (s space) valid() bool {
+	return s.dims() > 0 && (s.Projection == nil || s.Projection.Accepts(s.Columns))
 }
 
 // block stores the coordinates of the given rows of x in u, a column for each.
 // Nil stands for every row.
 func (s space) block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
-	if s.projection == nil {
+	if s.Projection == nil {
 		vec.Gather(u, x, rows, nil, nil)
 		return
 	}
-	s.projection.Block(u, scratch, x, rows)
+	s.Projection.Block(u, scratch, x, rows)
 }
 
 // points returns the coordinates of the given rows of x, a column for each.
@@ -75,29 +90,27 @@ func (s space) points(x vec.Mat, rows []int) vec.Mat {
 	return u
 }
 
-// function stores a value in dst for each column of u.
-type function func(dst []float64, u vec.Mat)
-
-// evaluate returns f at each row of x, working on all cores.
-func (s space) evaluate(x mat.Matrix, f function) ([]float64, error) {
+// evaluate returns a value for each row of x, working on all cores. The function f
+// stores one in dst for each column of u.
+func (s space) evaluate(x mat.Matrix, f func(dst []float64, u vec.Mat)) ([]float64, error) {
 	rows := view(x)
-	if rows.Rows() > 0 && rows.Cols() != s.columns {
-		return nil, fmt.Errorf("the input has %d columns, but the estimate was fitted on %d", rows.Cols(), s.columns)
+	if rows.Rows() > 0 && rows.Cols() != s.Columns {
+		return nil, fmt.Errorf("the input has %d columns, but the estimate was fitted on %d", rows.Cols(), s.Columns)
 	}
 	values := make([]float64, rows.Rows())
 	// Checking each block while it is in the cache saves a pass over the memory.
-	var doubtful atomic.Bool
+	var nonFinite atomic.Bool
 	parallel.Workers(len(values), vec.Block, func() func(lo, hi int) {
 		var u, scratch vec.Mat
 		return func(lo, hi int) {
 			s.block(&u, &scratch, rows.Range(lo, hi), nil)
 			if u.Rows() == 0 || !vec.Finite(vec.Inner(u, u)) {
-				doubtful.Store(true)
+				nonFinite.Store(true)
 			}
 			f(values[lo:hi], u)
 		}
 	})
-	if doubtful.Load() {
+	if nonFinite.Load() {
 		if err := checkFinite("input", rows); err != nil {
 			return nil, err
 		}

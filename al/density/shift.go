@@ -62,7 +62,7 @@ type ColumnShift struct {
 	Name                   string
 	SourceMean, TargetMean float64
 	SourceSD, TargetSD     float64
-	Distance               float64 // the largest gap between the two cumulative distributions, from 0 to 1
+	Distance               float64 // the largest difference between the two cumulative distributions, from 0 to 1
 	P                      float64 // the p-value, multiplied by the number of columns and at most 1
 	Moved                  bool
 
@@ -71,8 +71,8 @@ type ColumnShift struct {
 
 // Shift compares the feature columns of two tables. Labels play no part. The
 // target must have the source's columns, in any order. Each category, and each
-// column's gaps, count as a column of zeros and ones. Tests and fits use at most
-// 20,000 rows of each table.
+// column's missing values, count as a column of zeros and ones. Tests and fits use
+// at most 20,000 rows of each table.
 func Shift(source, target data.Source) (*ShiftReport, error) {
 	if source == nil || target == nil {
 		return nil, errors.New("a shift report needs two tables, a source and a target")

@@ -30,10 +30,11 @@ const (
 // label. The axes of a pool with over two million cells come from a sample of its
 // rows, and a pool with over 256 columns gets at most 64 axes.
 type Tracker struct {
-	settings Coverage
-	space    space
-	pool     vec.Mat
-	scored   vec.Mat // the points on which α is searched
+	settings      Coverage
+	space         space
+	axisVariances []float64 // before whitening
+	pool          vec.Mat
+	scored        vec.Mat // the points on which α is searched
 
 	mu       sync.Mutex
 	norms    []float64 // ‖u‖² at each pool row, from the first pass on
@@ -58,7 +59,7 @@ func (c Coverage) Track(pool mat.Matrix) (*Tracker, error) {
 		}
 		return nil, err
 	}
-	t := &Tracker{settings: c, space: space{x.Cols(), projection}, pool: x}
+	t := &Tracker{settings: c, space: spaceOf(projection), axisVariances: projection.Variances, pool: x}
 	if c.Search {
 		t.scored = t.space.points(x, index.Sample(x.Rows(), min(searchRows, 4*searchPairs/x.Cols()+1)))
 	}
@@ -73,20 +74,23 @@ func (t *Tracker) Ratio(labelled []int) (*PoolRatio, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &PoolRatio{settings: t.settings, space: t.space, labelled: rows}
-	r.mixture.variance = t.settings.Alpha
-	if r.flat() {
+	s := t.settings
+	r := &PoolRatio{settings: s, labelled: rows, ratio: coverageRatio{
+		Space: space{Columns: t.pool.Cols()}, Labelled: mixture{vec.New(0, t.space.dims()), s.Alpha},
+		Power: s.Power, Min: s.Min, Max: s.Max,
+	}}
+	if len(rows) == 0 || r.Dims() == 0 {
 		r.logSums = make([]float64, t.pool.Rows())
 		return r, nil
 	}
 	centres := thin(rows)
 	u := t.space.points(t.pool, centres)
-	r.mixture.centres = u.T()
-	if t.settings.Search {
+	m := mixture{u.T(), s.Alpha}
+	if s.Search {
 		scored := columns(t.scored, 0, min(t.scored.Cols(), searchPairs/len(centres)))
-		r.mixture.variance = newLikelihood(sqDistances(u, scored), r.Dims()).best(1, -40, 24)
+		m.Variance = newLikelihood(sqDistances(u, scored), r.Dims()).best(1, -40, 24)
 	}
-	r.logSums = t.update(centres, r.mixture)
+	r.ratio.Space, r.ratio.Labelled, r.logSums = t.space, m, t.update(centres, m)
 	if len(centres) < len(rows) {
 		r.logSums = slices.Clone(r.logSums)
 		own := math.Log(float64(len(centres)) / float64(len(rows)))
@@ -94,7 +98,7 @@ func (t *Tracker) Ratio(labelled []int) (*PoolRatio, error) {
 			r.logSums[row] = max(r.logSums[row], own)
 		}
 	}
-	r.normalise()
+	r.normalise(t.axisVariances)
 	return r, nil
 }
 
@@ -120,15 +124,15 @@ func (t *Tracker) update(centres []int, m mixture) []float64 {
 	defer t.mu.Unlock()
 	added, grew := index.Added(centres, t.centres)
 	var earlier []float64
-	if m.variance == t.variance && grew {
+	if m.Variance == t.variance && grew {
 		if len(added) == 0 {
 			return t.logSums
 		}
-		earlier, m.centres = t.logSums, t.space.points(t.pool, added).T()
+		earlier, m.Centres = t.logSums, t.space.points(t.pool, added).T()
 	}
 	n := t.pool.Rows()
 	kernels := t.anyKernels(m)
-	if earlier != nil && len(added) == 1 && m.variance >= leastExpanded {
+	if earlier != nil && len(added) == 1 && m.Variance >= leastExpanded {
 		kernels = t.oneKernel(m)
 	}
 	sums := make([]float64, n)
@@ -144,7 +148,7 @@ func (t *Tracker) update(centres []int, m mixture) []float64 {
 			}
 		}
 	})
-	t.centres, t.variance, t.logSums = centres, m.variance, sums
+	t.centres, t.variance, t.logSums = centres, m.Variance, sums
 	return sums
 }
 
@@ -172,8 +176,8 @@ const leastExpanded = 1.0 / 1024
 // oneKernel expands ‖u − c‖² as ‖u‖² − 2·u·c + ‖c‖² for m's only centre c. One more
 // label then costs one dot product a row, with no projected copy of the pool to keep.
 func (t *Tracker) oneKernel(m mixture) pass {
-	c := vec.Clone(m.centres)
-	along, gamma, norm := t.space.projection.Along(c.Row(0)), 1/(2*m.variance), vec.Dot(c.Row(0), c.Row(0))
+	c := vec.Clone(m.Centres)
+	along, gamma, norm := t.space.Projection.Along(c.Row(0)), 1/(2*m.Variance), vec.Dot(c.Row(0), c.Row(0))
 	return func(dst []float64, lo int, dots, scratch *vec.Mat) {
 		along.Block(dots, scratch, t.pool.Range(lo, lo+len(dst)), nil)
 		vec.Affine(dst, dots.Row(0), 2*gamma, -gamma*norm)

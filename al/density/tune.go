@@ -16,7 +16,7 @@ const (
 	fitRows    = 20_000 // of each sample
 	tuneRows   = 1500
 	folds      = 3
-	ratioLimit = 1e4 // estimates are clipped to [1/ratioLimit, ratioLimit]
+	ratioLimit = 1e4 // estimates, saved ones too, are clipped to [1/ratioLimit, ratioLimit]
 )
 
 // candidate is one setting of an estimator. Its fit method does the work that
@@ -60,25 +60,27 @@ func (f family) fit(s, t vec.Mat) (*fitted, error) {
 	if err != nil {
 		return nil, err
 	}
-	sp := space{s.Cols(), axes}
-	p := sp.pair(s, t)
+	p := newPair(axes, s, t)
+	constant := func(why string) *fitted {
+		return newFitted(f.name, why+", so the ratio is 1", space{Columns: s.Cols()}, p, one)
+	}
 	if axes.Dims() == 0 || p.fewest() < 2 {
-		return newFitted(f.name, "too few distinct rows to compare, so the ratio is 1", sp, p, one), nil
+		return constant("too few distinct rows to compare"), nil
 	}
 	best := f.choose(p.head(tuneRows))
 	// Tables often differ in a few columns, which the others would drown.
 	if moved := movedColumns(s, t); len(moved) > 0 && len(moved) < s.Cols() {
-		narrow := space{s.Cols(), axes.Columns(moved)}
-		q := narrow.pair(s, t)
+		narrow := axes.Columns(moved)
+		q := newPair(narrow, s, t)
 		if other := f.choose(q.head(tuneRows)); other.loss < best.loss {
-			sp, p, best = narrow, q, other
+			axes, p, best = narrow, q, other
 			best.setting += fmt.Sprintf(", on %d of %d columns", len(moved), s.Cols())
 		}
 	}
 	if !best.useful {
-		return newFitted(f.name, "no setting told held-out rows apart, so the ratio is 1", sp, p, one), nil
+		return constant("no setting told held-out rows apart"), nil
 	}
-	return newFitted(f.name, best.setting, sp, p, best.fit(p)(best.penalty)), nil
+	return newFitted(f.name, best.setting, spaceOf(axes), p, best.fit(p)(best.penalty)), nil
 }
 
 // movedColumns returns up to 32 columns that differ most, of those that differ by more than chance.
@@ -91,12 +93,6 @@ func movedColumns(s, t vec.Mat) []int {
 		}
 	}
 	return moved
-}
-
-func one(dst []float64, _ vec.Mat) {
-	for i := range dst {
-		dst[i] = 1
-	}
 }
 
 // choice is the outcome of cross-validation.
@@ -145,7 +141,7 @@ func (f family) choose(p pair) choice {
 // loss returns ln(1 + r^sign) at each point.
 func (f family) loss(ratio function, u vec.Mat, sign float64) []float64 {
 	r := make([]float64, u.Cols())
-	ratio(r, u)
+	ratio.store(r, u)
 	if a := f.relative; a > 0 {
 		for i, v := range r {
 			r[i] = (1 - a) * v / max(1-a*v, 0)

@@ -58,12 +58,10 @@ func (e ULSIF) fit(p pair, sd float64) func(penalty float64) function {
 			factor.Row(j)[j] += lambda
 			theta[j] = means[j] + lambda
 		}
-		vec.Cholesky(factor) // cannot fail: the moments are at most 1, and λ is far above their rounding
-		vec.SolveVec(factor, theta)
-		sum := b.sum(theta)
-		return func(dst []float64, u vec.Mat) {
-			sum(dst, u)
-			clip(dst, 0, 1/alpha)
+		if !vec.Cholesky(factor) {
+			return one // which predicts nothing, and so is not selected
 		}
+		vec.SolveVec(factor, theta)
+		return function{KernelSum: &kernelSum{Kernels: b, Weights: theta, Max: 1 / alpha}}
 	}
 }

@@ -31,15 +31,14 @@ type Settings struct {
 	Whiten      bool    // scale each axis to variance 1
 }
 
-// Projection maps rows to their coordinates on the axes kept. It does not change
-// once it is fitted. Variances divide by the number of rows.
+// Projection is the [Map] onto the axes kept, with what is known of them. It does
+// not change once it is fitted. Variances divide by the number of rows.
 type Projection struct {
+	Map
 	Variances []float64 // along each axis before whitening, largest first
 	Explained []float64 // each axis's share of the total variance
 
-	mean, sd []float64
-	axes     vec.Mat // a row for each axis
-	whiten   bool
+	whiten bool
 }
 
 // Fit returns the projection for the rows of x. If they are all equal it has no
@@ -52,27 +51,27 @@ func Fit(x *mat.Dense, s Settings) (*Projection, error) {
 	}
 	n, d := x.Dims()
 	p := &Projection{whiten: s.Whiten}
-	p.mean, p.sd = vec.Moments(vec.Of(x))
-	for j, sd := range p.sd {
+	p.Mean, p.SD = vec.Moments(vec.Of(x))
+	for j, sd := range p.SD {
 		if !vec.Finite(sd) {
 			return nil, errors.New("the table has values that are not finite, or too large to square")
 		}
 		if sd == 0 || !s.Standardise {
-			p.sd[j] = 1
+			p.SD[j] = 1
 		}
 	}
 	var z vec.Mat
-	vec.Gather(&z, vec.Of(x), index.Sample(n, max(sampleCells/d, leastSample)), p.mean, p.sd)
+	vec.Gather(&z, vec.Of(x), index.Sample(n, max(sampleCells/d, leastSample)), p.Mean, p.SD)
 	total := vec.Inner(z, z) / float64(z.Cols())
 	variances, axes, err := principalAxes(z)
 	if err != nil {
 		return nil, err
 	}
 	m := s.keep(variances, total)
-	p.Variances, p.axes = variances[:m], axes.Range(0, m)
+	p.Variances, p.Axes = variances[:m], axes.Range(0, m)
 	p.Explained = floats.ScaleTo(make([]float64, m), 1/total, p.Variances)
 	for c, variance := range p.Variances {
-		axis, scale := p.axes.Row(c), 1.0
+		axis, scale := p.Axes.Row(c), 1.0
 		if s.Whiten {
 			scale = 1 / math.Sqrt(variance)
 		}
@@ -157,38 +156,16 @@ func eigen(z vec.Mat) ([]float64, vec.Mat, error) {
 	return variances, axes, nil
 }
 
-// Columns returns the projection that centres and scales as p does, and then keeps
-// the given columns in place of principal axes. Its variances are given as 1, which
-// they are if p standardises.
+// Columns returns the projection that keeps the given columns, centred and scaled as
+// p does, in place of principal axes. It holds nothing of the other columns. Its
+// variances are given as 1, which they are if p standardises.
 func (p *Projection) Columns(columns []int) *Projection {
-	q := &Projection{mean: p.mean, sd: p.sd, axes: vec.New(len(columns), len(p.mean))}
+	d := len(p.Mean)
+	m := Map{Mean: make([]float64, d), SD: slices.Repeat([]float64{1}, d), Axes: vec.New(len(columns), d)}
 	for c, j := range columns {
-		q.axes.Row(c)[j] = 1
-		q.Variances = append(q.Variances, 1)
+		m.Mean[j], m.SD[j], m.Axes.Row(c)[j] = p.Mean[j], p.SD[j], 1
 	}
-	return q
-}
-
-// Along returns the projection whose one coordinate is the dot product of p's
-// coordinates with direction. It serves [Projection.Block] and [Projection.Apply] alone.
-func (p *Projection) Along(direction []float64) *Projection {
-	return &Projection{mean: p.mean, sd: p.sd, axes: vec.Product(vec.Wrap(direction, 1, len(direction)), p.axes)}
-}
-
-// Dims returns the number of axes kept.
-func (p *Projection) Dims() int { return p.axes.Rows() }
-
-// Block resizes u and stores in it the coordinates of the given rows of x, a
-// column for each, as [vec.Gather] does. Nil stands for every row.
-func (p *Projection) Block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
-	vec.Gather(scratch, x, rows, p.mean, p.sd)
-	u.Resize(p.Dims(), scratch.Cols())
-	vec.Mul(*u, p.axes, *scratch)
-}
-
-// Apply returns the coordinates of each row of x, or an empty matrix if there are no axes.
-func (p *Projection) Apply(x mat.Matrix) *mat.Dense {
-	return vec.MapRows(vec.Of(x), p.Dims(), func(u, scratch *vec.Mat, rows vec.Mat) { p.Block(u, scratch, rows, nil) }).Dense()
+	return &Projection{Map: m, Variances: slices.Repeat([]float64{1}, len(columns))}
 }
 
 // Invert returns the rows that have the coordinates u and lie in the span of the axes.
@@ -199,10 +176,10 @@ func (p *Projection) Invert(u mat.Matrix) *mat.Dense {
 			floats.Mul(coordinates.Row(i), p.Variances)
 		}
 	}
-	x := vec.Product(coordinates, p.axes)
+	x := vec.Product(coordinates, p.Axes)
 	for i := range x.Rows() {
-		floats.Mul(x.Row(i), p.sd)
-		floats.Add(x.Row(i), p.mean)
+		floats.Mul(x.Row(i), p.SD)
+		floats.Add(x.Row(i), p.Mean)
 	}
 	return x.Dense()
 }

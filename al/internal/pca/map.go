@@ -1,0 +1,41 @@
+package pca
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// Map takes a row x to the coordinates Axes·((x − Mean)/SD). The names of its
+// fields are part of the model file's format.
+type Map struct {
+	Mean, SD []float64
+	Axes     vec.Mat // a row for each axis
+}
+
+// Accepts reports whether m, which may have been read from a file, maps rows with
+// the given number of columns to at most as many coordinates.
+func (m *Map) Accepts(columns int) bool {
+	return len(m.Mean) == columns && len(m.SD) == columns && m.Axes.Cols() == columns && m.Dims() <= columns
+}
+
+// Dims returns the number of axes.
+func (m *Map) Dims() int { return m.Axes.Rows() }
+
+// Along returns the map whose one coordinate is the dot product of m's coordinates with direction.
+func (m *Map) Along(direction []float64) *Map {
+	return &Map{m.Mean, m.SD, vec.Product(vec.Wrap(direction, 1, len(direction)), m.Axes)}
+}
+
+// Block resizes u and stores in it the coordinates of the given rows of x, a
+// column for each, as [vec.Gather] does. Nil stands for every row.
+func (m *Map) Block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
+	vec.Gather(scratch, x, rows, m.Mean, m.SD)
+	u.Resize(m.Dims(), scratch.Cols())
+	vec.Mul(*u, m.Axes, *scratch)
+}
+
+// Apply returns the coordinates of each row of x, or an empty matrix if there are no axes.
+func (m *Map) Apply(x mat.Matrix) *mat.Dense {
+	return vec.MapRows(vec.Of(x), m.Dims(), func(u, scratch *vec.Mat, rows vec.Mat) { m.Block(u, scratch, rows, nil) }).Dense()
+}
