@@ -89,7 +89,7 @@ async function (root, spec) {
     const names = new Set(item.shades.filter(o => !t || o.colour === s.colour).map(o => o.name));
     return [[...names].slice(0, 3).join(', '), 'about ' + tick(+value.toPrecision(digits))];
   };
-  const tooltip = (panel, option) => items => {
+  const tooltip = (panel, option, names) => items => {
     const tip = make(null, `display:grid;grid-template-columns:auto max-content;gap:0 12px;line-height:1.4;width:max-content;max-width:${panel.host.clientWidth - 24}px`);
     const row = (name, value, colour) => {
       const label = make(tip, 'white-space:normal;overflow-wrap:anywhere', name);
@@ -108,6 +108,12 @@ async function (root, spec) {
       }
     } else if (role(series) === 'surface') {
       row(...probe(panel, series.data[0]));
+    } else if (role(series) === 'cells') {
+      const cell = series.data[first.dataIndex], [share, ...ends] = cell.share || [];
+      row('True: ' + names.truth[cell.value[1]], '');
+      row('Predicted: ' + names.predicted[cell.value[0]], '');
+      row('Rows', cell.count);
+      if (cell.share) row('Share of the true class', range(share, ends));
     } else if (role(series) === 'bars') {
       const whisker = (series.markLine.data || []).find(w => w[0].coord[1] === first.dataIndex) || [];
       row(first.name, series.name, first.color);
@@ -135,6 +141,16 @@ async function (root, spec) {
         return {type: 'image', style, cursor: 'crosshair', emphasisDisabled: true};
       };
     }
+    if (is('cells')) {
+      s.renderItem = ({dataIndex}, api) => {
+        const cell = s.data[dataIndex], [x, y] = api.coord(cell.value), [width, height] = api.size([1, 1]).map(v => v - 1);
+        const font = '11px ' + spec.font, fits = echarts.format.getTextRect(cell.text, font).width <= width;
+        return {type: 'group', emphasisDisabled: true, children: [
+          {type: 'rect', shape: {x: x - width / 2, y: y - height / 2, width, height}, style: {fill: cell.fill}},
+          {type: 'text', style: {text: fits ? cell.text : '', x, y, font, fill: ink, align: 'center', verticalAlign: 'middle'}},
+        ]};
+      };
+    }
     if (focus && s.name && s.name !== focus) {
       for (const style of ['lineStyle', 'itemStyle', 'areaStyle']) {
         if (s[style] || style === 'itemStyle') s[style] = {...s[style], opacity: (s[style]?.opacity ?? 1) * 0.15};
@@ -150,7 +166,7 @@ async function (root, spec) {
     frame.panels.forEach((p, i) => {
       const panel = panels[i], [rest, ...series] = p.parts.map(j => spec.parts[j]);
       const option = {...rest, series: series.filter(s => !hidden.has(s.name)).map(dress)};
-      if (series.every(role)) option.tooltip = {formatter: tooltip(panel, option), ...rest.tooltip};
+      if (series.every(role)) option.tooltip = {formatter: tooltip(panel, option, p), ...rest.tooltip};
       // ECharts puts log ticks on powers of ten only, and rounds those below 1e-10 to 0, so these are ours.
       for (const [axis, ticks] of Object.entries(p.logTicks || {})) {
         const {axisLabel, splitLine} = theme().valueAxis, off = {show: false};

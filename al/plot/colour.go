@@ -1,11 +1,6 @@
 package plot
 
-import (
-	"cmp"
-	"hash/fnv"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // The first five colours follow Okabe and Ito. The rest were chosen to stay apart
 // from them and from each other under red-green colour blindness, and to show on
@@ -30,62 +25,6 @@ const (
 
 var palette = []string{blue, vermilion, green, amber, sky, crimson, plum, lime, cobalt, rose, aqua, moss, periwinkle, teal}
 
-// ownColour returns the colour of one of the library's methods, or else "". Those
-// that meet in a chart differ, and a random baseline is a lighter shade of its method.
-func ownColour(name string) string {
-	switch name {
-	case "GP + information", "ERM", "KDE":
-		return blue
-	case "GP + random":
-		return sky
-	case "RBA + margin", "active robust", "CAL", "uLSIF":
-		return vermilion
-	case "RBA + random", "passive robust", "IWAL", "classifier":
-		return amber
-	case "Logistic + margin", "active standard", "DHM", "KLIEP":
-		return green
-	case "Logistic + random", "passive standard":
-		return lime
-	case "RBA + entropy", "density robust", "practical robust":
-		return crimson
-	case "Logistic + entropy", "active reweighted", "Newton":
-		return plum
-	case "Reweighted + entropy":
-		return cobalt
-	case "Reweighted + random", "passive reweighted":
-		return periwinkle
-	case "All labels":
-		return grey
-	}
-	return ""
-}
-
-// hashedColour returns a colour for any "learner + strategy" from its name alone,
-// or else "". It avoids the colours of the default methods.
-func hashedColour(name string) string {
-	if !strings.Contains(name, " + ") {
-		return ""
-	}
-	h := fnv.New32a()
-	h.Write([]byte(name))
-	spare := []string{crimson, plum, cobalt, rose, aqua, moss, periwinkle}
-	return spare[h.Sum32()%uint32(len(spare))]
-}
-
-// plainName drops the settings from a name: "RBA (paper) + margin, 10% wrong" is "RBA + margin".
-func plainName(name string) string {
-	before, rest, found := strings.Cut(name, " (")
-	if _, after, closed := strings.Cut(rest, ")"); found && closed {
-		return plainName(before + after)
-	}
-	name, _, _ = strings.Cut(name, ", ")
-	return name
-}
-
-// methodColour returns the colour that a method has where no other has taken it,
-// and "" for a name that is not a method's.
-func methodColour(name string) string { return cmp.Or(ownColour(plainName(name)), hashedColour(name)) }
-
 // inkOn returns the colour for text on a marker.
 func inkOn(colour string) string {
 	if slices.Contains([]string{amber, sky, lime, rose, aqua}, colour) {
@@ -99,31 +38,35 @@ type key struct {
 	Name   string `json:"name"`
 	Glyph  string `json:"glyph"` // "line", "dash", "dot" or "box"
 	Colour string `json:"colour"`
+
+	of string // the name of the key whose baseline this is
 }
 
-// paint gives each key a colour of its own, for as long as colours last.
+// paint gives out colours in legend order, for as long as they last. A baseline
+// shares its method's, and the first other dashed line is grey.
 func paint(keys []key) {
-	taken := map[string]bool{"": true}
-	claim := func(k *key, colour string) {
-		if k.Colour == "" && !taken[colour] {
-			k.Colour, taken[colour] = colour, true
+	methods := map[string]int{} // those whose colour no baseline shares yet
+	for i, k := range keys {
+		if k.Glyph != "dash" {
+			methods[k.Name] = i
 		}
 	}
-	for _, wish := range []func(string) string{ownColour, methodColour, hashedColour} {
-		for i := range keys {
-			claim(&keys[i], wish(keys[i].Name))
+	shares := map[int]int{}
+	used, greyUsed := 0, false
+	for i, k := range keys {
+		method, paired := methods[k.of]
+		switch {
+		case k.Glyph == "dash" && paired:
+			shares[i] = method
+			delete(methods, k.of)
+		case k.Glyph == "dash" && !greyUsed:
+			keys[i].Colour, greyUsed = grey, true
+		default:
+			keys[i].Colour = palette[used%len(palette)]
+			used++
 		}
 	}
-	for i := range keys {
-		k := &keys[i]
-		if k.Glyph == "dash" {
-			claim(k, grey)
-		}
-		if free := slices.IndexFunc(palette, func(c string) bool { return !taken[c] }); free >= 0 {
-			claim(k, palette[free])
-		}
-		if k.Colour == "" {
-			k.Colour = palette[i%len(palette)]
-		}
+	for baseline, method := range shares {
+		keys[baseline].Colour = keys[method].Colour
 	}
 }

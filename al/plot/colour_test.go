@@ -8,39 +8,37 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/report"
 )
 
-func painted(names ...string) map[string]string {
-	keys := make([]key, len(names))
-	for i, name := range names {
-		keys[i].Name = name
+func TestColoursFollowTheLegend(t *testing.T) {
+	baseline := func(name, of string) report.Curve { return report.Curve{Name: name, Of: of} }
+	d := draw(t, Row(
+		lines(baseline("before", "b"), line("a"), report.Reference("bound", nil, nil), line("b"), baseline("second", "b")),
+		lines(line("c"), line("b"), baseline("after", "a"), baseline("orphan", "absent"), baseline("itself", "itself")),
+	))
+	want := []key{
+		{Name: "before", Glyph: "dash", Colour: vermilion}, {Name: "a", Glyph: "line", Colour: blue},
+		{Name: "bound", Glyph: "dash", Colour: grey}, {Name: "b", Glyph: "line", Colour: vermilion},
+		{Name: "second", Glyph: "dash", Colour: green}, {Name: "c", Glyph: "line", Colour: amber},
+		{Name: "after", Glyph: "dash", Colour: blue}, {Name: "orphan", Glyph: "dash", Colour: sky},
+		{Name: "itself", Glyph: "dash", Colour: crimson},
 	}
-	paint(keys)
-	colours := map[string]string{}
-	for _, k := range keys {
-		colours[k.Name] = k.Colour
-	}
-	return colours
-}
-
-func TestAMethodKeepsItsColourInOtherCompany(t *testing.T) {
-	names := []string{"a class", "Mine + own", "RBA (paper) + margin", "GP + information", "RBA + margin", "Logistic + random", "ERM (c 5)"}
-	together := painted(names...)
-	for _, name := range []string{"Mine + own", "GP + information", "RBA + margin", "Logistic + random"} {
-		if alone := painted(name)[name]; alone != together[name] {
-			t.Errorf("%s is %s alone and %s in company", name, alone, together[name])
-		}
+	if !slices.Equal(d.Keys, want) {
+		t.Errorf("legend = %v, want %v", d.Keys, want)
 	}
 }
 
 func TestFourteenMethodsDoNotClash(t *testing.T) {
-	var names []string
+	var chart XY
 	for i := range 14 {
-		names = append(names, fmt.Sprint("Logistic + strategy ", i))
+		name := fmt.Sprint("method ", i)
+		chart.Lines = append(chart.Lines, line(name), report.Curve{Name: name + " at random", Of: name})
 	}
 	seen := map[string]bool{}
-	for _, colour := range painted(names...) {
-		seen[colour] = true
+	for _, k := range draw(t, chart).Keys {
+		seen[k.Colour] = true
 	}
 	if len(seen) != 14 {
 		t.Errorf("%d colours for 14 methods", len(seen))

@@ -10,9 +10,9 @@
 // tooltips, and as a still picture for wherever scripts do not run. The same
 // figure always gives the same bytes. Names are text, never markup.
 //
-// Colour follows the name. A method, named "learner + strategy", has the same
-// colour in every figure unless another method there has it already. Other
-// names take the colours in order of appearance.
+// Colours go in legend order, and a name has one colour in all the panels and
+// frames of a figure. A baseline is dashed, in the colour of the curve that it is
+// [report.Curve.Of].
 //
 // For anything else, [XY.Chart] and [Bars.Chart] return a go-echarts chart to
 // change at will, and [ECharts] makes a figure of any go-echarts chart.

@@ -108,6 +108,8 @@ func TestNamesStayText(t *testing.T) {
 	own.Title.Title = name
 	for _, value := range []any{
 		xy, bars, own,
+		report.Bars{Title: name, Axis: axis, Names: []string{name}, Values: []report.Interval{{}}},
+		report.Confusion{Title: name, Truth: []string{name}, Predicted: []string{name}, Cells: [][]report.Cell{{{Count: 1}}}},
 		Timeline{Title: name, Name: name, Frames: []Frame{{name, xy}, {name, xy}}},
 		report.Report{Title: name, Blocks: []report.Block{
 			report.Text(name), report.Table{Caption: name, Header: []string{name}, Rows: [][]string{{name}}}, report.Curves{Title: name},
@@ -142,7 +144,11 @@ func TestAnyNumbersDraw(t *testing.T) {
 			Points: []Points{{X: numbers(n), Y: numbers(n), Sizes: numbers(n)}},
 		}
 		surface := &Surface{X: unit, Y: unit, Values: numbers(4), Log: flip(), Diverging: flip(), Limits: span()}
-		d := draw(t, Row(xy, XY{Surface: surface}, Bars{Categories: make([]string, n), Groups: []BarGroup{{Values: c.Y}}}))
+		matrix := report.Confusion{Truth: []string{""}, Predicted: make([]string, n), Cells: [][]report.Cell{nil}}
+		for _, share := range c.Y {
+			matrix.Cells[0] = append(matrix.Cells[0], report.Cell{Count: rapid.Float64Range(0, 1e15).Draw(t, "count"), Share: share})
+		}
+		d := draw(t, Row(xy, XY{Surface: surface}, figureOf(matrix), Bars{Categories: make([]string, n), Groups: []BarGroup{{Values: c.Y}}}))
 		if bad := regexp.MustCompile(`[ "M]-?NaN|[+-]Inf`).FindString(d.svg); bad != "" {
 			t.Fatalf("the still picture holds %q", bad)
 		}
@@ -160,6 +166,13 @@ func TestGapsBreakLineAndBand(t *testing.T) {
 	}
 	if got, want := d.series("band"), []string{"[[1,2],[2,3],[2,1],[1,0]]", "[[4,5],[5,6],[5,4],[4,3]]"}; !slices.Equal(got, want) {
 		t.Errorf("bands = %s, want %s", got, want)
+	}
+}
+
+func TestAnAxisOfSharesRunsFrom0To1(t *testing.T) {
+	d := draw(t, XY{Y: report.Axis{Share: true}, Lines: []report.Curve{line("a", 0.04, 0.05)}})
+	if axes := string(d.Parts[0]); !strings.Contains(axes, `"min":0,"max":1`) {
+		t.Errorf("axes = %s", axes)
 	}
 }
 
@@ -244,6 +257,9 @@ func TestBadFiguresAreExplained(t *testing.T) {
 		"2 classes but names":  XY{Surface: &Surface{X: unit, Y: unit, Proba: mat.NewDense(1, 2, nil)}},
 		"linear axes":          XY{X: report.Axis{Log: true}, Surface: &Surface{}},
 		"0 values for 1 categ": Bars{Categories: []string{"a"}, Groups: []BarGroup{{}}},
+		"1 rows of 0 cells":    report.Confusion{Truth: []string{"a"}},
+		"it has 61 classes":    report.Confusion{Predicted: make([]string, 61)},
+		"0 values for 2 categ": report.Bars{Names: []string{"a", "b"}},
 		"no figures":           Panels{},
 		"is nil":               Row(nil),
 		"has 0 frames":         Timeline{},

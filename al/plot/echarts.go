@@ -49,7 +49,7 @@ func (p *panel) draw(c *charts.RectChart, s *scene) {
 		c.Trigger = "axis"
 	}
 	c.GridList = []opts.Grid{{Left: px(p.left), Right: px(p.right), Top: px(p.top), Bottom: px(p.bottom)}}
-	x, y := p.axis(p.x, p.xName, 24), p.axis(p.y, p.yName, int(p.left)-lineHeight*len(p.yName)-3)
+	x, y := p.axis(p.x, p.xName, int(p.xNameGap())), p.axis(p.y, p.yName, int(p.left)-lineHeight*len(p.yName)-3)
 	c.XAxisList[0] = opts.XAxis{
 		Type: x.Type, Name: x.Name, NameLocation: x.NameLocation, NameGap: x.NameGap,
 		Min: x.Min, Max: x.Max, MinInterval: x.MinInterval, MaxInterval: x.MaxInterval,
@@ -60,11 +60,17 @@ func (p *panel) draw(c *charts.RectChart, s *scene) {
 		series.Id = fmt.Sprint("querist-", role, len(c.MultiSeries))
 		c.MultiSeries = append(c.MultiSeries, series)
 	}
-	if p.bars != nil {
+	if p.categorical() {
 		c.YAxisList[0] = opts.YAxis{
 			Type: "category", Name: y.Name, NameLocation: y.NameLocation, NameGap: y.NameGap,
 			Data: p.yLabels(), Inverse: opts.Bool(true), AxisLabel: &opts.AxisLabel{Interval: "0"}, AxisLine: y.AxisLine,
 		}
+	}
+	if p.matrix != nil {
+		c.XAxisList[0] = p.matrixAxis()
+		add("cells", p.matrix.series())
+	}
+	if p.bars != nil {
 		for _, g := range p.bars.Groups {
 			add("bars", p.barSeries(g, s))
 		}

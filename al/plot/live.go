@@ -44,6 +44,10 @@ type livePanel struct {
 	Height   float64              `json:"height"`
 	Parts    []int                `json:"parts"` // the options, then the series
 	LogTicks map[string][]float64 `json:"logTicks,omitempty"`
+
+	// A matrix's classes in full, for its tooltips.
+	Truth     []string `json:"truth,omitempty"`
+	Predicted []string `json:"predicted,omitempty"`
 }
 
 func (l *live) store(part json.RawMessage) int {
@@ -59,6 +63,10 @@ func (l *live) panel(p *panel, s *scene) (livePanel, error) {
 	out, chart := livePanel{Title: p.Title, Height: p.height}, p.foreign
 	if chart == nil {
 		c := charts.NewLine()
+		if p.matrix != nil {
+			c.SetXAxis(p.xLabels)
+			out.Truth, out.Predicted = p.matrix.Truth, p.matrix.Predicted
+		}
 		p.draw(&c.RectChart, s)
 		chart, out.LogTicks = c, map[string][]float64{}
 		for name, axis := range map[string]*scale{"xAxis": p.x, "yAxis": p.y} {

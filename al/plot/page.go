@@ -79,6 +79,8 @@ func figureOf(value any) Figure {
 		return Lines(v)
 	case report.Bars:
 		return Bars{Title: v.Title, Value: v.Axis.Name, Categories: v.Names, Groups: []BarGroup{{Values: v.Values}}}
+	case report.Confusion:
+		return confusion{v}
 	}
 	return nil
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/querist-al/querist/al/report"
 )
 
-// panel is one pair of axes with what is on them: an XY's layers, bars, or a
-// user's own chart.
+// panel is one pair of axes with what is on them: an XY's layers, bars, a
+// confusion matrix or a user's own chart.
 type panel struct {
 	XY
 	bars    *Bars
+	matrix  *confusion
 	foreign Chart
 	x, y    *scale
 
@@ -22,6 +23,9 @@ type panel struct {
 	width, height            float64
 	left, right, top, bottom float64
 	xName, yName             []string // wrapped
+
+	xLabels []string // of a matrix's columns
+	slanted bool     // they are too long to be level
 }
 
 func (f XY) arrange() (*scene, error) {
@@ -98,22 +102,22 @@ func (p *panel) enter(s *scene) {
 		s.ramp(f).values.add(f.Values...)
 	} else if f != nil {
 		for _, class := range f.Classes {
-			s.list(class, "dot")
+			s.list(key{Name: class, Glyph: "dot"})
 		}
 		s.note("Shading: the predicted class, fainter where the model is less sure.")
 	}
 	for _, c := range p.Lines {
-		if c.Reference {
-			s.list(c.Name, "dash")
+		if dashed(c) {
+			s.list(key{Name: c.Name, Glyph: "dash", of: c.Of})
 		} else {
-			s.list(c.Name, "line")
+			s.list(key{Name: c.Name, Glyph: "line"})
 		}
 	}
 	for _, r := range slices.Concat(p.XRules, p.YRules) {
-		s.list(r.Name, "dash")
+		s.list(key{Name: r.Name, Glyph: "dash"})
 	}
 	for _, g := range p.Points {
-		s.list(g.Name, "dot")
+		s.list(key{Name: g.Name, Glyph: "dot"})
 		if len(g.X) > maxPoints {
 			s.note("Groups of more than 5,000 points are thinned to that many.")
 		}
@@ -123,7 +127,7 @@ func (p *panel) enter(s *scene) {
 	}
 	if p.bars != nil {
 		for _, g := range p.bars.Groups {
-			s.list(g.Name, "box")
+			s.list(key{Name: g.Name, Glyph: "box"})
 		}
 	}
 }
@@ -131,6 +135,10 @@ func (p *panel) enter(s *scene) {
 // fit chooses the ticks and the margins for a panel of about the given size.
 func (p *panel) fit(width, height float64) {
 	p.width, p.height, p.top = width, math.Round(height), 8
+	if p.matrix != nil {
+		p.fitMatrix()
+		return
+	}
 	pad := 0.0
 	if len(p.Points) > 0 {
 		pad = 0.04
@@ -146,31 +154,34 @@ func (p *panel) fit(width, height float64) {
 	if p.bars != nil {
 		p.height = p.top + p.bottom + max(90, float64(len(p.bars.Categories)*(14+14*len(p.bars.Groups))))
 	}
+	p.fitSides()
+}
+
+// fitSides makes room for the y axis's name and labels.
+func (p *panel) fitSides() {
 	p.yName = wrap(p.y.Name, nameSize, p.height-p.bottom, 2)
-	p.left, p.right = 0, 18
-	for _, label := range p.yLabels() {
-		p.left = max(p.left, textWidth(label, tickSize))
-	}
-	p.left = math.Ceil(p.left) + 18 + lineHeight*float64(len(p.yName))
+	p.left, p.right = math.Ceil(widest(p.yLabels()))+18+lineHeight*float64(len(p.yName)), 18
 }
 
 func (p *panel) yLabels() []string {
-	var labels []string
 	if p.bars != nil {
-		for _, c := range p.bars.Categories {
-			labels = append(labels, shorten(c, tickSize, 0.45*p.width))
-		}
-		return labels
+		return abridge(p.bars.Categories, 0.45*p.width)
+	} else if p.matrix != nil {
+		return abridge(p.matrix.Truth, min(maxRowLabel, 0.35*p.width))
 	}
+	var labels []string
 	for _, t := range p.y.ticks {
 		labels = append(labels, tickLabel(t))
 	}
 	return labels
 }
 
+// categorical reports whether the y axis holds names, from the top down.
+func (p *panel) categorical() bool { return p.bars != nil || p.matrix != nil }
+
 // barColour returns the colour of a group's bar in a category.
 func (s *scene) barColour(group, category string) string {
-	return cmp.Or(s.colours[group], s.colours[category], methodColour(category), blue)
+	return cmp.Or(s.colours[group], s.colours[category], blue)
 }
 
 func (p *panel) whiskered(v report.Interval) bool {
@@ -181,6 +192,9 @@ func (p *panel) whiskered(v report.Interval) bool {
 type point [2]float64
 
 func (p *panel) point(x, y float64) point { return point{p.x.round(x), p.y.round(y)} }
+
+// xNameGap returns the distance from the x axis down to its name.
+func (p *panel) xNameGap() float64 { return p.bottom - 4 - lineHeight*float64(len(p.xName)) }
 
 // plotSize returns the size of the area inside the axes.
 func (p *panel) plotSize() (w, h float64) {

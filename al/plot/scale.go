@@ -64,6 +64,9 @@ func (s *scale) fit(n, pad float64, round bool) {
 	if s.ticks != nil {
 		return // it is shared with an earlier frame
 	}
+	if s.Share {
+		s.add(0, 1)
+	}
 	s.Range = Range{s.data.min, s.data.max}
 	free := !(s.fixed.Min < s.fixed.Max && s.holds(s.fixed.Min) && s.holds(s.fixed.Max))
 	switch {

@@ -136,7 +136,10 @@ func (s *scene) size(n int, square bool) float64 {
 		}
 	}
 	s.columns = min(s.columns, n, 5)
-	switch {
+	switch matrix := s.frames[0].panels[0].matrix; {
+	case n == 1 && matrix != nil:
+		s.width = matrix.naturalWidth()
+		return 0 // it has a height of its own
 	case square:
 		s.width = min(900, 180+340*float64(s.columns))
 		return min(400, 0.9*s.width/float64(s.columns))
@@ -149,10 +152,10 @@ func (s *scene) size(n int, square bool) float64 {
 }
 
 // list puts a name in the legend, once.
-func (s *scene) list(name, glyph string) {
-	if _, listed := s.colours[name]; name != "" && !listed {
-		s.colours[name] = ""
-		s.keys = append(s.keys, key{Name: name, Glyph: glyph})
+func (s *scene) list(k key) {
+	if _, listed := s.colours[k.Name]; k.Name != "" && !listed {
+		s.colours[k.Name] = ""
+		s.keys = append(s.keys, k)
 	}
 }
 

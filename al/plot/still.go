@@ -82,8 +82,8 @@ func (s *scene) stillLegend(out *svg, y float64) float64 {
 		return x - width - 14
 	}
 	for _, k := range s.keys {
-		name := shorten(k.Name, nameSize, s.width-60)
-		at := place(26 + textWidth(name, nameSize))
+		name := shorten(k.Name, keySize, s.width-60)
+		at := place(26 + textWidth(name, keySize))
 		switch k.Glyph {
 		case "line":
 			out.add(`<path d="M%.0f %.0fh20" stroke="%s" stroke-width="3"/>`, at, y-9, k.Colour)
@@ -152,6 +152,9 @@ func (p *panel) still(out *svg, s *scene) {
 	if p.bars != nil {
 		p.stillBars(out, s)
 	}
+	if p.matrix != nil {
+		p.stillCells(out)
+	}
 	out.add(`</svg></g>`)
 }
 
@@ -163,17 +166,24 @@ func (p *panel) stillAxes(out *svg) {
 		out.text(w*p.x.at(t), h+17, "", tickLabel(t))
 		grid.add("M%.0f.5 0V%g", w*p.x.at(t), h)
 	}
+	for j, label := range p.xLabels {
+		if x := w * (float64(j) + 0.5) / float64(len(p.xLabels)); p.slanted {
+			out.text(x, h+12, fmt.Sprintf(` text-anchor="end" transform="rotate(-45 %.0f %g)"`, x, h+8), label)
+		} else {
+			out.text(x, h+17, "", label)
+		}
+	}
 	labels := p.yLabels()
 	for i, label := range labels {
 		y := h * (float64(i) + 0.5) / float64(len(labels))
-		if p.bars == nil {
+		if !p.categorical() {
 			y = h - h*p.y.at(p.y.ticks[i])
 			grid.add("M0 %.0f.5H%g", math.Abs(y), w)
 		}
 		out.text(-8, y+4, ` text-anchor="end"`, label)
 	}
 	out.add(`</g><g text-anchor="middle">`)
-	out.lines(w/2, h+24, lineHeight, "", p.xName)
+	out.lines(w/2, h+p.xNameGap(), lineHeight, "", p.xName)
 	out.lines(-h/2, 4-p.left, lineHeight, ` transform="rotate(-90)"`, p.yName)
 	out.add(`</g>`)
 	if p.Surface == nil {

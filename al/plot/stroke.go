@@ -18,6 +18,8 @@ type stroke struct {
 	knots        bool // few enough points to mark each
 }
 
+func dashed(c report.Curve) bool { return c.Reference || c.Of != "" }
+
 func (p *panel) strokes() []stroke {
 	var out []stroke
 	rule := func(name string, from, to point) {
@@ -34,7 +36,7 @@ func (p *panel) strokes() []stroke {
 		}
 	}
 	for _, c := range p.Lines {
-		s := stroke{name: c.Name, dashed: c.Reference, knots: len(c.X) == 1 || len(c.X) <= 12 && !c.Reference}
+		s := stroke{name: c.Name, dashed: dashed(c), knots: len(c.X) == 1 || len(c.X) <= 12 && !dashed(c)}
 		for _, run := range split(knots(c), func(i int) bool { return p.holds(c.X[i], c.Y[i].Mean) }) {
 			line := make([]point, len(run))
 			for j, i := range run {
@@ -62,6 +64,10 @@ func (p *panel) bands(c report.Curve, run []int) (outlines [][]point) {
 				low = p.y.Min / 10
 			}
 			outline[j], outline[len(outline)-1-j] = p.point(c.X[i], c.Y[i].High), p.point(c.X[i], low)
+		}
+		if len(c.X) == 1 && !p.x.Log { // a lone point's band needs a width to be seen
+			half, high, low := (p.x.Max-p.x.Min)/100, outline[0], outline[1]
+			outline = []point{{high[0] - half, high[1]}, high, {high[0] + half, high[1]}, {low[0] + half, low[1]}, low, {low[0] - half, low[1]}}
 		}
 		outlines = append(outlines, outline)
 	}

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -48,6 +49,63 @@ func shorten(s string, size, width float64) string {
 		}
 	}
 	return s
+}
+
+// Users' names are measured at a larger size than they are drawn, which leaves
+// room for the wider fonts that stand in where a machine has none of ours.
+const (
+	labelSize = 1.15 * tickSize
+	keySize   = 1.15 * nameSize
+)
+
+// abridge cuts the middle out of each name that is too wide for an axis. Names
+// that would then look alike lose the start that they share.
+func abridge(names []string, width float64) []string {
+	labels, alike := make([]string, len(names)), map[string][]int{}
+	for i, name := range names {
+		labels[i] = cutMiddle(name, width)
+		alike[labels[i]] = append(alike[labels[i]], i)
+	}
+	for _, group := range alike {
+		first := []rune(names[group[0]])
+		shared := len(first)
+		for _, i := range group[1:] {
+			other, n := []rune(names[i]), 0
+			for n < min(shared, len(other)) && other[n] == first[n] {
+				n++
+			}
+			shared = n
+		}
+		const context = 6 // characters kept before the first that differs
+		if shared <= context || textWidth(string(first), labelSize) <= width || len(group) == 1 {
+			continue
+		}
+		for _, i := range group {
+			labels[i] = shorten("…"+string([]rune(names[i])[shared-context:]), labelSize, width)
+		}
+	}
+	return labels
+}
+
+func cutMiddle(name string, width float64) string {
+	if name = strings.Join(strings.Fields(name), " "); textWidth(name, labelSize) <= width {
+		return name
+	}
+	tail := strings.TrimSuffix(shorten(reversed(name), labelSize, width/2), "…")
+	return shorten(name, labelSize, width/2) + reversed(tail)
+}
+
+func reversed(s string) string {
+	runes := []rune(s)
+	slices.Reverse(runes)
+	return string(runes)
+}
+
+func widest(labels []string) (width float64) {
+	for _, label := range labels {
+		width = max(width, textWidth(label, labelSize))
+	}
+	return width
 }
 
 // wrap breaks s into at most limit lines of the width.

@@ -4,7 +4,7 @@ package report
 // with a whisker for each interval. Names and Values have the same length.
 type Bars struct {
 	Title  string
-	Axis   Axis // of the values; it is always linear
+	Axis   Axis // names the values; the axis is always linear and fits them
 	Names  []string
 	Values []Interval
 }

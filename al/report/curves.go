@@ -60,6 +60,8 @@ func Reference(name string, x, y []float64) Curve {
 type Axis struct {
 	Name string // with its unit, as in "Log loss (bits)"
 	Log  bool
+	// Share shows the whole range from 0 to 1, however little of it the values fill.
+	Share bool
 }
 
 // Curves is a set of curves on shared axes.

@@ -24,3 +24,17 @@ func ExampleReport() {
 	// ours    0.100 (0.080 to 0.120)
 	// a coin  0.500
 }
+
+func ExampleBars() {
+	fmt.Println(report.Bars{
+		Title:  "Time to label a row",
+		Axis:   report.Axis{Name: "Seconds"},
+		Names:  []string{"Short texts", "Long texts"},
+		Values: []report.Interval{{Mean: 4, Low: 3, High: 5}, report.Exact(19)},
+	})
+	// Output:
+	// Time to label a row
+	//              Seconds
+	// Short texts  4.000 (3.000 to 5.000)
+	// Long texts   19.000
+}
