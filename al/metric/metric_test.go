@@ -39,6 +39,11 @@ func TestValuesWorkedByHand(t *testing.T) {
 		none, 0, none, none, // right and sure
 		0, none, none, none, // its class has probability 0
 	})))
+	for row, want := range []int{0, 0, 1, 0} {
+		if got := o.Predicted(row); got != want {
+			t.Errorf("row %d is predicted as %d, want %d", row, got, want)
+		}
+	}
 	for _, c := range []struct {
 		m    metric.Metric
 		want float64
@@ -114,6 +119,17 @@ func BenchmarkCheckpoint(b *testing.B) {
 				for _, m := range []metric.Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy} {
 					m.Of(o)
 				}
+			}
+		})
+	}
+}
+
+func BenchmarkEvaluate(b *testing.B) {
+	for _, size := range [][2]int{{1_000_000, 2}, {1_000_000, 10}, {20_000, 1000}} {
+		classes, truth, logits := noisyLogits(size[0], size[1], 1)
+		b.Run(fmt.Sprintf("%d rows, %d classes", size[0], size[1]), func(b *testing.B) {
+			for b.Loop() {
+				metric.Evaluate(must(metric.FromLogits(classes, truth, logits))).Report()
 			}
 		})
 	}

@@ -20,14 +20,23 @@ type Outcomes struct {
 	classes []string
 	truth   []int
 	scores  vec.Mat // the logits or probabilities as given
+	// convert turns scores, with a row for each class, into probabilities. It
+	// stores each column's loss given its own score, which is that of its true class.
+	convert func(scores vec.Mat, own, loss []float64)
 
 	rows, wrong   []float64 // for each true class
 	loss, entropy float64   // summed over the rows, in nats
 
 	// What the commonest metrics do not need is worked out on first use.
-	proba     func() vec.Mat // with a row for each class
+	converted func() converted
 	confusion func() [][]float64
 	rankings  func() []ranking
+}
+
+// converted is the probabilities, with a row for each class, and each row's loss in nats.
+type converted struct {
+	proba vec.Mat
+	loss  []float64
 }
 
 const (
@@ -50,18 +59,14 @@ func FromLogits(classes []string, truth []int, logits mat.Matrix) (*Outcomes, er
 		return nil, err
 	}
 	o.scores = vec.Of(logits)
-	o.tally(func(block vec.Mat, own, loss []float64) {
-		vec.Softmax(block, loss)
+	o.convert = func(scores vec.Mat, own, loss []float64) {
+		vec.Softmax(scores, loss)
 		vec.Axpy(loss, -1, own)
-	})
+	}
+	o.tally()
 	if math.IsNaN(o.loss) {
 		return nil, errors.New("the model returned a logit of NaN or +Inf; each must be finite or −Inf, also for a class that has no label yet")
 	}
-	o.proba = sync.OnceValue(func() vec.Mat {
-		proba := vec.Clone(o.scores.T())
-		vec.Softmax(proba, nil)
-		return proba
-	})
 	return o, nil
 }
 
@@ -85,12 +90,12 @@ func FromProba(classes []string, truth []int, proba mat.Matrix) (*Outcomes, erro
 			return nil, fmt.Errorf("the probabilities of row %d add up to %.6g, and not to 1", i, sum)
 		}
 	}
-	o.tally(func(_ vec.Mat, own, loss []float64) {
+	o.convert = func(_ vec.Mat, own, loss []float64) {
 		for i, p := range own {
 			loss[i] = -math.Ln2 * math.Log2(p) // unlike Log, it is exact below 2⁻¹⁰²² on every processor
 		}
-	})
-	o.proba = sync.OnceValue(func() vec.Mat { return vec.Clone(o.scores.T()) })
+	}
+	o.tally()
 	return o, nil
 }
 
@@ -121,14 +126,12 @@ func newOutcomes(classes []string, truth []int, scores mat.Matrix, kind string) 
 			return nil, fmt.Errorf("row %d has the true class %d, but the classes are 0 to %d", i, class, columns-1)
 		}
 	}
-	o.confusion, o.rankings = sync.OnceValue(o.countConfusion), sync.OnceValue(o.rankClasses)
+	o.converted, o.confusion, o.rankings = sync.OnceValue(o.convertAll), sync.OnceValue(o.countConfusion), sync.OnceValue(o.rankClasses)
 	return o, nil
 }
 
 // tally sums errors, loss and entropy in one pass over the scores.
-// Convert turns a block of scores into probabilities, and stores each row's loss
-// given its own score, which is that of its true class.
-func (o *Outcomes) tally(convert func(block vec.Mat, own, loss []float64)) {
+func (o *Outcomes) tally() {
 	var block vec.Mat
 	raw := o.scores.Dense().RawMatrix()
 	rows, wrong, stride := o.rows, o.wrong, raw.Stride
@@ -153,24 +156,33 @@ func (o *Outcomes) tally(convert func(block vec.Mat, own, loss []float64)) {
 			}
 		}
 		loss, entropy := first, second
-		convert(block, own, loss)
-		o.loss += sumLoss(loss)
+		o.convert(block, own, loss)
+		o.loss += floats.Sum(finite(loss))
 		vec.Entropy(entropy, block)
 		o.entropy += floats.Sum(entropy)
 	}
 }
 
-// sumLoss adds up losses, with maxLoss in place of each infinite one.
-func sumLoss(loss []float64) float64 {
-	if sum := floats.Sum(loss); !math.IsInf(sum, 1) {
-		return sum
+// finite puts maxLoss in place of each infinite loss, and returns loss.
+func finite(loss []float64) []float64 {
+	if !math.IsInf(floats.Sum(loss), 1) { // which is quicker than looking at each
+		return loss
 	}
 	for i, v := range loss {
 		if math.IsInf(v, 1) {
 			loss[i] = maxLoss
 		}
 	}
-	return floats.Sum(loss)
+	return loss
+}
+
+func (o *Outcomes) convertAll() converted {
+	proba, own, loss := vec.Clone(o.scores.T()), make([]float64, o.Len()), make([]float64, o.Len())
+	for i, class := range o.truth {
+		own[i] = o.scores.At(i, class)
+	}
+	o.convert(proba, own, loss)
+	return converted{proba, finite(loss)}
 }
 
 // Len returns the number of rows.
@@ -183,7 +195,7 @@ func (o *Outcomes) Classes() []string { return slices.Clone(o.classes) }
 func (o *Outcomes) Truth(row int) int { return o.truth[row] }
 
 // Proba returns the probability that a row was given of a class.
-func (o *Outcomes) Proba(row, class int) float64 { return o.proba().Row(class)[row] }
+func (o *Outcomes) Proba(row, class int) float64 { return o.converted().proba.Row(class)[row] }
 
 // Predicted returns a row's likeliest class, or the first of those that tie.
 func (o *Outcomes) Predicted(row int) int { return floats.MaxIdx(o.scores.Row(row)) }
@@ -208,20 +220,26 @@ func (o *Outcomes) countConfusion() [][]float64 {
 	}
 	var likeliest []int
 	for i, class := range o.truth {
-		top := math.Inf(-1)
-		for k, score := range o.scores.Row(i) {
-			if score > top {
-				top, likeliest = score, likeliest[:0]
-			}
-			if score == top {
-				likeliest = append(likeliest, k)
-			}
-		}
+		likeliest = o.likeliest(likeliest, i)
 		for _, k := range likeliest {
 			counts[class][k] += 1 / float64(len(likeliest))
 		}
 	}
 	return counts
+}
+
+// likeliest returns the classes that tie for a row's highest score, in buffer's memory.
+func (o *Outcomes) likeliest(buffer []int, row int) []int {
+	top, tied := math.Inf(-1), buffer[:0]
+	for k, score := range o.scores.Row(row) {
+		if score > top {
+			top, tied = score, tied[:0]
+		}
+		if score == top {
+			tied = append(tied, k)
+		}
+	}
+	return tied
 }
 
 // predicted returns how many rows are predicted as the class.
@@ -237,7 +255,7 @@ func (o *Outcomes) rankClasses() []ranking {
 	rankings := make([]ranking, len(o.classes))
 	parallel.Chunks(len(rankings), 1, func(k, _ int) {
 		if o.rows[k] > 0 {
-			rankings[k] = rank(o.proba().Row(k), o.truth, k)
+			rankings[k] = rank(o.converted().proba.Row(k), o.truth, k)
 		}
 	})
 	return rankings

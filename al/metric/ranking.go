@@ -16,12 +16,16 @@ type ranking struct {
 
 // cut counts the rows whose probability is at least a threshold.
 type cut struct {
-	threshold            float64
+	threshold, next      float64 // next is the highest probability below it, or 0
 	positives, negatives float64
 	tied                 float64 // the negatives right at the threshold
 }
 
-func (c cut) precision() float64 { return c.positives / (c.positives + c.negatives) }
+func (c cut) flagged() float64   { return c.positives + c.negatives }
+func (c cut) precision() float64 { return c.positives / c.flagged() }
+
+// chance returns the precision of rows picked at random.
+func (r ranking) chance() float64 { return r.positives / (r.positives + r.negatives) }
 
 // rank returns the ranking of a class that occurs.
 func rank(proba []float64, truth []int, class int) ranking {
@@ -32,14 +36,18 @@ func rank(proba []float64, truth []int, class int) ranking {
 		}
 	}
 	slices.Sort(own)
+	below := 0.0 // the negatives under every positive need no sorting
 	for i, p := range proba {
 		if p >= own[0] && truth[i] != class {
 			others = append(others, p)
+		} else if p > below && p < own[0] {
+			below = p
 		}
 	}
 	slices.Sort(others)
 
 	r := ranking{positives: float64(len(own)), negatives: float64(len(proba) - len(own))}
+	r.cuts = make([]cut, 0, len(own))
 	var c cut
 	for len(own) > 0 {
 		c.threshold, c.tied = own[len(own)-1], 0
@@ -50,6 +58,12 @@ func rank(proba []float64, truth []int, class int) ranking {
 			c.negatives++
 			if others[len(others)-1] == c.threshold {
 				c.tied++
+			}
+		}
+		c.next = below
+		for _, rest := range [][]float64{own, others} {
+			if len(rest) > 0 {
+				c.next = max(c.next, rest[len(rest)-1])
 			}
 		}
 		r.cuts = append(r.cuts, c)
