@@ -117,11 +117,11 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 				estimates[j] = append(estimates[j], got.Mean)
 			}
 		}
-		line := fmt.Sprintf("%-25s", w.name)
+		line := []string{fmt.Sprintf("%-25s", w.name)}
 		for j, name := range figureNames {
 			// The width is given in units of the estimates' own 95% spread.
 			relative := width[j] / runs / (3.92 * stat.StdDev(estimates[j], nil))
-			line += fmt.Sprintf(" %s %.3f ×%.1f", name, covered[j]/runs, min(relative, 9.9))
+			line = append(line, fmt.Sprintf("%s %.3f ×%.1f", name, covered[j]/runs, min(relative, 9.9)))
 			if covered[j]/runs < 0.935 { // two standard errors under 0.95
 				t.Errorf("%s: %s is covered in %.3f of runs", w.name, name, covered[j]/runs)
 			}

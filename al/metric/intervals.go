@@ -2,6 +2,7 @@ package metric
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -125,8 +126,8 @@ func (r ranking) averagePrecisionInterval() report.Interval {
 	// One more positive or negative at a cut moves the summed precision of the
 	// positives from there down by these amounts.
 	var raise, lower, variance float64
-	for i := len(r.cuts) - 1; i >= 0; i-- {
-		c, above := r.cuts[i], cut{}
+	for i, c := range slices.Backward(r.cuts) {
+		var above cut
 		if i > 0 {
 			above = r.cuts[i-1]
 		}
