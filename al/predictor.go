@@ -134,7 +134,7 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 		if err != nil {
 			return err
 		}
-		layout, x := output.NewLabelled(piece.Header(), p.saved.Classes), piece.Matrix()
+		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), piece.Matrix()
 		header := layout.Header()
 		if done == 0 {
 			output.Line(text, header)

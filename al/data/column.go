@@ -54,6 +54,8 @@ func (c *column) leaveOut(why string) { c.kind, c.why = dropped, why }
 
 const (
 	whyCounter = "it counts the rows"
+	whyIndex   = "it is a row index"
+	whyID      = "it identifies the rows"
 	whyDropped = "dropped on request"
 )
 
@@ -70,9 +72,12 @@ func (t *Table) infer(c *column) error {
 	case c.kind == number:
 		c.gaps, c.lenient = t.gapCells(c, false), true
 		return nil
-	case c.kind == category || declared == sheet.Nominal && !s.Columns[j].Many:
+	case c.kind == category || (declared == sheet.Nominal || declared == sheet.Literal) && !s.Columns[j].Many:
 		c.wanted = true
 		return t.readCategory(c)
+	case declared == sheet.Index && !c.wanted:
+		c.leaveOut(whyIndex)
+		return nil
 	case declared == sheet.Target && !c.wanted:
 		c.leaveOut(`the format has the label here; data.Label("` + c.name + `") uses it`)
 		return nil
@@ -191,7 +196,7 @@ func (t *Table) identifies(c *column) string {
 	case s.Count(j, cell.Date) > 0 || !t.allWhole(j):
 		return ""
 	case t.isIndex(j) && s.Count(j, cell.Word) == 0:
-		return "it is a row index"
+		return whyIndex
 	case idName.MatchString(c.name):
 		return "its name says that it is an ID"
 	case t.countsRows(j):

@@ -178,3 +178,11 @@ func TestFromMatrix(t *testing.T) {
 		refused(t, data.FromMatrix(empty), "no rows")
 	}
 }
+
+func TestAnIDIsNoFeatureAndChangesNoKey(t *testing.T) {
+	const text = "Ref,x,y\n1.5,2,a\n2.5,3,b\n"
+	table := read(t, text, data.ID("ref"))
+	same(t, "name and reason", []string{table.IDColumn(), block(table, "Columns")[0][3]}, []string{"Ref", "it identifies the rows"})
+	same(t, "keys", table.Keys(), read(t, text).Keys())
+	refused(t, data.File(write(t, text), data.ID("y"), data.Label("y")), "both")
+}

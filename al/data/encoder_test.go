@@ -75,7 +75,9 @@ func TestKnownCategoriesAreFoundAmongThousandsOfOthers(t *testing.T) {
 }
 
 func TestAStreamIsEncodedAsItsFileIs(t *testing.T) {
-	line := func(i int) string { return fmt.Sprintf("%d.5,%s,%02d/03/2024", i%97, []string{"red", "", "blue"}[i%3], 1+i%12) }
+	line := func(i int) string {
+		return fmt.Sprintf("%d.5,%s,%02d/03/2024", i%97, []string{"red", "", "blue"}[i%3], 1+i%12)
+	}
 	e := read(t, "x,colour,day\n"+lines(20, line)+"1,red,25/03/2024\n").Encoder()
 	text := "x,colour,day\n" + lines(400_000, line)
 	whole, err := e.Encode(data.File(write(t, text)))

@@ -124,6 +124,9 @@ func (t *Table) applyChoices() error {
 			}
 		})
 	}
+	if r.id != "" {
+		each([]string{r.id}, func(c *column) { t.id = c; c.leaveOut(whyID) })
+	}
 	each(r.exact, func(c *column) { c.exact = true })
 	if r.label == "" && r.like != nil && r.like.Label != "" {
 		if j, found := t.names.lookUp(r.like.Label); found {
@@ -145,6 +148,9 @@ func (t *Table) applyChoices() error {
 				}
 			}
 		}
+	}
+	if t.id != nil && t.id == t.label {
+		return fmt.Errorf("column %q cannot be both the label and the ID; give data.Label and data.ID different columns", t.id.name)
 	}
 	if failure == nil && t.label != nil && t.sheet.Columns[t.label.index].Repeated {
 		return fmt.Errorf("more than one column is called %q; rename one in the file, or all with data.ColumnNames", t.label.name)

@@ -22,6 +22,7 @@ type recipe struct {
 	mistake      error // in an option
 
 	label    string
+	id       string
 	names    []string
 	merges   []merge
 	choices  []choice
@@ -75,6 +76,9 @@ func Name(name string) Option { return func(r *recipe) { r.name = name } }
 // Label names the column that holds the classes. It is never guessed. A gap in
 // it, such as a blank cell, NA or ?, is an unlabelled row.
 func Label(column string) Option { return func(r *recipe) { r.label = column } }
+
+// ID names the column that identifies the rows. It is never a feature.
+func ID(column string) Option { return func(r *recipe) { r.id = column } }
 
 // Select makes the named columns the only features.
 func Select(columns ...string) Option {

@@ -32,9 +32,9 @@ type contents struct {
 	sheet *sheet.Sheet
 	names names
 
-	columns  []column  // one for each of the sheet's
-	features []*column // in the order of the matrix
-	label    *column   // nil if there is none
+	columns   []column  // one for each of the sheet's
+	features  []*column // in the order of the matrix
+	label, id *column   // nil if there is none
 
 	classes []string
 	class   []int16 // by row of the sheet; nil if no row is labelled
@@ -124,6 +124,15 @@ func (t *Table) LabelColumn() string {
 		return ""
 	}
 	return t.label.name
+}
+
+// IDColumn returns the name of the column that [ID] chose as [Table.Header] has
+// it, or "" if there is none.
+func (t *Table) IDColumn() string {
+	if t.id == nil {
+		return ""
+	}
+	return t.id.name
 }
 
 // Header returns the names of all columns, features or not.

@@ -16,7 +16,7 @@ func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) 
 	if output.Exists(path) && (!output.HasColumns(path, output.LabelColumn, output.SourceColumn) || slices.Contains(header, output.SourceColumn)) {
 		return output.Occupied(path, "an earlier export of this table")
 	}
-	layout := output.NewLabelled(header, s.classes)
+	layout := output.NewLabelled(s.table.ExportHeader(), s.classes)
 	return output.CSV(path, layout.Header(), s.table.Len(), func(lo, hi int, write func(cells []string)) (err error) {
 		var p *mat.Dense
 		if proba != nil {

@@ -66,16 +66,32 @@ type Layout struct {
 	Sparse  bool     // a column that is absent is all zeros
 }
 
-// Declared is the type that a file's format gives a column.
+// Declared is the type that a file's format gives a column, which beats any guess.
+// A format sets Column.Declared on the finished sheet, or lists it in its plan.
+//
+// A declaration changes what cells mean and never the cells, on which row keys
+// rest. So under Literal and Text a format just passes each value's text, as a
+// field or to [Builder.Text], and an empty text for a missing value.
 type Declared int
 
 // The declared types.
 const (
 	Undeclared Declared = iota
 	Numeric             // a feature, whatever its name and values
-	Nominal
-	FreeText
-	Target
+	Nominal             // a category, spelt as people spell
+	FreeText            // words, even where they look like numbers or dates
+	Target              // the label, and so never a feature
+	Index               // a row index, which is left out wherever it stands
+
+	// Literal is a category whose values are exactly their texts, less the spaces
+	// around them. Only an empty cell is missing: NA, ?, 071, 71, 1.10, a and A
+	// are all values and all distinct, and whole numbers are codes.
+	Literal
+
+	// Text is a column of strings that may be anything, such as dates or IDs. If
+	// they are categories or classes, then only an empty cell is missing and
+	// numbers are as written, but slips such as "Spam" for "spam" still merge.
+	Text
 )
 
 // Column is what is known about one column without reading it again.
