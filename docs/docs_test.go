@@ -6,6 +6,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -26,13 +27,13 @@ const module = "github.com/querist-al/querist"
 
 var (
 	sample     = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
-	importLine = regexp.MustCompile(`(?ms)^import (\(.*?^\)|[^\n]*)$`)
+	importLine = regexp.MustCompile(`(?ms)^import (\(.*?^\)|(_ )?"[^\n]*)$`)
 	quoted     = regexp.MustCompile(`(_ )?"[^"]+"`)
 	comment    = regexp.MustCompile(`//.*|"[^"\n]*"`)
 	link       = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 
 	imports = []string{
-		"context", "errors", "fmt", "log", "math", "math/rand/v2", "os", "slices", "strings", "time",
+		"context", "encoding/json", "errors", "fmt", "log", "math", "math/rand/v2", "os", "os/exec", "slices", "strings", "sync", "time",
 		"gonum.org/v1/gonum/floats", "gonum.org/v1/gonum/mat", "gonum.org/v1/gonum/stat",
 	}
 )
@@ -78,7 +79,9 @@ func program(page string, known []string) string {
 
 func TestSamplesRun(t *testing.T) {
 	library := strings.Fields(string(must(exec.Command("go", "list", "../al/...").Output())))
-	known := append(slices.DeleteFunc(library, func(p string) bool { return strings.Contains(p, "/internal") || strings.Contains(p, "/bench") }), imports...)
+	known := append(slices.DeleteFunc(library, func(p string) bool {
+		return strings.Contains(p, "/internal") || strings.Contains(p, "/bench") || strings.Contains(p, "/cmd")
+	}), imports...)
 
 	// An overlay puts the pages in the module without touching the tree, and one
 	// command for all of them is linked once.
@@ -112,6 +115,13 @@ func TestSamplesRun(t *testing.T) {
 			cmd := exec.Command(binary, page)
 			cmd.Dir = t.TempDir()
 			cmd.Env = append(os.Environ(), "QUERIST_DATA="+t.TempDir(), "XDG_CACHE_HOME="+t.TempDir())
+			if page == "scikit-learn.md" {
+				python, _ := exec.LookPath(cmp.Or(os.Getenv("QUERIST_PYTHON"), "python3"))
+				if exec.Command(python, "-c", "import sklearn").Run() != nil && os.Getenv("CI") == "" {
+					t.Skip("needs a Python with scikit-learn; QUERIST_PYTHON names one")
+				}
+				cmd.Env = append(cmd.Env, "PATH="+filepath.Dir(python))
+			}
 			if err := os.CopyFS(cmd.Dir, os.DirFS("testdata")); err != nil {
 				t.Fatal(err)
 			}

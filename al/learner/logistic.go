@@ -60,7 +60,8 @@ func (s linearSettings) prepare(sample Sample) (linearSettings, Sample, error) {
 // fit minimises J with the score scale a and the weight c of each labelled row,
 // of which at most one is not nil.
 func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearModel, error) {
-	m := &LinearModel{linearFit{features: newFeatureMap(sample.Pool, s)}}
+	m := &LinearModel{features: newFeatureMap(sample.Pool, s)}
+	m.quick = m.blockLogits
 	if len(sample.Rows) == 0 {
 		m.lambda = vec.New(sample.Classes, m.features.width())
 		m.solution = logit.Solution{Theta: m.lambda, Converged: true}
@@ -90,14 +91,14 @@ func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearMode
 const mostShortfall = 1e-3
 
 // LinearModel is the model of [Logistic]. Its logits are θₖ·φ(x).
-type LinearModel struct{ linearFit }
-
-// linearFit keeps the methods that work on blocks out of LinearModel's own.
-type linearFit struct {
+type LinearModel struct {
+	quick
 	features featureMap
 	lambda   vec.Mat
 	solution logit.Solution
 }
+
+type quick = pooled.Logits
 
 // Theta returns a copy of θ, with a row for each class and a column for each
 // feature in the order that [Features] gives.
@@ -113,8 +114,7 @@ func (m *LinearModel) Objective() float64 { return m.solution.Objective }
 // then still within 0.001 nats of its minimum, or Fit would have returned an error.
 func (m *LinearModel) Converged() bool { return m.solution.Converged }
 
-// BlockLogits implements pooled.Model.
-func (m *linearFit) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
+func (m *LinearModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
 	m.features.scores(dst, m.solution.Theta, vec.Of(p.Matrix()), rows)
 	return nil
 }

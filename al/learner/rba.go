@@ -73,24 +73,25 @@ func (l RBA) fit(s Sample, robust bool) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := ratioFit{robust: robust}
+	m := &RatioModel{robust: robust}
+	m.quick = m.blockLogits
 	if m.ratio, err = l.estimateRatio(s); err != nil {
 		return nil, err
 	}
 	r := make([]float64, len(s.Rows))
 	m.scales(r, s.Rows)
 	if robust {
-		m.linear, err = settings.fit(s, r, nil)
+		m.LinearModel, err = settings.fit(s, r, nil)
 	} else {
 		for i := range r {
 			r[i] = min(1/r[i], mostWeight)
 		}
-		m.linear, err = settings.fit(s, nil, r)
+		m.LinearModel, err = settings.fit(s, nil, r)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &RatioModel{m.linear, m}, nil
+	return m, nil
 }
 
 // poolRatio is a ratio that is quick to evaluate on the pool's own rows.
@@ -107,16 +108,13 @@ func (l RBA) estimateRatio(s Sample) (poolRatio, error) {
 	} else if estimator == nil {
 		estimator = density.Coverage{}
 	}
-	if coverage, ok := estimator.(density.Coverage); ok {
+	if coverage, ok := estimator.(density.Coverage); ok || len(s.Rows) == 0 { // with no labels its ratio is 1
 		type key density.Coverage
 		tracker, err := pooled.Derive(s.Pool, key(coverage), func() (*density.Tracker, error) { return coverage.Track(s.Pool.Matrix()) })
 		if err != nil {
 			return nil, err
 		}
 		return tracker.Ratio(s.Rows)
-	}
-	if len(s.Rows) == 0 {
-		estimator = density.Func(func([]float64) float64 { return 1 })
 	}
 	ratio, err := estimator.FitRatio(s.Pool.Gather(s.Rows), s.Pool.Matrix())
 	if err != nil {
@@ -164,12 +162,7 @@ func (t tabulatedRatio) LogDensity(row int) float64 { return math.Log(max(t.valu
 // with the density ratio r that it was fitted with.
 type RatioModel struct {
 	*LinearModel
-	ratioFit
-}
-
-// ratioFit keeps the methods that work on blocks out of RatioModel's own.
-type ratioFit struct {
-	linear *LinearModel
+	quick
 	ratio  poolRatio
 	robust bool
 }
@@ -189,14 +182,13 @@ func (m *RatioModel) LabelDensity(row int) float64 { return m.ratio.LogDensity(r
 
 // scales stores r at the given rows of the pool. Adding the floor changes no
 // ratio that is not next to it.
-func (m *ratioFit) scales(dst []float64, rows []int) {
+func (m *RatioModel) scales(dst []float64, rows []int) {
 	m.ratio.Rows(dst, rows)
 	vec.Affine(dst, dst, 1, leastScale)
 }
 
-// BlockLogits implements pooled.Model.
-func (m *ratioFit) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
-	if err := m.linear.BlockLogits(dst, p, rows); err != nil || !m.robust {
+func (m *RatioModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
+	if err := m.LinearModel.blockLogits(dst, p, rows); err != nil || !m.robust {
 		return err
 	}
 	s := featureScratches.Get().(*featureScratch)

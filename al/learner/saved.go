@@ -59,7 +59,7 @@ func (m *LinearModel) MarshalBinary() ([]byte, error) {
 func (m *LinearModel) UnmarshalBinary(data []byte) error {
 	var s savedLinear
 	err := codec.Unmarshal(data, &s)
-	m.linearFit = linearFit{features: s.Features, solution: logit.Solution{Theta: s.Theta}}
+	*m = LinearModel{quick: m.blockLogits, features: s.Features, solution: logit.Solution{Theta: s.Theta}}
 	return err
 }
 
@@ -81,14 +81,14 @@ func (m *RatioModel) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary is the inverse of [RatioModel.MarshalBinary]. The model knows
-// no pool, and so has no LabelDensity.
+// no pool, so it predicts but serves no strategy.
 func (m *RatioModel) UnmarshalBinary(data []byte) error {
 	if bytes.Contains(data, []byte(ratioModelName)) { // gob would follow one within another to any depth
 		return codec.ErrShape
 	}
 	var s savedRatio
 	err := codec.Unmarshal(data, &s)
-	*m = RatioModel{s.Linear, ratioFit{s.Linear, tabulatedRatio{Ratio: s.Scale}, s.Scale != nil}}
+	*m = RatioModel{LinearModel: s.Linear, quick: m.blockLogits, ratio: tabulatedRatio{Ratio: s.Scale}, robust: s.Scale != nil}
 	return err
 }
 

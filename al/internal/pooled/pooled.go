@@ -50,3 +50,10 @@ type LatentModel interface {
 	// BlockMeans is like BlockLogits for the latent means, with a row for each class.
 	BlockMeans(dst vec.Mat, p Pool, rows []int)
 }
+
+// Logits is a function as a [Model]. A public type embeds it, under an alias, to
+// have the ability without showing it.
+type Logits func(dst vec.Mat, p Pool, rows []int) error
+
+// BlockLogits implements [Model].
+func (f Logits) BlockLogits(dst vec.Mat, p Pool, rows []int) error { return f(dst, p, rows) }

@@ -118,8 +118,9 @@ func (runs Runs) Curve(name string, x []float64) report.Curve {
 // interpolated linearly between checkpoints. It returns false if the curve ends
 // above the target. Asking it to stay keeps one lucky dip from counting.
 func Reach(x, y []float64, target float64) (float64, bool) {
-	j := len(y)
-	for j > 0 && y[j-1] <= target {
+	// Means of the same counts differ by the order of their sums.
+	rounding, j := 1e-12*max(1, math.Abs(target)), len(y)
+	for j > 0 && y[j-1] <= target+rounding {
 		j--
 	}
 	switch j {
@@ -128,5 +129,5 @@ func Reach(x, y []float64, target float64) (float64, bool) {
 	case 0:
 		return x[0], true
 	}
-	return x[j] - (x[j]-x[j-1])*(target-y[j])/(y[j-1]-y[j]), true
+	return x[j] - (x[j]-x[j-1])*(target+rounding-y[j])/(y[j-1]-y[j]), true
 }

@@ -33,7 +33,7 @@ type tab struct {
 func newTab(t *testing.T) tab {
 	t.Helper()
 	unavailable := t.Skipf
-	if os.Getenv("QUERIST_NEED_BROWSER") != "" {
+	if os.Getenv("CI") != "" {
 		unavailable = t.Fatalf
 	}
 	program, found := launcher.LookPath()
