@@ -15,9 +15,6 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 		return nil, nil
 	}
 	c, index := t.features[at], make([]int32, t.Len())
-	if c.index == absent {
-		return nil, index
-	}
 	cells := t.sheet.Cells(c.index)
 	if c.kind != category {
 		for row := range index {

@@ -25,9 +25,6 @@ const (
 
 func (k kind) isFeature() bool { return k == number || k == date || k == category }
 
-// absent is the index of a column that a sparse file leaves out.
-const absent = -1
-
 // column is how one column of the sheet is read.
 type column struct {
 	name  string

@@ -28,16 +28,22 @@ func (t *Table) checkWidth() error {
 			width += in.width()
 		}
 	}
-	if err := sheet.CheckSize(t.Len(), width); err != nil {
+	if t.sharesValues() {
+		return nil
+	}
+	if err := sheet.ForMatrix.Check(t.Len(), width, t.sheet.FileSize); err != nil {
 		return fmt.Errorf("with a column for each category, %w", err)
 	}
 	return nil
 }
 
+// sharesValues reports whether the matrix is a part of the sheet's own values.
+func (t *Table) sharesValues() bool { return t.rows.chosen == nil && t.plainRun(0) == len(t.features) }
+
 // encode builds the matrix.
 func (t *Table) encode() *mat.Dense {
 	s := t.sheet
-	if width := len(t.features); t.rows.chosen == nil && t.plainRun(0) == width {
+	if width := len(t.features); t.sharesValues() {
 		var x mat.Dense
 		x.SetRawMatrix(blas64.General{Rows: s.Rows, Cols: width, Stride: s.Stride, Data: s.Values[t.features[0].index:][:(s.Rows-1)*s.Stride+width]})
 		return &x
@@ -55,7 +61,6 @@ func (t *Table) encode() *mat.Dense {
 					copy(data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+c.index:])
 				}
 			})
-		case c.index == absent:
 		case c.kind == category:
 			book := t.codebook(c, in)
 			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, s.Cells(c.index), t.rows, lo, hi) })
@@ -77,7 +82,7 @@ func (t *Table) encode() *mat.Dense {
 func (t *Table) plainRun(from int) (length int) {
 	s := t.sheet
 	for n, c := range t.features[from:] {
-		if c.kind != number || c.index == absent || c.index != t.features[from].index+n ||
+		if c.kind != number || c.index != t.features[from].index+n ||
 			!s.InValues(c.index) || len(c.gaps) > 0 || s.Count(c.index, cell.Number) < s.Rows {
 			return n
 		}

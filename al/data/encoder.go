@@ -25,8 +25,9 @@ type schema struct {
 	Table   string
 	Inputs  []input
 	Merges  []merge
-	Missing []string // the values that [Gaps] added
-	Decimal byte     // the table's decimal mark, or 0 if nothing showed it
+	Missing []string     // the values that [Gaps] added
+	Decimal byte         // the table's decimal mark, or 0 if nothing showed it
+	Origin  sheet.Origin // of a LIBSVM file's indices
 
 	Label      string
 	LabelExact bool
@@ -151,7 +152,7 @@ func (s *schema) input(name string) *input {
 // encoderWith returns the encoder that has these inputs, and reads other tables as t was read.
 func (t *Table) encoderWith(inputs []input) *Encoder {
 	r := t.recipe
-	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Classes: t.classes}
+	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes}
 	if r.like != nil {
 		s.Decimal, s.Renames = cmp.Or(s.Decimal, r.like.Decimal), slices.Clip(r.like.Renames)
 	}

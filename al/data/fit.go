@@ -72,7 +72,7 @@ func (t *Table) means(rows selection) []float64 {
 		for ; lo < hi; lo += block {
 			n := min(block, hi-lo)
 			for k, c := range t.features {
-				if c.kind == category || c.index == absent {
+				if c.kind == category {
 					continue
 				}
 				c.values(values, 1, t.sheet.Cells(c.index), rows, lo, lo+n, math.NaN())

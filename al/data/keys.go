@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
@@ -33,6 +34,10 @@ func (t *Table) salt(j int) salt {
 	if rank > 0 {
 		name += " " + strconv.Itoa(rank)
 	}
+	return newSalt(name)
+}
+
+func newSalt(name string) salt {
 	hash := xxh3.HashString128(name)
 	return salt{hash.Hi, hash.Lo | 1}
 }
@@ -52,6 +57,9 @@ func (t *Table) KeyColumns() (names []string) {
 			names = append(names, c.name)
 		}
 	}
+	for _, c := range t.sheet.Omitted {
+		names = append(names, c.Name)
+	}
 	return names
 }
 
@@ -64,19 +72,10 @@ func (t *Table) KeysOver(columns []string) (keys []uint64, absent []string) {
 	if slices.Equal(columns, t.KeyColumns()) {
 		return t.Keys(), nil
 	}
-	chosen := make([]bool, len(t.columns))
-	for _, name := range columns {
-		if j, found := t.names.lookUp(name); found {
-			chosen[j] = true
-		} else {
-			absent = append(absent, name)
-		}
-	}
 	now := t.Keys()
-	if absent != nil {
+	if keys, absent = t.hashColumns(columns); absent != nil {
 		return now, absent
 	}
-	keys = t.hashRows(func(j int) bool { return chosen[j] })
 	first, parted := make(map[uint64]uint64, len(keys)), map[uint64]bool{}
 	for row, key := range keys {
 		if other, seen := first[key]; !seen {
@@ -93,17 +92,62 @@ func (t *Table) KeysOver(columns []string) (keys []uint64, absent []string) {
 	return keys, nil
 }
 
-// hashRows returns the keys that the chosen columns give.
-func (t *Table) hashRows(chosen func(j int) bool) []uint64 {
+// hashColumns returns the keys that the named columns give, or else the names that are absent.
+func (t *Table) hashColumns(columns []string) (keys []uint64, absent []string) {
+	chosen := make([]bool, len(t.columns))
+	for _, name := range columns {
+		if j, found := t.names.lookUp(name); found {
+			chosen[j] = true
+		} else {
+			absent = append(absent, name)
+		}
+	}
+	omitted, absent := t.sheet.Constants(absent)
+	if absent == nil {
+		return t.hashRows(func(j int) bool { return chosen[j] }, omitted), nil
+	}
+	if stored := t.unspread(); stored != nil {
+		if keys, lacking := stored.hashColumns(columns); lacking == nil {
+			return keys, nil
+		}
+	}
+	return nil, absent
+}
+
+// unspread returns the rows of t with the columns that its file stores, if they are others.
+func (t *Table) unspread() *Table {
+	if t.sheet.Unspread == nil {
+		return nil
+	}
+	s := t.sheet.Unspread()
+	if s == nil {
+		return nil
+	}
+	stored := &contents{sheet: s, names: indexNames(s.Header()), columns: make([]column, len(s.Columns))}
+	for j, c := range s.Columns {
+		if same, found := t.names.exact[c.Name]; found {
+			stored.columns[j] = t.columns[same]
+		}
+	}
+	return stored.table(t.recipe)
+}
+
+// hashRows returns the keys that the chosen columns give, with some that the sheet leaves out.
+func (t *Table) hashRows(chosen func(j int) bool, omitted []sheet.Constant) []uint64 {
 	s := t.sheet
+	var shared uint64
+	for _, c := range omitted {
+		shared += newSalt(cell.FoldName(c.Name)).term(c.Cell().Canonical(false))
+	}
 	salts := make([]salt, len(t.columns)) // the zero salt makes every term 0
 	var others []func(row int) uint64
 	for j, c := range t.columns {
 		if !chosen(j) {
 			continue
 		}
-		salt, cells, index := t.salt(j), s.Cells(j), t.rewritten(j)
-		if s.InValues(j) && s.Count(j, cell.Number) == s.Rows && !index {
+		cells, differs := s.Stored(j)
+		salt, index := t.salt(j), t.rewritten(j)
+		if s.InValues(j) && !differs && s.Count(j, cell.Number) == s.Rows && !index {
 			salts[j] = salt
 			continue
 		}
@@ -121,7 +165,7 @@ func (t *Table) hashRows(chosen func(j int) bool) []uint64 {
 	keys := make([]uint64, s.Rows)
 	parallel.Chunks(len(keys), blockRows(len(t.columns)), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			keys[i] = sumTerms(s.Values[i*s.Stride:][:len(salts)], salts)
+			keys[i] = shared + sumTerms(s.Values[i*s.Stride:][:len(salts)], salts)
 		}
 		for _, term := range others {
 			for i := lo; i < hi; i++ {

@@ -45,6 +45,9 @@ func (r recipe) sheet() (*sheet.Sheet, error) {
 		return nil, r.mistake
 	}
 	s, err := r.read(r.options())
+	if err == nil && r.like != nil && r.names == nil {
+		s = r.like.align(s)
+	}
 	if err != nil || r.names == nil {
 		return s, err
 	}

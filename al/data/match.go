@@ -13,10 +13,6 @@ func (t *Table) matchFeatures(like *Encoder) error {
 	for k := range like.Inputs {
 		in := &like.Inputs[k]
 		j, found := t.names.lookUp(in.Name)
-		if !found && t.sheet.Sparse {
-			t.features = append(t.features, &column{name: in.Name, kind: number, index: absent})
-			continue
-		}
 		if !found || t.columns[j].kind == label || t.columns[j].matched {
 			missing = append(missing, in.Name)
 			continue

@@ -65,7 +65,7 @@ func (s selection) at(row int) int {
 func (c *contents) table(r recipe) *Table {
 	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
 	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
-	t.keys = sync.OnceValue(func() []uint64 { return t.hashRows(t.inKey) })
+	t.keys = sync.OnceValue(func() []uint64 { return t.hashRows(t.inKey, c.sheet.Omitted) })
 	return t
 }
 

@@ -51,7 +51,7 @@ type arff struct {
 }
 
 // convertARFF writes one line for each line of text, so that errors name the right one.
-func convertARFF(dst io.Writer, text io.Reader) (Plan, error) {
+func convertARFF(dst io.Writer, text io.Reader, _ Options) (Plan, error) {
 	var a arff
 	out := bufio.NewWriterSize(dst, 1<<18)
 	rows, inData := 0, false

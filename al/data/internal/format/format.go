@@ -33,8 +33,10 @@ type Plan struct {
 	Options  sheet.Options
 	Note     string // says what the file was; empty for delimited text
 	Declared []sheet.Declared
-	Sparse   bool
 	Binary   bool // the decimal points in the text are the format's, and not the user's
+
+	// Finish, if it is not nil, adds to the parsed sheet what the text could not hold.
+	Finish func(*sheet.Sheet) (*sheet.Sheet, error)
 }
 
 // These are set by the packages that read the formats, which are too heavy to link into every program.
@@ -117,7 +119,7 @@ func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, err
 		return Plan{}, err
 	}
 	if convert := converter(head, o); convert != nil {
-		return convert(dst, text)
+		return convert(dst, text, o)
 	}
 	_, err = text.WriteTo(struct{ io.Writer }{dst}) // hides ReadFrom, whose buffer would be smaller
 	return Plan{Options: o.Options}, err
@@ -168,7 +170,7 @@ func checkText(head []byte) error {
 }
 
 // converter returns what rewrites a text as delimited text, or nil if it is that already.
-func converter(head []byte, o Options) func(dst io.Writer, text io.Reader) (Plan, error) {
+func converter(head []byte, o Options) func(dst io.Writer, text io.Reader, o Options) (Plan, error) {
 	switch {
 	case isARFF(head):
 		return convertARFF

@@ -3,6 +3,7 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -17,47 +18,71 @@ var libsvmStart = regexp.MustCompile(`^(\s*(#[^\r\n]*|[-+\d.]+[ \t]*)[\r\n])*\s*
 
 func isLIBSVM(head []byte) bool { return libsvmStart.Match(head) }
 
-// convertLIBSVM writes the label and then every feature, with the zeros filled in.
-func convertLIBSVM(dst io.Writer, src io.Reader) (Plan, error) {
+// convertLIBSVM writes the label and then the features, with the zeros filled in.
+func convertLIBSVM(dst io.Writer, src io.Reader, o Options) (Plan, error) {
 	text, err := io.ReadAll(src)
 	if err != nil {
 		return Plan{}, err
 	}
-	rows, lowest, highest := 0, 1, 0 // indices count from 1 unless one of them is 0
+	rows, highest, used := 0, 0, make([]bool, sheet.MaxColumns)
 	err = eachLine(bytes.NewReader(text), func(line []byte, _ int) error {
-		label, err := libsvmRow(line, func(index int, _ []byte) { lowest, highest = min(lowest, index), max(highest, index) })
-		if label == nil || err != nil {
-			return err
+		label, err := libsvmRow(line, func(index int, _ []byte) { highest, used[min(index, len(used)-1)] = max(highest, index), true })
+		if label != nil {
+			rows++
 		}
-		rows++
-		return sheet.CheckSize(rows, highest-lowest+2)
+		return cmp.Or(err, sheet.CheckSize(1, highest+1))
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	out := bufio.NewWriterSize(dst, 1<<18)
-	values := make([][]byte, highest-lowest+1)
-	err = eachLine(bytes.NewReader(text), func(line []byte, _ int) error {
-		clear(values)
+	origin, lowest := sheet.FromOne, 1
+	if used[0] {
+		origin, lowest = sheet.FromZero, 0
+	}
+	reduce := WorthReducing(rows, highest+1, o.FileSize)
+	var indices []int
+	var omitted []sheet.Constant
+	names, place := []string{sheet.DefaultName(0)}, make([]int, highest+1)
+	for index := lowest; index <= highest; index++ {
+		if reduce && !used[index] {
+			omitted = append(omitted, sheet.Constant{Name: origin.Name(index), Text: "0"})
+		} else {
+			place[index], indices, names = len(indices), append(indices, index), append(names, origin.Name(index))
+		}
+	}
+	if err := sheet.ForCells.Check(rows, len(names), o.FileSize); err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first."}
+	plan.Options.Header = sheet.Absent
+	plan.Declared = append([]sheet.Declared{sheet.Target}, slices.Repeat([]sheet.Declared{sheet.Numeric}, len(indices))...)
+	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
+		s = s.Renamed(names)
+		s.Omitted, s.Series, s.Indices, s.Origin = omitted, []string{"c"}, indices, origin
+		s.Notes = append(s.Notes, NoteOmitted(len(omitted))...)
+		return s, nil
+	}
+	return plan, writeLIBSVM(dst, text, place, len(indices))
+}
+
+// writeLIBSVM writes a line for each line of text, with the value of each index at its place after the label.
+func writeLIBSVM(dst io.Writer, text []byte, place []int, width int) error {
+	out, values := bufio.NewWriterSize(dst, bufferSize), make([][]byte, width)
+	err := eachLine(bytes.NewReader(text), func(line []byte, _ int) error {
 		record := out.AvailableBuffer()
-		if label, _ := libsvmRow(line, func(index int, value []byte) { values[index-lowest] = value }); label != nil {
+		if label, _ := libsvmRow(line, func(index int, value []byte) { values[place[index]] = value }); label != nil {
 			record = append(record, label...)
 			for _, value := range values {
 				if record = append(append(record, ','), value...); value == nil {
 					record = append(record, '0')
 				}
 			}
+			clear(values)
 		}
 		_, err := out.Write(append(record, '\n'))
 		return err
 	})
-	if err != nil {
-		return Plan{}, err
-	}
-	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first.", Sparse: true}
-	plan.Options.Header = sheet.Absent
-	plan.Declared = append([]sheet.Declared{sheet.Target}, slices.Repeat([]sheet.Declared{sheet.Numeric}, len(values))...)
-	return plan, out.Flush()
+	return cmp.Or(err, out.Flush())
 }
 
 // libsvmRow visits the features of a line and returns its label, or nil if it is no row.

@@ -59,6 +59,10 @@ func readNPY(file *io.SectionReader) (*sheet.Sheet, error) {
 		return nil, errNPYShort
 	}
 
+	if err := sheet.ForCells.Check(rows, columns, file.Size()); err != nil {
+		return nil, err
+	}
+
 	const block = 1 << 15
 	values, failures := huge.Floats(rows*columns), make([]error, rows*columns/block+1)
 	fortran := npyFortran.Match(header)
@@ -86,6 +90,7 @@ func readNPY(file *io.SectionReader) (*sheet.Sheet, error) {
 	}
 	s, err := sheet.FromNumbers(values, rows, columns, columns)
 	if err == nil {
+		s.FileSize = file.Size()
 		s.Notes = []string{"The file is a NumPy array, so the columns are c1, c2, …."}
 	}
 	return s, err
@@ -102,7 +107,7 @@ func decodeNPY(dst []float64, raw []byte, kind byte, size int) {
 		case kind == 'f' && size == 8:
 			dst[k] = math.Float64frombits(bits)
 		case kind == 'f':
-			dst[k] = float16(uint16(bits))
+			dst[k] = Float16(uint16(bits))
 		case kind == 'i':
 			dst[k] = float64(int64(bits<<spare) >> spare)
 		default:
@@ -111,8 +116,8 @@ func decodeNPY(dst []float64, raw []byte, kind byte, size int) {
 	}
 }
 
-// float16 widens a half-precision number by moving its fields into a float64's and mending the bias.
-func float16(h uint16) float64 {
+// Float16 widens a half-precision number by moving its fields into a float64's and mending the bias.
+func Float16(h uint16) float64 {
 	bits := uint64(h&0x8000)<<48 | uint64(h&0x7fff)<<42
 	if h&0x7c00 == 0x7c00 {
 		return math.Float64frombits(bits | 0x7ff<<52)

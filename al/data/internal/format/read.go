@@ -20,7 +20,7 @@ import (
 
 const (
 	// rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
-	rules = 2
+	rules = 3
 	// cacheFrom is the size of file from which the cache pays. A workbook, slow to read, needs an eighth.
 	cacheFrom = 256 << 10
 )
@@ -52,6 +52,7 @@ func Read(path string, o Options) (*sheet.Sheet, error) {
 }
 
 func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
+	o.FileSize = size
 	r := reading{file: io.NewSectionReader(content, 0, size), options: o}
 	head := make([]byte, min(size, headSize))
 	if _, err := io.ReadFull(r.whole(), head); err != nil {
@@ -86,7 +87,7 @@ func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.parse(text.Bytes(), nil)
+	return plan.parse(text.Bytes(), nil, nil)
 }
 
 // reading is one file on its way to a sheet.
@@ -119,6 +120,7 @@ func (r reading) convert(dst io.Writer) (Plan, store.Hash, error) {
 	}
 	h := xxh3.New()
 	plan, err := convertText(dst, io.TeeReader(r.whole(), h), r.file.Size(), r.options)
+	plan.Options.FileSize = r.file.Size()
 	return plan, h.Sum128().Bytes(), err
 }
 
@@ -136,12 +138,11 @@ func (r reading) cache(draft *store.Draft, slot store.Hash) (*sheet.Sheet, error
 	if len(text) > store.Large {
 		done = store.Release
 	}
-	s, err := plan.parse(text, done)
+	s, err := plan.parse(text, draft, done)
 	if err != nil {
 		return nil, err
 	}
-	s.Owner = draft
-	if layout, err := json.Marshal(s.Layout); err == nil && content != (store.Hash{}) {
+	if layout, err := json.Marshal(s.Layout); err == nil && content != (store.Hash{}) && s.Plain() {
 		draft.Commit(slot, content, recast[byte](s.Values), recast[byte](s.Starts), layout)
 	}
 	return s, nil
@@ -165,12 +166,15 @@ func recast[To, From byte | int64 | float64](s []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), size)
 }
 
-func (p Plan) parse(text []byte, done func([]byte)) (*sheet.Sheet, error) {
+func (p Plan) parse(text []byte, owner any, done func([]byte)) (*sheet.Sheet, error) {
 	s, err := sheet.Parse(slices.Clip(text), p.Options, done)
 	if err != nil {
 		return nil, err
 	}
-	p.describe(s)
+	s.Owner = owner
+	if p.describe(s); p.Finish != nil {
+		return p.Finish(s)
+	}
 	return s, nil
 }
 
@@ -179,7 +183,7 @@ func (p Plan) describe(s *sheet.Sheet) {
 	if p.Note == "" {
 		p.Note = fmt.Sprintf("Cells are separated by %v.", s.Dialect)
 	}
-	s.Notes, s.Sparse = slices.Insert(s.Notes, 0, p.Note), p.Sparse
+	s.Notes = slices.Insert(s.Notes, 0, p.Note)
 	if p.Binary && p.Options.Decimal == 0 && s.Decimal == '.' {
 		s.Decimal = 0
 	}

@@ -10,3 +10,10 @@ func Floats(n int) []float64 {
 	}
 	return values
 }
+
+// margin is the memory that is left for all else.
+const margin = 256 << 20
+
+// Fits reports whether the system would grant so many bytes now, as far as it
+// tells. Go cannot recover from an allocation that fails.
+func Fits(bytes int64) bool { return bytes < margin/4 || fits(bytes+margin) }

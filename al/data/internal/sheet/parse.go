@@ -27,6 +27,7 @@ type Options struct {
 	Skip         int  // lines
 	Header       Presence
 	Label        string // a name that marks its row as the header
+	FileSize     int64  // bounds the memory that the cells may take; 0 if there is no file
 	Exact        bool   // a program wrote the text, and each line is a row
 }
 
@@ -45,7 +46,7 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if done == nil {
 		done = keep
 	}
-	s := &Sheet{Text: text}
+	s := &Sheet{Text: text, Layout: Layout{FileSize: o.FileSize}}
 	h, p, err := s.readHeading(sampleTable(text, o), o)
 	if err != nil {
 		return nil, err
@@ -98,6 +99,9 @@ func (s *Sheet) readCells(v *vote, done func([]byte)) error {
 				return s.widthError(i)
 			}
 		}
+	}
+	if err := ForCells.Check(s.Rows, len(s.Columns), s.FileSize); err != nil {
+		return err
 	}
 	if err := v.count(s); err != nil {
 		return err

@@ -52,6 +52,12 @@ type Sheet struct {
 	// adds it: everywhere else, rows count from the sheet's own first.
 	FirstRow int
 
+	// Unspread reads the file again with one column for each that it stores, for
+	// journals that name those. It is nil if s has them all, and may return nil.
+	Unspread func() *Sheet
+
+	record func(row int) []string // if it is quicker than taking cell by cell
+
 	offset, linesBefore int  // of Text in a stream
 	noLines             bool // the user never saw Text
 }
@@ -63,7 +69,34 @@ type Layout struct {
 	Dialect Dialect
 	Decimal byte     // the mark that the numbers show or Options.Decimal gives; 0 if there is none, or columns disagree
 	Notes   []string // how the file was read, in sentences
-	Sparse  bool     // a column that is absent is all zeros
+
+	FileSize int64 // 0 if there is no file
+
+	Omitted []Constant // the columns of a sparse file that were left out to save memory
+	Series  []string   // an absent column named by one of these and a number is all zeros
+	Indices []int      // of a LIBSVM file: the index of each column after the label
+	Origin  Origin     // of a LIBSVM file
+}
+
+// Origin says which index of a LIBSVM file is the column c2. Model files store the values.
+type Origin int
+
+// The origins.
+const (
+	NoOrigin Origin = iota
+	FromZero
+	FromOne
+)
+
+// Name returns the name of the column that has an index.
+func (o Origin) Name(index int) string {
+	switch {
+	case o == FromZero:
+		return DefaultName(index + 1)
+	case index == 0:
+		return "index 0"
+	}
+	return DefaultName(index)
 }
 
 // Declared is the type that a file's format gives a column, which beats any guess.
@@ -106,8 +139,9 @@ type Column struct {
 	Many     bool
 	Unclear  *Level // a number whose decimal mark nothing settles
 
-	added []float64 // the cells, if they lie outside Values
-	text  func(row int) string
+	view   Cells // if the cells lie outside Values
+	stored Cells // see Sheet.Stored
+	text   func(row int) string
 }
 
 // Level is one distinct value of a column.
@@ -138,14 +172,14 @@ func (c Cells) At(row int) cell.Cell { return cell.Of(c.values[row*c.stride]) }
 
 // Cells returns column j.
 func (s *Sheet) Cells(j int) Cells {
-	if added := s.Columns[j].added; added != nil {
-		return Cells{added, 1}
+	if !s.InValues(j) {
+		return s.Columns[j].view
 	}
 	return Cells{s.Values[j:], s.Stride}
 }
 
 // InValues reports whether column j is column j of Values.
-func (s *Sheet) InValues(j int) bool { return s.Columns[j].added == nil }
+func (s *Sheet) InValues(j int) bool { return s.Columns[j].view.values == nil }
 
 // Header returns the names of the columns.
 func (s *Sheet) Header() []string {
@@ -158,11 +192,13 @@ func (s *Sheet) Header() []string {
 
 // Record returns the text of a row's cells.
 func (s *Sheet) Record(row int) []string {
-	record := make([]string, len(s.Columns))
-	if s.Text != nil {
+	record, known := make([]string, len(s.Columns)), 0
+	if s.record != nil {
+		known = copy(record, s.record(row))
+	} else if s.Text != nil {
 		s.split(record, row)
 	}
-	for j := range record {
+	for j := known; j < len(record); j++ {
 		if s.Text == nil || !s.InValues(j) {
 			record[j] = s.Cell(row, j)
 		}
@@ -203,13 +239,13 @@ func (s *Sheet) Renamed(names []string) *Sheet {
 
 // Add returns s with one more column, whose cells have the given text.
 func (s *Sheet) Add(name string, text func(row int) string) *Sheet {
-	column := Column{Name: name, added: make([]float64, s.Rows), text: text}
+	column := Column{Name: name, view: Cells{make([]float64, s.Rows), 1}, text: text}
 	var seen tally
 	buffer := make([]byte, 0, 128) // cell.Scan needs room, and an end to the number
-	for i := range column.added {
+	for i := range s.Rows {
 		buffer = append(append(buffer[:0], text(i)...), '\n')
 		c, _ := seen.read(buffer[:len(buffer)-1], '.', i)
-		column.added[i] = c.Float()
+		column.view.values[i] = c.Float()
 	}
 	column.sum([]*tally{&seen})
 	wider := *s

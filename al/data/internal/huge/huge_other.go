@@ -3,3 +3,5 @@
 package huge
 
 func advise([]float64) {}
+
+func fits(int64) bool { return true }
