@@ -53,7 +53,8 @@ func (t *Table) rewritten(j int) bool { return t.isIndex(j) && !t.columns[j].wan
 func (t *Table) KeyColumns() (names []string) {
 	for j, c := range t.columns {
 		filled := t.sheet.Rows - t.sheet.Count(j, cell.Gap)
-		if t.inKey(j) && filled > 0 && (!t.rewritten(j) || t.sheet.Count(j, cell.Number) < filled || !t.allWhole(j)) {
+		_, differs := t.sheet.Stored(j)
+		if t.inKey(j) && (filled > 0 || differs) && (!t.rewritten(j) || t.sheet.Count(j, cell.Number) < filled || !t.allWhole(j)) {
 			names = append(names, c.name)
 		}
 	}

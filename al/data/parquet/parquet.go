@@ -4,13 +4,8 @@ package parquet
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"strconv"
-	"strings"
-
-	pq "github.com/parquet-go/parquet-go"
+	"slices"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/data/internal/format"
@@ -20,53 +15,107 @@ import (
 
 func init() { format.Parquet = read }
 
-// File is like [data.File], and also reads Parquet files. In a program that
-// imports this package, so does data.File.
+// File is like [data.File], and also reads a Parquet file or a folder of them. In
+// a program that imports this package, so does data.File.
 //
-// A null is a gap. A field of a struct is the column "struct.field". A list of
-// numbers that has one length in all rows, such as an embedding, becomes the
-// columns "name_1", "name_2", …; any other list is one cell of text.
+// A null is a missing value. A field of a struct is the column "struct.field". A
+// list of numbers that has one length in all rows, such as an embedding, becomes
+// the columns "name_1", "name_2", …, and so does a Spark vector; any other list is
+// one cell of text. A pandas index is left out, a pandas categorical is a category,
+// and a Hugging Face ClassLabel has its names, with −1 as a missing value.
+//
+// The files in a folder and below it must have the same columns. They are read in
+// the order of their names, and a subfolder called key=value adds the column key.
 func File(path string, opts ...data.Option) data.Source { return data.File(path, opts...) }
 
-func read(content *io.SectionReader) (s *sheet.Sheet, err error) {
+// field is a part of the table that makes some adjacent columns of the sheet.
+type field interface {
+	names() []string
+	// start returns what fills its columns, the first of which is given, and what ends that.
+	start(b *sheet.Builder, column int) (fill filler, stop func())
+	// finish adds what it knows to the built sheet.
+	finish(s *sheet.Sheet, column int)
+}
+
+// filler sets the rows from first to before end, which follow those of its last call.
+type filler func(first, end int) error
+
+func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	defer explainPanic(&err)
-	file, err := pq.OpenFile(content, content.Size(), pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
+	t, err := open(parts)
 	if err != nil {
-		return nil, damaged(err)
-	}
-	rows, paths := int(file.NumRows()), file.Schema().Columns()
-	if rows <= 0 || len(paths) == 0 {
-		return nil, sheet.ErrEmpty
-	}
-	if err := sheet.CheckSize(rows, len(paths)); err != nil {
 		return nil, err
 	}
+	var fields []field
 	var names []string
-	leaves := make([]*leaf, len(paths))
-	for j, path := range paths {
-		l, err := newLeaf(file, path, len(names))
+	var starts []int
+	for paths := t.paths; len(paths) > 0; {
+		f, taken, err := t.nextField(paths, o.Unspread)
 		if err == nil {
-			err = sheet.CheckSize(rows, len(names)+max(1, l.length))
+			err = sheet.ForCells.Check(t.rows, len(names)+len(f.names()), t.size)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if leaves[j] = l; l.length == 0 {
-			names = append(names, l.name)
-		}
-		for k := range l.length {
-			names = append(names, l.name+"_"+strconv.Itoa(k+1))
+		fields, starts, names, paths = append(fields, f), append(starts, len(names)), append(names, f.names()...), paths[taken:]
+	}
+	for _, p := range t.partitions {
+		if !slices.Contains(names, p.name) { // polars also writes it into the files
+			fields, starts, names = append(fields, p), append(starts, len(names)), append(names, p.name)
 		}
 	}
-	builder := sheet.NewBuilder(names, rows)
-	failures := make([]error, len(leaves))
-	parallel.Chunks(len(leaves), 8, func(lo, hi int) { failures[lo] = fill(builder, file, leaves[lo:hi]) })
+	if len(names) == 0 {
+		return nil, sheet.ErrEmpty
+	}
+	if err := sheet.ForCells.Check(t.rows, len(names), t.size); err != nil {
+		return nil, err
+	}
+	b := sheet.NewBuilder(names, t.rows)
+	b.FileSize = t.size
+	failures := make([]error, len(fields))
+	parallel.Chunks(len(fields), 8, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
-	s = builder.Sheet()
-	s.Notes = []string{"The file is in Parquet format."}
+	s = b.Sheet()
+	if s.Notes = []string{"The file is in Parquet format."}; parts[0].Path != "" {
+		s.Notes[0] = fmt.Sprintf("The folder's Parquet files, %d in all, are read in the order of their names.", len(parts))
+	}
+	for k, f := range fields {
+		f.finish(s, starts[k])
+	}
+	t.declared.mark(s)
 	return s, nil
+}
+
+// nextField returns the field that the first of the paths begins, and how many of them it takes.
+func (t *table) nextField(paths [][]string, unspread bool) (f field, taken int, err error) {
+	if !unspread && isVector(paths) {
+		if v, err := t.newVector(paths[:len(vectorParts)]); v != nil || err != nil {
+			return v, len(vectorParts), err
+		}
+	}
+	l, err := t.newLeaf(paths[0], unspread)
+	return l, 1, err
+}
+
+// fill reads adjacent columns side by side, so that the rows being written stay in the cache.
+func fill(b *sheet.Builder, rows int, fields []field, starts []int) (err error) {
+	defer explainPanic(&err)
+	fillers := make([]filler, len(fields))
+	for k, f := range fields {
+		var stop func()
+		fillers[k], stop = f.start(b, starts[k])
+		defer stop()
+	}
+	for first := 0; first < rows; first += batch {
+		for _, fill := range fillers {
+			if err := cmp.Or(fill(first, min(rows, first+batch)), b.Err()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // explainPanic turns a panic into an error, since the library trusts a file's own offsets and lengths.
@@ -78,139 +127,4 @@ func explainPanic(err *error) {
 
 func damaged(cause error) error {
 	return fmt.Errorf("the Parquet file cannot be read (%w); copy it again, or save the table as CSV", cause)
-}
-
-// fill reads adjacent columns side by side, so that the rows being written stay in the cache.
-func fill(b *sheet.Builder, file *pq.File, leaves []*leaf) (err error) {
-	defer explainPanic(&err)
-	cursors := make([]*cursor, len(leaves))
-	for k, l := range leaves {
-		cursors[k] = newCursor(file, l.index)
-		defer cursors[k].close()
-	}
-	rows := int(file.NumRows())
-	for first := 0; first < rows; first += batch {
-		for k, l := range leaves {
-			for row := first; row < min(rows, first+batch); {
-				values, err := cursors[k].next(l.repeated, min(rows, first+batch)-row)
-				if err != nil {
-					return err
-				}
-				row += l.store(b, row, values)
-			}
-		}
-	}
-	return nil
-}
-
-// batch is the number of values that are decoded at a time.
-const batch = 512
-
-// cursor walks over the values of one column, across row groups.
-type cursor struct {
-	reader        pq.ColumnChunkValueReader
-	buffer, ready []pq.Value
-	list          []pq.Value
-}
-
-func newCursor(file *pq.File, index int) *cursor {
-	chunk := pq.MultiRowGroup(file.RowGroups()...).ColumnChunks()[index]
-	return &cursor{reader: pq.NewColumnChunkValueReader(chunk), buffer: make([]pq.Value, batch)}
-}
-
-func (c *cursor) close() { _ = c.reader.Close() }
-
-// refill makes values ready, unless the column has ended.
-func (c *cursor) refill() error {
-	for len(c.ready) == 0 {
-		n, err := c.reader.ReadValues(c.buffer)
-		if c.ready = c.buffer[:n]; errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return damaged(err)
-		}
-	}
-	return nil
-}
-
-// next returns one row's list, or else the single values of up to most rows.
-func (c *cursor) next(repeated bool, most int) ([]pq.Value, error) {
-	if err := c.refill(); err != nil || len(c.ready) == 0 {
-		return nil, cmp.Or(err, damaged(io.ErrUnexpectedEOF))
-	}
-	if !repeated {
-		values := c.ready[:min(most, len(c.ready))]
-		c.ready = c.ready[len(values):]
-		return values, nil
-	}
-	for c.list = c.list[:0]; len(c.ready) > 0 && (len(c.list) == 0 || c.ready[0].RepetitionLevel() > 0); {
-		c.list, c.ready = append(c.list, c.ready[0].Clone()), c.ready[1:]
-		if len(c.ready) == 0 {
-			if err := c.refill(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return c.list, nil
-}
-
-// leaf is one of the file's columns.
-type leaf struct {
-	name     string
-	index    int // in the file
-	column   int // in the sheet
-	repeated bool
-	length   int // of a list that is spread over columns, or else 0
-	encoder
-}
-
-func newLeaf(file *pq.File, path []string, column int) (*leaf, error) {
-	found, _ := file.Schema().Lookup(path...)
-	l := &leaf{index: found.ColumnIndex, column: column, repeated: found.MaxRepetitionLevel > 0, encoder: newEncoder(found.Node.Type())}
-	if n := len(path); l.repeated && n > 2 && path[n-2] == "list" {
-		path = path[:n-2]
-	}
-	if l.name = strings.Join(path, "."); !l.repeated || l.annotated != nil {
-		return l, nil
-	}
-	lists := newCursor(file, l.index)
-	defer lists.close()
-	for range file.NumRows() {
-		values, err := lists.next(true, 1)
-		switch {
-		case err != nil:
-			return nil, err
-		case len(values) == 1 && values[0].IsNull():
-		case l.length == 0:
-			l.length = len(values)
-		case l.length != len(values):
-			l.length = 0
-			return l, nil
-		}
-	}
-	return l, nil
-}
-
-// store sets the cells for what a cursor returned, and returns how many rows that was.
-func (l *leaf) store(b *sheet.Builder, row int, values []pq.Value) int {
-	switch {
-	case !l.repeated:
-		for k := range values {
-			l.set(b, row+k, l.column, &values[k])
-		}
-		return len(values)
-	case l.length > 0:
-		for k := range l.length {
-			l.set(b, row, l.column+k, &values[min(k, len(values)-1)]) // a missing list is one null
-		}
-	case len(values) == 1 && values[0].IsNull():
-		b.Text(row, l.column, nil)
-	default:
-		text := []byte("[")
-		for _, v := range values {
-			text = append(l.append(text, v), ' ')
-		}
-		b.Text(row, l.column, append(text[:len(text)-1], ']'))
-	}
-	return 1
 }

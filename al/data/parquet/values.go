@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math/big"
@@ -11,21 +12,47 @@ import (
 	pq "github.com/parquet-go/parquet-go"
 	pqformat "github.com/parquet-go/parquet-go/format"
 
+	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
 // encoder turns the values of one column into cells.
 type encoder struct {
 	annotated func(dst []byte, v pq.Value) []byte // writes a value that is no plain number; else nil
+	number    func(v *pq.Value) float64           // if an annotated value is a number that needs no text
+	numeric   bool                                // a list of them may be spread over columns
+	text      bool
 	scratch   []byte
 }
 
-func newEncoder(t pq.Type) encoder {
-	var annotation any
+func annotation(t pq.Type) any {
 	if logical := t.LogicalType(); logical != nil {
-		annotation = logical.Value
+		return logical.Value
 	}
-	switch logical := annotation.(type) {
+	return nil
+}
+
+// meaningEncoder returns the encoder for a type whose values [plainEncoder] leaves as they are stored.
+func meaningEncoder(t pq.Type, inList bool) (_ encoder, found bool) {
+	switch logical := annotation(t).(type) {
+	case *pqformat.Float16Type:
+		number := func(v *pq.Value) float64 { return format.Float16(binary.LittleEndian.Uint16(v.ByteArray())) }
+		return encoder{numeric: true, number: number, annotated: func(dst []byte, v pq.Value) []byte {
+			return append(dst, cell.Format(number(&v))...)
+		}}, true
+	case *pqformat.TimeType:
+		unit := logical.Unit.Value.Duration()
+		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
+			return time.Unix(0, unscaled(v).Int64()*int64(unit)).UTC().AppendFormat(dst, "15:04:05.999999")
+		}}, !inList
+	}
+	return encoder{}, false
+}
+
+// plainEncoder returns the encoder on whose text row keys rest, so it must never change.
+func plainEncoder(t pq.Type) encoder {
+	switch logical := annotation(t).(type) {
 	case *pqformat.DateType:
 		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
 			return time.Unix(int64(v.Int32())*86400, 0).UTC().AppendFormat(dst, time.DateOnly)
@@ -38,12 +65,12 @@ func newEncoder(t pq.Type) encoder {
 		}}
 	case *pqformat.DecimalType:
 		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(logical.Scale, 100))), nil)
-		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
+		return encoder{numeric: true, annotated: func(dst []byte, v pq.Value) []byte {
 			return append(dst, new(big.Rat).SetFrac(unscaled(v), scale).FloatString(int(min(logical.Scale, 100)))...)
 		}}
 	case *pqformat.IntType:
 		if !logical.IsSigned && logical.BitWidth >= 32 {
-			return encoder{annotated: func(dst []byte, v pq.Value) []byte {
+			return encoder{numeric: true, annotated: func(dst []byte, v pq.Value) []byte {
 				return strconv.AppendUint(dst, v.Uint64()&(1<<uint(logical.BitWidth)-1), 10)
 			}}
 		}
@@ -55,14 +82,14 @@ func newEncoder(t pq.Type) encoder {
 			return appendInstant(dst, (int64(v.Int96()[2])-epoch)*86400, v.Int96().Int64())
 		}}
 	case pq.ByteArray, pq.FixedLenByteArray:
-		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
+		return encoder{text: true, annotated: func(dst []byte, v pq.Value) []byte {
 			if !utf8.Valid(v.ByteArray()) {
 				return hex.AppendEncode(append(dst, "0x"...), v.ByteArray())
 			}
 			return append(dst, v.ByteArray()...)
 		}}
 	}
-	return encoder{}
+	return encoder{numeric: true}
 }
 
 func appendInstant(dst []byte, seconds, nanoseconds int64) []byte {
@@ -88,6 +115,9 @@ func unscaled(v pq.Value) *big.Int {
 // set stores a value as a number where that is exact, and otherwise as text.
 func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
 	switch kind := v.Kind(); {
+	case e.number != nil && !v.IsNull():
+		b.Number(row, j, e.number(v))
+		return
 	case e.annotated != nil:
 	case kind == pq.Double:
 		b.Number(row, j, v.Double())
@@ -116,4 +146,17 @@ func (e *encoder) append(dst []byte, v pq.Value) []byte {
 		return strconv.AppendBool(dst, v.Boolean())
 	}
 	return fmt.Append(dst, v.String())
+}
+
+// list returns the text of a list that is one cell, which is valid until e is used again.
+func (e *encoder) list(items []pq.Value) []byte {
+	if items == nil {
+		return nil
+	}
+	e.scratch = append(e.scratch[:0], '[')
+	for _, v := range items {
+		e.scratch = append(e.append(e.scratch, v), ' ')
+	}
+	e.scratch[len(e.scratch)-1] = ']'
+	return e.scratch
 }

@@ -3,7 +3,6 @@
 package xlsx
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -26,7 +25,8 @@ func init() { format.Excel = convert }
 //
 // It reads the one visible worksheet that holds a table, or the one that has the
 // label column; [data.Worksheet] names another. Numbers have Excel's 15 digits
-// whatever their display format, and a formula has the value that was saved.
+// whatever their display format, and a formula has the value that was saved: it is
+// an error if there is none. In the table, each cell of a merged range has its value.
 func File(path string, opts ...data.Option) data.Source { return data.File(path, opts...) }
 
 func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.Plan, err error) {
@@ -49,35 +49,32 @@ func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.
 	if err != nil {
 		return format.Plan{}, err
 	}
-	var lines [][]byte
-	var widths []int
-	width := 1
-	err = eachRow(book, name, func(row []string) error {
-		var line []byte
-		for j, text := range row {
-			if j > 0 {
-				line = append(line, ',')
-			}
-			if len(text) == len(isoDate) {
-				text = strings.TrimSuffix(text, " 00:00:00")
-			}
-			line = format.AppendField(line, text)
-		}
-		lines, widths, width = append(lines, line), append(widths, max(1, len(row))), max(width, len(row))
-		return sheet.CheckSize(len(lines), width)
-	})
+	marks, err := readMarks(book, name)
+	if err != nil {
+		return format.Plan{}, damaged(err)
+	}
+	g, err := readGrid(book, name, file.Size())
 	if err != nil {
 		return format.Plan{}, err
 	}
-	out, padding := bufio.NewWriterSize(dst, 1<<18), strings.Repeat(",", width)+"\n"
-	for i, line := range lines {
-		if _, _ = out.Write(line); len(line) == 0 { // Flush returns the first error
-			widths[i] = width
+	for _, a := range marks.unsaved {
+		if a.top >= o.Skip && (a.top >= len(g.lines) || len(g.lines[a.top]) == 0) { // its row would be skipped as empty
+			return format.Plan{}, unsavedError(a)
 		}
-		_, _ = out.WriteString(padding[widths[i]:])
 	}
 	o.Separator = ','
-	return format.Plan{Options: o.Options, Binary: true, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}, out.Flush()
+	plan := format.Plan{Options: o.Options, Binary: true, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}
+	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
+		g.name(s)
+		for _, a := range marks.unsaved { // those in a title or a total do no harm
+			if row, isRow := g.rowAt(s, a.top); isRow {
+				j := slices.Index(g.columns[:len(s.Columns)], a.left)
+				return nil, s.Errorf(row, j, "%w", unsavedError(a))
+			}
+		}
+		return g.fill(s, marks.merged), nil
+	}
+	return plan, g.write(dst)
 }
 
 func damaged(cause error) error {

@@ -3,14 +3,15 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
@@ -18,154 +19,280 @@ var arffStart = regexp.MustCompile(`^(\s*%[^\r\n]*[\r\n])*\s*(?i:@relation|@attr
 
 func isARFF(head []byte) bool { return arffStart.Match(head) }
 
-// eachLine calls visit with each line of text and its number, and places the first error.
-func eachLine(text io.Reader, visit func(line []byte, number int) error) error {
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, sheet.MaxLine)
-	lines.Split(splitLines)
-	for number := 1; lines.Scan(); number++ {
-		if err := visit(lines.Bytes(), number); err != nil {
-			return sheet.LineErrorf(number, "%w", err)
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return errors.New("a line is longer than the limit of 64 MiB; check that this is a table")
-	}
-	return lines.Err()
+// attribute is one column of an ARFF file.
+type attribute struct {
+	name     string
+	declared sheet.Declared
+	zero     string          // what a sparse row means by leaving the value out
+	values   map[string]bool // of a nominal attribute
+	dates    *dateColumn     // if it has a pattern
+	used     bool            // some row mentions it
 }
 
-// splitLines is like bufio.ScanLines, but a lone CR ends a line too.
-func splitLines(rest []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(rest, "\r\n")
-	if end < 0 || end+1 == len(rest) || rest[end] == '\n' || rest[end+1] == '\n' {
-		return bufio.ScanLines(rest, atEOF)
-	}
-	return end + 1, rest[:end], nil
-}
-
-// arff is what the header of one of Weka's files declares.
+// arff is one of Weka's files.
 type arff struct {
-	names    []string
-	declared []sheet.Declared
-	zeros    []string // what a sparse row means by leaving a value out
+	text       []byte
+	attributes []attribute
+	dataLine   int // the number of the @data line
+	rows       int
 }
 
 // convertARFF writes one line for each line of text, so that errors name the right one.
-func convertARFF(dst io.Writer, text io.Reader, _ Options) (Plan, error) {
-	var a arff
-	out := bufio.NewWriterSize(dst, 1<<18)
-	rows, inData := 0, false
-	err := eachLine(text, func(raw []byte, _ int) (err error) {
-		line := strings.TrimSpace(string(raw))
-		var fields []string
-		switch {
-		case line == "" || line[0] == '%':
-		case inData:
-			if rows++; line[0] == '{' {
-				fields, err = a.sparseRow(line[1:])
-			} else {
-				fields, err = a.denseRow(line)
-			}
-		default:
-			if inData, err = a.declare(line); inData {
-				fields = a.names
-			}
-		}
-		record := out.AvailableBuffer()
-		for j, field := range fields {
-			if j > 0 {
-				record = append(record, ',')
-			}
-			record = AppendField(record, field)
-		}
-		_, written := out.Write(append(record, '\n'))
-		return errors.Join(err, written, sheet.CheckSize(rows, len(a.names)))
-	})
-	if err == nil && !inData {
+func convertARFF(dst io.Writer, src io.Reader, o Options) (Plan, error) {
+	text, err := io.ReadAll(src)
+	a := arff{text: text}
+	if err == nil {
+		err = eachLine(bytes.NewReader(text), a.survey)
+	}
+	if err == nil && a.dataLine == 0 {
 		err = errors.New("the ARFF file has no @data line; check that it was saved in full")
 	}
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Options: Written, Note: "The file is in Weka's ARFF format.", Declared: a.declared}, out.Flush()
+	plan := Plan{Options: Written, Note: "The file is in Weka's ARFF format."}
+	var kept []int
+	var omitted []sheet.Constant
+	reduce := WorthReducing(a.rows, len(a.attributes), o.FileSize)
+	for j, at := range a.attributes {
+		if reduce && !at.used && at.zero != "" && cell.FoldName(at.name) != cell.FoldName(o.Label) {
+			omitted = append(omitted, sheet.Constant{Name: at.name, Text: at.zero})
+		} else {
+			kept, plan.Declared = append(kept, j), append(plan.Declared, at.declared)
+		}
+	}
+	if len(kept) == 0 {
+		return Plan{}, sheet.ErrEmpty
+	}
+	if err := sheet.ForCells.Check(a.rows, len(kept), o.FileSize); err != nil {
+		return Plan{}, err
+	}
+	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
+		s.Omitted, s.Notes = omitted, append(s.Notes, NoteOmitted(len(omitted))...)
+		for k, j := range kept {
+			if dates := a.attributes[j].dates; dates != nil {
+				dates.keepKeys(s, k)
+			}
+		}
+		return s, nil
+	}
+	return plan, a.write(dst, kept)
 }
 
-// declare reads a line of the header, and reports whether it is the last.
-func (a *arff) declare(line string) (last bool, err error) {
-	keyword, rest, _ := arffToken(line, " \t")
-	switch strings.ToLower(keyword) {
+// survey reads the header, counts the rows, and marks the attributes that they mention.
+func (a *arff) survey(raw []byte, number int) error {
+	switch line := arffContent(raw); {
+	case len(line) == 0:
+		return nil
+	case a.dataLine == 0:
+		return a.declare(string(line), number)
+	case line[0] == '{':
+		a.rows++
+		return a.sparseRow(string(line[1:]), func(j int, _ arffValue) error {
+			a.attributes[j].used = true
+			return nil
+		})
+	}
+	a.rows++
+	for j := range a.attributes {
+		a.attributes[j].used = true
+	}
+	return nil
+}
+
+// declare reads a line of the header.
+func (a *arff) declare(line string, number int) error {
+	keyword, rest, _ := cutARFF(line, arffStops)
+	switch strings.ToLower(keyword.text) {
 	case "@relation":
-		return false, nil
+		return nil
 	case "@data":
-		return true, nil
+		a.dataLine = number
+		return nil
 	case "@attribute":
 	default:
-		return false, fmt.Errorf("%.40q is not @relation, @attribute or @data; start a comment with %%", keyword)
+		return fmt.Errorf("%.40q is not @relation, @attribute or @data; start a comment with %%", keyword.text)
 	}
-	name, rest, err := arffToken(rest, " \t{")
+	name, rest, err := cutARFF(rest, " \t{")
 	if err != nil {
-		return false, err
+		return err
 	}
-	declared, zero := sheet.Undeclared, "0"
-	switch kind, _, _ := arffToken(rest, " \t[("); strings.ToLower(kind) {
-	case "numeric", "real", "integer", "date":
+	at := attribute{name: name.text, zero: "0"}
+	switch kind, after, _ := cutARFF(strings.TrimLeft(rest, arffSeparators), arffStops+"[("); strings.ToLower(kind.text) {
+	case "numeric", "real", "integer":
 	case "string":
-		declared, zero = sheet.FreeText, "?"
+		at.declared, at.zero = sheet.FreeText, ""
+	case "date":
+		at.zero = "1970-01-01"
+		var pattern arffValue
+		if pattern, _, err = cutARFF(after, "%{"); pattern.text != "" {
+			at.dates, err = newDateColumn(pattern.text)
+		}
 	default:
-		if !strings.HasPrefix(rest, "{") {
-			return false, fmt.Errorf("attribute %q has the type %.40q; use numeric, string, date or a {list}", name, kind)
+		if !strings.HasPrefix(after, "{") || kind.text != "" {
+			return fmt.Errorf("attribute %q has the type %.40q; use numeric, string, date or a {list}", at.name, kind.text)
 		}
-		declared = sheet.Nominal
-		zero, _, err = arffToken(rest[1:], ",}")
+		err = at.declareValues(after[1:])
 	}
-	a.names, a.declared, a.zeros = append(a.names, name), append(a.declared, declared), append(a.zeros, zero)
-	return false, err
+	a.attributes = append(a.attributes, at)
+	return cmp.Or(err, sheet.CheckSize(1, len(a.attributes)))
 }
 
-func (a *arff) denseRow(line string) ([]string, error) {
-	fields := make([]string, 0, len(a.names))
-	for line != "" && line[0] != '%' && line[0] != '{' { // a comment or a weight may follow
-		value, rest, err := arffToken(line, ",\t%")
-		if err != nil {
+func (at *attribute) declareValues(list string) error {
+	values, err := splitARFF(list, true)
+	if at.declared, at.values = sheet.Literal, map[string]bool{}; len(values) > 0 {
+		at.zero = values[0].text
+	}
+	whole, _ := splitARFF(list, false) // as denseRow may need them
+	for _, v := range append(values, whole...) {
+		at.values[v.text] = true
+	}
+	return err
+}
+
+// field returns the text of a value's cell.
+func (at *attribute) field(v arffValue) (string, error) {
+	switch {
+	case !v.quoted && (v.text == "?" || v.text == ""):
+		if at.dates != nil {
+			at.dates.written = append(at.dates.written, cell.Blank)
+		}
+		return "", nil
+	case at.dates != nil:
+		return at.dates.read(v.text)
+	case at.values != nil && !at.values[v.text]:
+		return "", fmt.Errorf("%.40q is not among the values that its @attribute line declares; correct it, or add it there", v.text)
+	}
+	return v.text, nil
+}
+
+// write writes the names and the rows of some attributes, which include all that are used.
+func (a *arff) write(dst io.Writer, kept []int) error {
+	out := bufio.NewWriterSize(dst, bufferSize)
+	fields, row := make([]string, len(a.attributes)), 0
+	set := func(j int, v arffValue) (err error) {
+		if fields[j], err = a.attributes[j].field(v); err != nil {
+			return &sheet.Error{Row: row, Column: a.attributes[j].name, Err: err}
+		}
+		return nil
+	}
+	err := eachLine(bytes.NewReader(a.text), func(raw []byte, number int) (err error) {
+		switch line := arffContent(raw); {
+		case number == a.dataLine:
+			for _, j := range kept {
+				fields[j] = a.attributes[j].name
+			}
+		case number < a.dataLine || len(line) == 0:
+			return out.WriteByte('\n')
+		case line[0] == '{':
+			for _, j := range kept {
+				fields[j] = a.attributes[j].zero
+			}
+			err = a.sparseRow(string(line[1:]), set)
+			row++
+			for _, j := range kept {
+				if dates := a.attributes[j].dates; dates != nil && len(dates.written) < row {
+					dates.written = append(dates.written, 0)
+				}
+			}
+		default:
+			err = a.denseRow(string(raw), set)
+			row++
+		}
+		record := out.AvailableBuffer()
+		for _, j := range kept {
+			record = append(AppendField(record, fields[j]), ',')
+		}
+		if len(record) == len(kept) { // an invisible space keeps it from being skipped as an empty line
+			record = append([]byte("\u200b"), record...)
+		}
+		record[len(record)-1] = '\n'
+		_, written := out.Write(record)
+		return cmp.Or(err, written)
+	})
+	return cmp.Or(err, out.Flush())
+}
+
+// arffContent returns a line from its first value on, or nil for a comment.
+func arffContent(line []byte) []byte {
+	if line = bytes.TrimLeft(bytes.TrimSpace(line), arffSeparators); bytes.HasPrefix(line, []byte("%")) {
+		return nil
+	}
+	return line
+}
+
+// denseRow visits the values of a row. Where Weka would find too few or too many,
+// commas alone may separate them, as they do for SciPy.
+func (a *arff) denseRow(line string, visit func(j int, v arffValue) error) error {
+	values, err := splitARFF(line, true)
+	if found := len(values); found != len(a.attributes) || err != nil {
+		if values, err = splitARFF(line, false); err == nil && len(values) != len(a.attributes) {
+			err = fmt.Errorf("the row has %d values for %d attributes; write ? for a missing value, and put quotes around a value with a comma or a space", found, len(a.attributes))
+		}
+	}
+	for j := 0; j < len(values) && err == nil; j++ {
+		err = visit(j, values[j])
+	}
+	return err
+}
+
+func (a *arff) sparseRow(line string, visit func(j int, v arffValue) error) error {
+	values, err := splitARFF(line, true)
+	seen := map[int]bool{}
+	for ; len(values) > 0 && err == nil; values = values[2:] {
+		j, bad := strconv.Atoi(values[0].text)
+		if bad != nil || j < 0 || j >= len(a.attributes) || len(values) == 1 || seen[j] {
+			return fmt.Errorf("%.40q is not a new attribute's number from 0 to %d with a value; write a sparse row as {0 x, 3 y}", values[0].text, len(a.attributes)-1)
+		}
+		seen[j], err = true, visit(j, values[1])
+	}
+	return err
+}
+
+const (
+	arffSeparators = " \t,"
+	arffStops      = arffSeparators + "%{}"
+)
+
+// arffValue is a value as the file writes it. Only an unquoted ? is missing.
+type arffValue struct {
+	text   string
+	quoted bool
+}
+
+// splitARFF returns the values before a comment or a brace. With runs, any run
+// of spaces and commas separates them, and otherwise each comma or tab.
+func splitARFF(line string, runs bool) (values []arffValue, err error) {
+	stops := ",\t%{}"
+	if runs {
+		stops, line = arffStops, strings.TrimLeft(line, arffSeparators)
+	}
+	for line != "" && strings.IndexByte("%{}", line[0]) < 0 {
+		var v arffValue
+		if v, line, err = cutARFF(line, stops); err != nil {
 			return nil, err
 		}
-		fields, line = append(fields, value), strings.TrimSpace(strings.TrimPrefix(rest, ","))
-	}
-	if len(fields) != len(a.names) {
-		return nil, fmt.Errorf("the row has %d values for %d attributes; write ? for a gap, and put quotes around a value with a comma", len(fields), len(a.names))
-	}
-	return fields, nil
-}
-
-func (a *arff) sparseRow(line string) ([]string, error) {
-	fields := slices.Clone(a.zeros)
-	for line = strings.TrimSpace(line); !strings.HasPrefix(line, "}"); line = strings.TrimPrefix(line, ",") {
-		index, rest, _ := arffToken(line, " \t")
-		j, err := strconv.Atoi(index)
-		if err != nil || j < 0 || j >= len(fields) {
-			return nil, fmt.Errorf("%.40q is not an attribute's number from 0 to %d; write a sparse row as {0 x, 3 y}", index, len(fields)-1)
-		}
-		if fields[j], line, err = arffToken(rest, ",}"); err != nil {
-			return nil, err
+		if values, line = append(values, v), strings.TrimSpace(strings.TrimPrefix(line, ",")); runs {
+			line = strings.TrimLeft(line, arffSeparators)
 		}
 	}
-	return fields, nil
+	return values, nil
 }
 
-// arffToken cuts a quoted value from the start of s, or else the text before one of the stops.
-func arffToken(s, stops string) (token, rest string, err error) {
+// cutARFF cuts a quoted value from the start of s, or else the text before one of the stops.
+func cutARFF(s, stops string) (v arffValue, rest string, err error) {
 	if s = strings.TrimSpace(s); s == "" || s[0] != '\'' && s[0] != '"' {
 		end := strings.IndexAny(s, stops)
 		if end < 0 {
 			end = len(s)
 		}
-		return strings.TrimSpace(s[:end]), strings.TrimSpace(s[end:]), nil
+		return arffValue{text: strings.TrimSpace(s[:end])}, strings.TrimSpace(s[end:]), nil
 	}
-	var value []byte
+	var text []byte
 	for i := 1; i < len(s); i++ {
 		c := s[i]
 		if c == s[0] {
-			return string(value), strings.TrimSpace(s[i+1:]), nil
+			return arffValue{string(text), true}, strings.TrimSpace(s[i+1:]), nil
 		}
 		if c == '\\' && i+1 < len(s) {
 			i++
@@ -173,7 +300,7 @@ func arffToken(s, stops string) (token, rest string, err error) {
 				c = ' ' // keeps the row on one line
 			}
 		}
-		value = append(value, c)
+		text = append(text, c)
 	}
-	return "", "", errors.New("a quote is never closed; close it, or put a backslash before it")
+	return v, "", errors.New("a quote is never closed; close it, or put a backslash before it")
 }

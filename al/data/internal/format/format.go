@@ -26,6 +26,7 @@ type Options struct {
 	sheet.Options
 	Encoding  encoding.Encoding
 	Worksheet string
+	Unspread  bool // see sheet.Sheet.Unspread
 }
 
 // Plan is what a format knows about the text that it wrote.
@@ -43,8 +44,8 @@ type Plan struct {
 var (
 	// Excel writes the table in a workbook as delimited text.
 	Excel func(dst io.Writer, file *io.SectionReader, o Options) (Plan, error)
-	// Parquet reads a Parquet file.
-	Parquet func(file *io.SectionReader) (*sheet.Sheet, error)
+	// Parquet reads one Parquet file, or those of a folder.
+	Parquet func(parts []Part, o Options) (*sheet.Sheet, error)
 )
 
 // Written is the options for text that [AppendField] wrote, with a header.

@@ -34,8 +34,10 @@ func Read(path string, o Options) (*sheet.Sheet, error) {
 		return nil, fmt.Errorf("%w at %s; check the name and the folder", fs.ErrNotExist, full)
 	case err != nil:
 		return nil, err
+	case info.IsDir():
+		return readFolder(path, o)
 	case !info.Mode().IsRegular():
-		return nil, errors.New("this is a folder, a pipe or a device; give the path of a file")
+		return nil, errors.New("this is a pipe or a device; give the path of a file")
 	case info.Size() > maxText:
 		return nil, fmt.Errorf("the file is larger than the limit of %d GiB; use a random sample of its rows", maxText>>30)
 	}
@@ -45,10 +47,26 @@ func Read(path string, o Options) (*sheet.Sheet, error) {
 	}
 	defer file.Close()
 	s, err := from(file, info.Size(), o)
-	if now, statErr := file.Stat(); statErr == nil && (now.Size() != info.Size() || !now.ModTime().Equal(info.ModTime())) {
+	if now, statErr := file.Stat(); statErr == nil && changed(info, now) {
 		return nil, errors.New("the file changed while it was being read; try again once it is saved")
 	}
+	if err == nil && s.Spread && !o.Unspread {
+		s.Unspread = func() *sheet.Sheet { return readUnspread(path, info) }
+	}
 	return s, err
+}
+
+func changed(before, now fs.FileInfo) bool {
+	return now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime())
+}
+
+// readUnspread returns nil if the file is no longer the one that was read.
+func readUnspread(path string, before fs.FileInfo) *sheet.Sheet {
+	s, err := Read(path, Options{Unspread: true})
+	if now, statErr := os.Stat(path); err != nil || statErr != nil || changed(before, now) {
+		return nil
+	}
+	return s
 }
 
 func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
@@ -63,7 +81,7 @@ func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
 	case bytes.HasPrefix(head, []byte(npyMagic)):
 		return readNPY(r.file)
 	case isParquet && Parquet != nil:
-		return Parquet(r.file)
+		return Parquet([]Part{{Content: r.file}}, o)
 	case isParquet:
 		return nil, needsPackage("a Parquet file", "parquet")
 	case r.workbook && Excel == nil:

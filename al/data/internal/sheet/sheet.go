@@ -72,6 +72,7 @@ type Layout struct {
 
 	FileSize int64 // 0 if there is no file
 
+	Spread  bool       // some columns are the items of a list
 	Omitted []Constant // the columns of a sparse file that were left out to save memory
 	Series  []string   // an absent column named by one of these and a number is all zeros
 	Indices []int      // of a LIBSVM file: the index of each column after the label

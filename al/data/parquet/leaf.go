@@ -1,0 +1,164 @@
+package parquet
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	pq "github.com/parquet-go/parquet-go"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/sheet"
+)
+
+// leaf is one of the file's columns.
+type leaf struct {
+	table    *table
+	path     []string
+	name     string
+	repeated bool
+	length   int      // of a list that is spread over columns, or else 0
+	classes  []string // that its codes stand for
+	encoder
+
+	// Where the cells say more than the stored values do, row keys rest on those.
+	plain  *encoder
+	stored []float64
+}
+
+func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
+	found, _ := t.files[0].Schema().Lookup(path...)
+	plain := plainEncoder(found.Node.Type())
+	l := &leaf{table: t, path: path, repeated: found.MaxRepetitionLevel > 0, encoder: plain}
+	if n := len(path); l.repeated && n > 2 && path[n-2] == "list" {
+		path = path[:n-2]
+	}
+	l.name = strings.Join(path, ".")
+	if meant, differs := meaningEncoder(found.Node.Type(), l.repeated); differs {
+		l.encoder, l.plain = meant, &plain
+	}
+	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {
+		l.classes, l.plain = t.declared.classes[l.name], &plain
+	}
+	if !l.repeated || !l.numeric || unspread && plain.annotated != nil {
+		return l, nil
+	}
+	var err error
+	if l.length, err = l.commonLength(); l.length > 0 {
+		l.plain = nil
+	}
+	return l, err
+}
+
+// commonLength returns the length of the lists that have items, or 0 if they differ.
+func (l *leaf) commonLength() (length int, err error) {
+	lists := l.table.newCursor(l.path)
+	defer lists.close()
+	for range l.table.rows {
+		items, err := lists.row()
+		if err != nil || len(items) > 0 && length > 0 && len(items) != length {
+			return 0, err
+		}
+		length = max(length, len(items))
+	}
+	return length, nil
+}
+
+func (l *leaf) names() []string {
+	if l.length == 0 {
+		return []string{l.name}
+	}
+	names := make([]string, l.length)
+	for k := range names {
+		names[k] = itemName(l.name, k)
+	}
+	return names
+}
+
+func itemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1) }
+
+func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
+	if l.plain != nil {
+		l.stored = make([]float64, l.table.rows)
+	}
+	c, store := l.table.newCursor(l.path), l.storeValues
+	if l.repeated {
+		store = l.storeLists
+	}
+	return func(first, end int) error { return store(b, c, column, first, end) }, c.close
+}
+
+func (l *leaf) storeValues(b *sheet.Builder, c *cursor, column, row, end int) error {
+	for row < end {
+		values, err := c.values(end - row)
+		if err != nil {
+			return err
+		}
+		for k := range values {
+			v := &values[k]
+			if l.plain != nil {
+				l.scratch = l.plain.append(l.scratch[:0], *v)
+				l.stored[row] = cell.Read(l.scratch, '.').Float()
+			}
+			if l.classes == nil || v.IsNull() {
+				l.set(b, row, column, v)
+			} else if err := l.setClass(b, row, column, v); err != nil {
+				return err
+			}
+			row++
+		}
+	}
+	return nil
+}
+
+func (l *leaf) setClass(b *sheet.Builder, row, column int, v *pq.Value) error {
+	code := v.Int64()
+	if v.Kind() == pq.Int32 {
+		code = int64(v.Int32())
+	}
+	if code < -1 || code >= int64(len(l.classes)) {
+		return &sheet.Error{Row: row, Column: l.name, Err: fmt.Errorf("%d is not the code of one of the %d classes that the file declares; correct it, or write -1 for none", code, len(l.classes))}
+	}
+	if l.scratch = l.scratch[:0]; code >= 0 {
+		l.scratch = append(l.scratch, l.classes[code]...)
+	}
+	b.Text(row, column, l.scratch)
+	return nil
+}
+
+func (l *leaf) storeLists(b *sheet.Builder, c *cursor, column, first, end int) error {
+	for row := first; row < end; row++ {
+		items, err := c.row()
+		if err != nil {
+			return err
+		}
+		for k := range l.length {
+			if items == nil {
+				b.Text(row, column+k, nil)
+			} else {
+				l.set(b, row, column+k, &items[k])
+			}
+		}
+		if l.length > 0 {
+			continue
+		}
+		b.Text(row, column, l.list(items))
+		if l.plain != nil {
+			l.stored[row] = cell.Read(l.plain.list(items), '.').Float()
+		}
+	}
+	return nil
+}
+
+func (l *leaf) finish(s *sheet.Sheet, column int) {
+	switch {
+	case l.classes != nil:
+		s.Columns[column].Declared = sheet.Literal
+	case l.text && !l.repeated:
+		s.Columns[column].Declared = sheet.Text
+	}
+	if l.plain != nil {
+		s.SetStored(column, l.stored)
+	}
+	s.Spread = s.Spread || l.length > 0
+}
