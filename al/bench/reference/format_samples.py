@@ -1,13 +1,15 @@
 """Write the Parquet and Excel samples in al/data with the programs that users have.
 
 Run it from the repository's root. It needs pandas, pyarrow, datasets,
-pyspark, openpyxl and XlsxWriter.
+pyspark, openpyxl, XlsxWriter and LibreOffice.
 """
 
 import datetime
 import decimal
 import importlib
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +103,7 @@ def excel() -> None:
     sheet.append([None, 2.5, None, "b"])
     sheet.append(["south", 0.25, 7, "a"])
     sheet.append([None, 4, 8, None])
-    sheet.append(["Total", "=SUM(B3:B6)"])
+    sheet.append(["Total", 8.25, "=SUM(C3:C6)"])
     for merged in ["A1:D1", "A3:A4", "A5:A6", "B4:C4", "D5:D6"]:
         sheet.merge_cells(merged)
     book.save(EXCEL / "merged.xlsx")
@@ -110,6 +112,11 @@ def excel() -> None:
     frame = library("pandas").DataFrame({"x": X, "twice": doubled, "y": Y})
     for engine in ["openpyxl", "xlsxwriter"]:
         frame.to_excel(EXCEL / f"formulas-{engine}.xlsx", index=False, engine=engine)
+    source = EXCEL / "formulas-openpyxl.xlsx"
+    with tempfile.TemporaryDirectory() as folder:
+        convert = ["soffice", "--headless", "--convert-to", "xlsx", "--outdir", folder]
+        subprocess.run([*convert, str(source)], check=True)
+        shutil.copy(Path(folder, source.name), EXCEL / "formulas-calculated.xlsx")
 
 
 if __name__ == "__main__":

@@ -26,16 +26,9 @@ type encoder struct {
 	scratch   []byte
 }
 
-func annotation(t pq.Type) any {
-	if logical := t.LogicalType(); logical != nil {
-		return logical.Value
-	}
-	return nil
-}
-
 // meaningEncoder returns the encoder for a type whose values [plainEncoder] leaves as they are stored.
-func meaningEncoder(t pq.Type, inList bool) (_ encoder, found bool) {
-	switch logical := annotation(t).(type) {
+func meaningEncoder(annotation any, inList bool) (_ encoder, found bool) {
+	switch logical := annotation.(type) {
 	case *pqformat.Float16Type:
 		number := func(v *pq.Value) float64 { return format.Float16(binary.LittleEndian.Uint16(v.ByteArray())) }
 		return encoder{numeric: true, number: number, annotated: func(dst []byte, v pq.Value) []byte {
@@ -52,7 +45,11 @@ func meaningEncoder(t pq.Type, inList bool) (_ encoder, found bool) {
 
 // plainEncoder returns the encoder on whose text row keys rest, so it must never change.
 func plainEncoder(t pq.Type) encoder {
-	switch logical := annotation(t).(type) {
+	var annotation any
+	if logical := t.LogicalType(); logical != nil {
+		annotation = logical.Value
+	}
+	switch logical := annotation.(type) {
 	case *pqformat.DateType:
 		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
 			return time.Unix(int64(v.Int32())*86400, 0).UTC().AppendFormat(dst, time.DateOnly)

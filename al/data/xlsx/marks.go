@@ -136,5 +136,5 @@ func worksheetXML(book *excelize.File, name string) ([]byte, error) {
 func unsavedError(a area) error {
 	name, _ := excelize.CoordinatesToCellName(a.left+1, a.top+1) // it came from one
 	return fmt.Errorf("cell %s has a formula with no saved value, because the program that wrote the workbook does not calculate; "+
-		"open the workbook in Excel or LibreOffice, recalculate it and save it", name)
+		"open it in Excel, or in LibreOffice and press Ctrl+Shift+F9, and save it", name)
 }

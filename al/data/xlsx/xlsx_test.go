@@ -98,3 +98,29 @@ func ExampleFile() {
 	fmt.Println(table.Features(), table.Classes())
 	// Output: [price discount ordered gift=TRUE] [no yes]
 }
+
+// The sample has a merged title, ranges down and across, and a formula without a value in its total.
+func TestEachCellOfAMergedRangeHasItsValue(t *testing.T) {
+	table := load(t, xlsx.File("testdata/merged.xlsx", data.Label("y")))
+	for i, want := range []string{"north|1.5|2|a [0 1.5 2] 0", "north|2.5|2.5|b [0 2.5 2.5] 1", "south|0.25|7|a [1 0.25 7] 0", "south|4|8|a [1 4 8] 0"} {
+		class, _ := table.Class(i)
+		if got := fmt.Sprint(strings.Join(table.Record(i), "|"), " ", table.Matrix().RawRowView(i), class); got != want {
+			t.Errorf("row %d is %s, want %s", i, got, want)
+		}
+	}
+	const inJournals = "[4c3bb9258c5da7a1 75d427489d9bcd7b 882c364014d6d437 6b706ab647f307db]"
+	if got := fmt.Sprintf("%x", table.Keys()); got != inJournals {
+		t.Errorf("the keys are %s", got)
+	}
+}
+
+func TestAFormulaNeedsASavedValue(t *testing.T) {
+	for _, writer := range []string{"openpyxl", "xlsxwriter"} {
+		if _, err := xlsx.File("testdata/formulas-" + writer + ".xlsx").Load(); err == nil || !strings.Contains(err.Error(), `column "twice": cell B2 has a formula with no saved value`) {
+			t.Errorf("%s: %v", writer, err)
+		}
+	}
+	if got := load(t, xlsx.File("testdata/formulas-calculated.xlsx")).Record(1); fmt.Sprint(got) != "[2.5 5 b]" {
+		t.Errorf("once LibreOffice has saved it, the row is %q", got)
+	}
+}
