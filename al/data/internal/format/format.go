@@ -112,7 +112,7 @@ func needsPackage(what, name string) error {
 
 // convertText unpacks and decodes src, and writes the table in it as delimited text.
 func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, error) {
-	text, head, err := decode(bufio.NewReaderSize(src, int(min(size, bufferSize))+1), MaxExpanded(size), o.Encoding)
+	text, head, err := decode(bufio.NewReaderSize(src, int(min(size, bufferSize))+1), true, o.Encoding)
 	if err == nil {
 		err = checkText(head)
 	}
@@ -126,15 +126,16 @@ func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, err
 	return Plan{Options: o.Options}, err
 }
 
-// decode returns src as UTF-8, unpacked to at most room bytes, and a view of how it begins.
-func decode(src *bufio.Reader, room int64, from encoding.Encoding) (text *bufio.Reader, head []byte, err error) {
+// decode returns src as UTF-8, unpacked within [MaxExpanded] if it is bounded, and a view of how it begins.
+func decode(src *bufio.Reader, bounded bool, from encoding.Encoding) (text *bufio.Reader, head []byte, err error) {
 	text = src
 	if head, err = peek(text); err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
 		var unpacked *gzip.Reader
-		if unpacked, err = gzip.NewReader(text); err != nil {
+		packed := &counter{from: text}
+		if unpacked, err = gzip.NewReader(packed); err != nil {
 			return nil, nil, gzipError(err)
 		}
-		text = bufio.NewReaderSize(&gunzip{unpacked, room}, bufferSize)
+		text = bufio.NewReaderSize(&gunzip{from: unpacked, packed: packed, bounded: bounded}, bufferSize)
 		head, err = peek(text)
 	}
 	if err == nil && (from != nil || len(head) > 0 && head[0] >= 0xef) { // as every byte-order mark starts
@@ -181,16 +182,32 @@ func converter(head []byte, o Options) func(dst io.Writer, text io.Reader, o Opt
 	return nil
 }
 
-// gunzip explains a gzip stream's errors, and stops one that expands without end.
+// gunzip explains a gzip stream's errors, and stops one as soon as it has
+// expanded past the limit for the part that was read.
 type gunzip struct {
-	from io.Reader
-	room int64
+	from     io.Reader
+	packed   *counter
+	unpacked int64
+	bounded  bool
+}
+
+// counter counts the bytes that are read through it.
+type counter struct {
+	from  io.Reader
+	bytes int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.from.Read(p)
+	c.bytes += int64(n)
+	return n, err
 }
 
 func (g *gunzip) Read(p []byte) (int, error) {
 	n, err := g.from.Read(p)
-	if g.room -= int64(n); g.room < 0 {
-		return n, errors.New("the gzip file expands to more than the limit of 200 times its size; if that is right, unpack it first")
+	if g.unpacked += int64(n); g.bounded && g.unpacked > MaxExpanded(g.packed.bytes) {
+		// A bufio.Reader goes on past an error for as long as bytes come with it.
+		return 0, errors.New("the gzip file expands to more than the limit of 200 times its size; if that is right, unpack it first")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = gzipError(err)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
@@ -49,7 +48,7 @@ func delimitedText(r io.Reader, o Options) (io.Reader, error) {
 	if slices.ContainsFunc([]string{npyMagic, parquetMagic, zipMagic}, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }) {
 		return nil, ErrNotDelimited
 	}
-	text, head, err := decode(raw, math.MaxInt64, o.Encoding)
+	text, head, err := decode(raw, false, o.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -8,12 +8,15 @@ import (
 
 // Allowance bounds the memory that a file may expand to, so that no small file
 // exhausts it.
-type Allowance struct{ Floor, Ratio int64 }
+type Allowance struct {
+	Floor, Ratio int64 // bytes, and times the file's size
+	copies       int64 // that the work on it will make
+}
 
 // The allowances for a file's cells, and for the matrix that encodes them.
 var (
-	ForCells  = Allowance{512 << 20, 200}
-	ForMatrix = Allowance{1 << 30, 1000}
+	ForCells  = Allowance{Floor: 512 << 20, Ratio: 200}
+	ForMatrix = Allowance{Floor: 1 << 30, Ratio: 1000, copies: 1}
 )
 
 // Bytes returns the most that a file of the given size may take.
@@ -26,11 +29,11 @@ func (a Allowance) Check(rows, columns int, fileSize int64) error {
 		return err
 	}
 	bytes := 8 * int64(rows) * int64(columns)
-	switch {
+	switch needed := bytes * (1 + a.copies); {
 	case fileSize > 0 && bytes > a.Bytes(fileSize):
 		return fmt.Errorf("%d rows of %d columns are %w", rows, columns, a.Exceeded(fileSize))
-	case !huge.Fits(bytes):
-		return fmt.Errorf("%d rows of %d columns need %d MiB, which is past the limit of this process's memory; use a random sample of the rows, or fewer columns", rows, columns, bytes>>20)
+	case !huge.Fits(needed):
+		return fmt.Errorf("%d rows of %d columns need %d MiB, which is past the limit of this process's memory; use a random sample of the rows, or fewer columns", rows, columns, needed>>20)
 	}
 	return nil
 }
