@@ -58,6 +58,11 @@ func (r recipe) sheet() (*sheet.Sheet, error) {
 }
 
 func (t *Table) readSheet() error {
+	if j := t.recipe.join; j != nil {
+		if err := j.apply(&t.recipe); err != nil {
+			return err
+		}
+	}
 	s, err := t.recipe.sheet()
 	if err != nil {
 		return err

@@ -20,6 +20,7 @@ type recipe struct {
 	read         func(format.Options) (*sheet.Sheet, error)
 	reading      format.Options
 	mistake      error // in an option
+	join         *join // that has yet to set read
 
 	label    string
 	id       string

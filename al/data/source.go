@@ -171,6 +171,9 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // place returns err as an [*Error] about the recipe's table.
 func (r recipe) place(err error) error {
+	if placed, ok := errors.AsType[*Error](err); ok { // by one side of a join
+		return placed
+	}
 	at := &sheet.Error{Row: -1, Err: err}
 	errors.As(err, &at)
 	return &Error{File: cmp.Or(r.origin, r.name), Line: at.Line, Row: at.Row, Column: at.Column, Err: at.Err}

@@ -2,6 +2,8 @@ package data
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -14,8 +16,10 @@ func (e *Encoder) align(s *sheet.Sheet) *sheet.Sheet {
 	}
 	if s.Origin != sheet.NoOrigin && e.Origin != sheet.NoOrigin && s.Origin != e.Origin {
 		header := s.Header()
-		for k, index := range s.Indices {
-			header[1+k] = e.Origin.Name(index)
+		for j, c := range s.Columns {
+			if c.Indexed {
+				header[j] = renumber(c.Name, e.Origin)
+			}
 		}
 		s = s.Renamed(header)
 		s.Origin, s.Omitted = e.Origin, nil
@@ -26,4 +30,20 @@ func (e *Encoder) align(s *sheet.Sheet) *sheet.Sheet {
 		return found
 	}))
 	return s.Restoring(constants)
+}
+
+// renumber returns the name of a LIBSVM column under the other origin. Where
+// indices count from 1, index 0 is c0, since c1 is the label.
+func renumber(name string, to sheet.Origin) string {
+	series := strings.TrimRight(name, "0123456789")
+	n, _ := strconv.Atoi(name[len(series):])
+	switch {
+	case to == sheet.FromZero:
+		n = max(n+1, 2)
+	case n == 2:
+		n = 0
+	default:
+		n--
+	}
+	return series + strconv.Itoa(n)
 }

@@ -40,14 +40,14 @@ func convertLIBSVM(dst io.Writer, src io.Reader, o Options) (Plan, error) {
 		origin, lowest = sheet.FromZero, 0
 	}
 	reduce := WorthReducing(rows, highest+1, o.FileSize)
-	var indices []int
 	var omitted []sheet.Constant
 	names, place := []string{sheet.DefaultName(0)}, make([]int, highest+1)
 	for index := lowest; index <= highest; index++ {
+		name := sheet.DefaultName(index - lowest + 1)
 		if reduce && !used[index] {
-			omitted = append(omitted, sheet.Constant{Name: origin.Name(index), Text: "0"})
+			omitted = append(omitted, sheet.Constant{Name: name, Text: "0"})
 		} else {
-			place[index], indices, names = len(indices), append(indices, index), append(names, origin.Name(index))
+			place[index], names = len(names)-1, append(names, name)
 		}
 	}
 	if err := sheet.ForCells.Check(rows, len(names), o.FileSize); err != nil {
@@ -55,14 +55,17 @@ func convertLIBSVM(dst io.Writer, src io.Reader, o Options) (Plan, error) {
 	}
 	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first."}
 	plan.Options.Header = sheet.Absent
-	plan.Declared = append([]sheet.Declared{sheet.Target}, slices.Repeat([]sheet.Declared{sheet.Numeric}, len(indices))...)
+	plan.Declared = append([]sheet.Declared{sheet.Target}, slices.Repeat([]sheet.Declared{sheet.Numeric}, len(names)-1)...)
 	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
 		s = s.Renamed(names)
-		s.Omitted, s.Series, s.Indices, s.Origin = omitted, []string{"c"}, indices, origin
+		s.Omitted, s.Series, s.Origin = omitted, []string{"c"}, origin
+		for j := range s.Columns {
+			s.Columns[j].Indexed = j > 0
+		}
 		s.Notes = append(s.Notes, NoteOmitted(len(omitted))...)
 		return s, nil
 	}
-	return plan, writeLIBSVM(dst, text, place, len(indices))
+	return plan, writeLIBSVM(dst, text, place, len(names)-1)
 }
 
 // writeLIBSVM writes a line for each line of text, with the value of each index at its place after the label.

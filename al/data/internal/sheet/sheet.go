@@ -75,7 +75,6 @@ type Layout struct {
 	Spread  bool       // some columns are the items of a list
 	Omitted []Constant // the columns of a sparse file that were left out to save memory
 	Series  []string   // an absent column named by one of these and a number is all zeros
-	Indices []int      // of a LIBSVM file: the index of each column after the label
 	Origin  Origin     // of a LIBSVM file
 }
 
@@ -88,17 +87,6 @@ const (
 	FromZero
 	FromOne
 )
-
-// Name returns the name of the column that has an index.
-func (o Origin) Name(index int) string {
-	switch {
-	case o == FromZero:
-		return DefaultName(index + 1)
-	case index == 0:
-		return "index 0"
-	}
-	return DefaultName(index)
-}
 
 // Declared is the type that a file's format gives a column, which beats any guess.
 // A format sets Column.Declared on the finished sheet, or lists it in its plan.
@@ -133,6 +121,7 @@ type Column struct {
 	Name     string
 	Unnamed  bool // the header has a blank here
 	Repeated bool // the header has this name more than once
+	Indexed  bool // its name ends in a number that follows from a LIBSVM index
 	Declared Declared
 	Counts   [4]int  // cells by cell.Kind; those of numbers are not kept, see Sheet.Count
 	Orders   [4]int  // dates by cell.Order

@@ -30,7 +30,8 @@ func (s *Sheet) Plain() bool {
 // view returns column j in a form that another sheet of as many rows can hold.
 func (s *Sheet) view(j int) Column {
 	c := s.Columns[j]
-	c.view, c.text = s.Cells(j), func(row int) string { return s.Cell(row, j) }
+	c.view, c.stored, c.Unclear = s.Cells(j), Cells{}, nil
+	c.text = func(row int) string { return s.Cell(row, j) }
 	return c
 }
 
@@ -74,24 +75,34 @@ func (s *Sheet) Copying(from map[int][]Place) *Sheet {
 }
 
 // Beside returns s followed by some columns of another sheet. Row i takes the
-// other's row partners[i], or missing values if that is negative. With nil, it takes row i.
-func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) *Sheet {
+// other's row partners[i], or missing values if that is negative.
+func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, error) {
+	wider := *s
+	if wider.FileSize += other.FileSize; s.FileSize == 0 || other.FileSize == 0 {
+		wider.FileSize = 0
+	}
+	if err := CheckSize(s.Rows, len(s.Columns)+len(columns)); err != nil {
+		return nil, err
+	}
 	added := make([]Column, len(columns))
 	for k, j := range columns {
 		added[k] = other.view(j)
 	}
-	if partners != nil {
-		other.gather(added, partners)
+	inPlace := s.Rows == other.Rows
+	for i, partner := range partners {
+		inPlace = inPlace && int(partner) == i
 	}
-	wider := *s
+	if !inPlace {
+		if err := ForMatrix.Check(s.Rows, len(columns), wider.FileSize); err != nil {
+			return nil, err
+		}
+		gather(added, partners)
+	}
 	wider.Columns = slices.Concat(s.Columns, added)
 	wider.record = func(row int) []string {
 		record := append(s.Record(row), make([]string, len(columns))...)
-		if partners != nil {
-			row = int(partners[row])
-		}
-		if row >= 0 {
-			theirs := other.Record(row)
+		if partners[row] >= 0 {
+			theirs := other.Record(int(partners[row]))
 			for k, j := range columns {
 				record[len(s.Columns)+k] = theirs[j]
 			}
@@ -101,14 +112,11 @@ func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) *Sheet {
 	if wider.Decimal = cmp.Or(s.Decimal, other.Decimal); other.Decimal != 0 && other.Decimal != wider.Decimal {
 		wider.Decimal = 0
 	}
-	if wider.FileSize += other.FileSize; s.FileSize == 0 || other.FileSize == 0 {
-		wider.FileSize = 0
-	}
-	return &wider
+	return &wider, nil
 }
 
-// gather makes views of s hold the given rows.
-func (s *Sheet) gather(views []Column, rows []int32) {
+// gather makes views hold the given rows of theirs.
+func gather(views []Column, rows []int32) {
 	width, complete := len(views), !slices.Contains(rows, -1)
 	values := huge.Floats(len(rows) * width)
 	for i, row := range rows {
@@ -120,7 +128,7 @@ func (s *Sheet) gather(views []Column, rows []int32) {
 	}
 	for k := range views {
 		c, text := &views[k], views[k].text
-		c.view, c.stored = Cells{values[k:], width}, Cells{}
+		c.view = Cells{values[k:], width}
 		c.text = func(row int) string {
 			if rows[row] < 0 {
 				return ""
