@@ -14,6 +14,7 @@ const (
 	LabelColumn  = Prefix + "label"
 	SourceColumn = Prefix + "source"
 	ProbaPrefix  = Prefix + "p_"
+	RolesPrefix  = Prefix + "roles:" // an empty column, whose name says how to read the others
 )
 
 // The values of [SourceColumn].
@@ -25,15 +26,19 @@ const (
 // Labelled is the layout of a table's rows with their classes and probabilities.
 type Labelled struct {
 	header, classes []string
-	own             []int // the table's columns, less those that an earlier export added
+	own             []int    // the table's columns, less those that an earlier export added
+	roles           []string // the column of roles, or nothing
 }
 
-// NewLabelled returns the layout for a table with this header.
+// NewLabelled returns the layout for a table with this header, which is
+// its ExportHeader if the file is to be read as a table again.
 func NewLabelled(header, classes []string) Labelled {
 	l := Labelled{header: header, classes: classes}
 	for j, name := range header {
 		if !strings.HasPrefix(name, Prefix) {
 			l.own = append(l.own, j)
+		} else if strings.HasPrefix(name, RolesPrefix) {
+			l.roles = []string{name}
 		}
 	}
 	return l
@@ -41,7 +46,7 @@ func NewLabelled(header, classes []string) Labelled {
 
 // Own returns the cells of a record or the header, less those that an earlier export added.
 func (l Labelled) Own(cells []string) []string {
-	own := make([]string, 0, len(l.own)+2+len(l.classes))
+	own := make([]string, 0, len(l.own)+3+len(l.classes))
 	for _, j := range l.own {
 		own = append(own, cells[j])
 	}
@@ -54,7 +59,7 @@ func (l Labelled) Header() []string {
 	for _, class := range l.classes {
 		header = append(header, ProbaPrefix+class)
 	}
-	return header
+	return append(header, l.roles...)
 }
 
 // Line returns the cells for a record. Its given class may be empty, and its probabilities nil.
@@ -71,5 +76,5 @@ func (l Labelled) Line(record []string, given string, proba []float64) []string 
 	for _, p := range proba {
 		cells = append(cells, Number(p))
 	}
-	return append(cells, make([]string, len(l.classes)-len(proba))...)
+	return append(cells, make([]string, len(l.classes)-len(proba)+len(l.roles))...)
 }

@@ -41,3 +41,17 @@ func TestCSVKeepsLinesInOrderAcrossChunks(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTwoCellsAreWrittenAlike(t *testing.T) {
+	cells := []string{""}
+	for _, cell := range []string{"", "'", "''", " ", "' ", " '"} {
+		for _, rest := range []string{"=x", "+", "-1", "@ann", "quoted", ""} {
+			cells = append(cells, cell+rest)
+		}
+	}
+	for _, cell := range cells {
+		if written := Text(cell); Untext(written) != cell || isFormula(written) {
+			t.Errorf("%q became %q and then %q", cell, written, Untext(written))
+		}
+	}
+}

@@ -14,27 +14,31 @@ var signedNumber = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Text returns the cell with an apostrophe in front if a spreadsheet would run
-// it as a formula. Signed numbers stay as they are.
+// it as a formula. Signed numbers stay as they are. A formula after apostrophes
+// gets one more, so that no two cells are written alike.
 func Text(cell string) string {
-	rest := strings.TrimLeft(cell, " \t\r\n")
-	switch {
-	case rest == "" || !strings.ContainsRune("=+-@", rune(rest[0])):
-		return cell
-	case rest[0] == '+' || rest[0] == '-':
-		// The first test spares most numbers the pattern.
-		if len(rest) > 1 && !strings.ContainsFunc(rest[1:], func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) || signedNumber().MatchString(rest) {
-			return cell
-		}
+	if isFormula(strings.TrimLeft(cell, "'")) {
+		return "'" + cell
 	}
-	return "'" + cell
+	return cell
 }
 
 // Untext is the inverse of [Text], for cells that come back.
 func Untext(cell string) string {
-	if bare := strings.TrimPrefix(cell, "'"); Text(bare) == cell {
-		return bare
+	if strings.HasPrefix(cell, "'") && isFormula(strings.TrimLeft(cell, "'")) {
+		return cell[1:]
 	}
 	return cell
+}
+
+func isFormula(cell string) bool {
+	rest := strings.TrimLeft(cell, " \t\r\n")
+	if rest == "" || rest[0] != '+' && rest[0] != '-' {
+		return rest != "" && (rest[0] == '=' || rest[0] == '@')
+	}
+	// The first test spares most numbers the pattern.
+	digits := len(rest) > 1 && !strings.ContainsFunc(rest[1:], func(r rune) bool { return r != '.' && (r < '0' || r > '9') })
+	return !digits && !signedNumber().MatchString(rest)
 }
 
 // Number returns v to six digits, or nothing for NaN.

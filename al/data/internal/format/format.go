@@ -1,6 +1,6 @@
 // Package format recognises a file by its content and reads it into a sheet.
 //
-// ARFF, LIBSVM and Excel are first rewritten as delimited text, so that one
+// JSON, ARFF, LIBSVM and Excel are first rewritten as delimited text, so that one
 // parser and one cache serve them all. NumPy and Parquet files hold their
 // numbers ready for use, and need neither.
 package format
@@ -91,10 +91,7 @@ var unreadable = []struct{ magic, advice string }{
 	{"<!doctype", "this is a web page; download the raw file"},
 	{"<html", "this is a web page; download the raw file"},
 	{"<?xml", "this is XML; export the table as CSV"},
-	{`{"`, jsonAdvice}, {"{\n", jsonAdvice}, {"[{", jsonAdvice}, {"[\n", jsonAdvice},
 }
-
-const jsonAdvice = "this is JSON; export the table as CSV"
 
 // isWorkbook reports whether a file is a zip archive that lists worksheets.
 func isWorkbook(file *io.SectionReader, head []byte) bool {
@@ -174,6 +171,8 @@ func checkText(head []byte) error {
 // converter returns what rewrites a text as delimited text, or nil if it is that already.
 func converter(head []byte, o Options) func(dst io.Writer, text io.Reader, o Options) (Plan, error) {
 	switch {
+	case isJSON(head):
+		return convertJSON
 	case isARFF(head):
 		return convertARFF
 	case o.Separator == 0 && isLIBSVM(head):

@@ -15,7 +15,7 @@ import (
 const pieceSize = 4 << 20
 
 // ErrNotDelimited is the error for a stream in a format that only [Read] takes.
-var ErrNotDelimited = errors.New("only delimited text can be streamed, and not ARFF, LIBSVM, NumPy, Parquet, Excel or a zip archive; " +
+var ErrNotDelimited = errors.New("only delimited text can be streamed, and not JSON, ARFF, LIBSVM, NumPy, Parquet, Excel or a zip archive; " +
 	"save the table as CSV, or read it whole with data.File")
 
 // Pieces reads delimited text of any length in bounded memory, as [sheet.Pieces]

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
@@ -24,7 +25,10 @@ type vote struct {
 }
 
 // evidence counts numbers by cell.Evidence.
-type evidence [5]int
+type evidence [bare + 1]int
+
+// bare counts the whole numbers from 10 to 999, which suggest that a 1.200 beside them is 1200.
+const bare = cell.EitherComma + 1
 
 // majority returns the mark that most numbers show, or 0.
 func (e evidence) majority() byte {
@@ -67,7 +71,7 @@ func (v *vote) countRows(s *Sheet) {
 			if v.settled() {
 				break
 			}
-			if bytes.IndexByte(row, '.') < 0 && bytes.IndexByte(row, ',') < 0 {
+			if v.table[cell.EitherPoint] == 0 && bytes.IndexByte(row, '.') < 0 && bytes.IndexByte(row, ',') < 0 {
 				continue
 			}
 		}
@@ -75,10 +79,13 @@ func (v *vote) countRows(s *Sheet) {
 		v.lastRow = i
 		_, _ = s.Dialect.fields(row, 0, func(from, to int, _ bool) bool { // the row was checked when it was found
 			text := cell.Trim(row[from:to])
-			_, shown, _ := cell.ParseNumber(text, '.')
+			value, shown, _ := cell.ParseNumber(text, '.')
+			if shown == cell.NoMark && 10 <= math.Abs(value) && math.Abs(value) < 1000 {
+				shown = bare
+			}
 			v.columns[j][shown]++
 			v.table[shown]++
-			if v.unclear[j] == nil && v.needsEvidence(shown) {
+			if v.unclear[j] == nil && (v.needsEvidence(shown) || shown == cell.EitherPoint && v.separator != ',') {
 				v.unclear[j] = &Level{Text: string(text), First: i}
 			}
 			j++
@@ -105,6 +112,12 @@ func (v *vote) needsEvidence(e cell.Evidence) bool {
 	return (e == cell.EitherPoint || e == cell.EitherComma) && v.usual == 0
 }
 
+// doubts reports whether a column with this evidence is unclear unless some number shows a mark.
+func (v *vote) doubts(e evidence) bool {
+	return e[cell.EitherPoint] > 0 && (v.needsEvidence(cell.EitherPoint) || e[bare] > 0 && v.usual == 0) ||
+		e[cell.EitherComma] > 0 && v.needsEvidence(cell.EitherComma)
+}
+
 // shown returns the mark that an option or the numbers give column j, or 0.
 func (v *vote) shown(j int) byte { return cmp.Or(v.given, v.columns[j].majority(), v.table.majority()) }
 
@@ -121,7 +134,7 @@ func (v *vote) declare(s *Sheet) []byte {
 	var majorities []byte
 	marks := make([]byte, len(v.columns))
 	for j, e := range v.columns {
-		if marks[j] = v.mark(j); v.shown(j) == 0 {
+		if marks[j] = v.mark(j); v.shown(j) == 0 && v.doubts(e) {
 			s.Columns[j].Unclear = v.unclear[j]
 		}
 		if mark := e.majority(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {

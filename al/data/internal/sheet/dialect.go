@@ -12,6 +12,10 @@ import (
 type Dialect struct {
 	Separator byte
 	Runs      bool // a run of separators is one; if they are spaces, tabs count too
+
+	// Tabs is the number in a row of tab-separated text, if known. Many programs
+	// write such text without quoting, so that a cell may start with a lone quote.
+	Tabs int
 }
 
 const quoteAdvice = "a quotation mark opens a cell here and none closes it; remove it, or double it and put the cell in quotes"
@@ -65,12 +69,13 @@ func (d Dialect) field(text []byte, p int) (from, to, end int, err error) {
 		for end = to + 1; end < len(text) && text[end] == ' ' && d.Separator != ' '; {
 			end++
 		}
-		if to < len(text) && (endsLine(text, end) || d.separates(text[end])) {
-			return open + 1, to, end, nil
-		}
-		if to == len(text) {
+		switch {
+		case d.Tabs > 0 && d.isStray(text, open, to):
+		case to == len(text):
 			err = errOpenQuote
-		} else if bytes.ContainsAny(text[open:to], "\r\n") {
+		case endsLine(text, end) || d.separates(text[end]):
+			return open + 1, to, end, nil
+		case bytes.ContainsAny(text[open:to], "\r\n"):
 			err = errQuote
 		}
 	}
@@ -78,6 +83,35 @@ func (d Dialect) field(text []byte, p int) (from, to, end int, err error) {
 		end++
 	}
 	return p, end, end, err
+}
+
+// isStray reports whether the quote at open is part of its cell: up to the one
+// that would close it, it runs past that cell, over lines that are each a whole row.
+func (d Dialect) isStray(text []byte, open, closing int) bool {
+	const enough = 20 // lines
+	if closing < len(text) && !bytes.ContainsAny(text[open:closing], "\t\r\n") {
+		return false
+	}
+	for p, lines := bytes.LastIndexAny(text[:open], "\r\n")+1, 0; p <= closing && lines < enough; p++ {
+		start := p
+		for !endsLine(text, p) {
+			p++
+		}
+		if p > start {
+			if lines++; bytes.Count(text[start:p], []byte("\t")) != d.Tabs {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// unquote returns what the content of a field stands for.
+func unquote(content []byte, quoted bool) []byte {
+	if quoted && bytes.IndexByte(content, '"') >= 0 {
+		return bytes.ReplaceAll(content, []byte(`""`), []byte(`"`))
+	}
+	return content
 }
 
 // closingQuote returns the position of the first quote from p on that is not doubled, or len(text).

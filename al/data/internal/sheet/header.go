@@ -18,6 +18,7 @@ type heading struct {
 	sample
 	quantity []bool
 	span     int // columns that hold anything
+	named    int // cells of the header, blank or not
 }
 
 func newHeading(s sample) heading {
@@ -74,9 +75,9 @@ func (h heading) recurs(i, j int) bool {
 
 // names reports whether row i has the given column name.
 func (h heading) names(i int, name string) bool {
-	key := cell.FoldName(name)
+	key, numbered := cell.FoldName(name), countsFromZero(h.rows[i]) && i == h.remarks
 	for j, text := range h.rows[i].texts {
-		if key != "" && h.rows[i].kinds[j] != cell.Number && cell.FoldName(text) == key && !h.recurs(i, j) {
+		if key != "" && cell.FoldName(text) == key && (h.rows[i].kinds[j] == cell.Number && numbered || h.rows[i].kinds[j] != cell.Number && !h.recurs(i, j)) {
 			return true
 		}
 	}
@@ -96,13 +97,42 @@ func evenSteps(r sampleRow) (numbers []float64) {
 	return numbers
 }
 
-// numbersColumns reports whether row i, alone among the rows, is a series that
-// names columns: pandas' 0, 1, 2, or a longer one such as years or wavelengths.
+// countsFromZero reports whether the numbers in r are 0, 1, …, as pandas names columns.
+func countsFromZero(r sampleRow) bool {
+	series := evenSteps(r)
+	return len(series) > 1 && series[0] == 0 && series[1] == 1 && slices.Contains(r.texts, "0")
+}
+
+// numbersColumns reports whether row i is a series that names columns: pandas'
+// 0, 1, 2, or a longer one such as years or wavelengths.
 func (h heading) numbersColumns(i int) bool {
-	series := evenSteps(h.rows[i])
-	pandas := len(series) > 1 && series[0] == 0 && series[1] == 1 && (len(series) > 2 || h.rows[i].texts[0] == "")
-	return (pandas || len(series) >= 6) && i+1 < len(h.rows) &&
-		!slices.ContainsFunc(h.rows[i+1:], func(r sampleRow) bool { return len(evenSteps(r)) >= len(series) })
+	r, body := h.rows[i], h.rows[i+1:]
+	series, alike, novel := evenSteps(r), 0, 0
+	for _, other := range body {
+		if len(evenSteps(other)) >= len(series) {
+			alike++
+		}
+	}
+	for j := range r.texts {
+		if !h.recurs(i, j) {
+			novel++
+		}
+	}
+	switch {
+	case len(body) == 0:
+		return false
+	case !countsFromZero(r):
+		return len(series) >= 6 && alike == 0
+	case len(series) > 2 || r.texts[0] == "":
+		return alike == 0 || novel > 0 && 2*alike < len(body)
+	}
+	// Two small numbers are a likely row, unless no other row writes a number so.
+	return len(r.texts) == 2 && !slices.ContainsFunc(body, func(other sampleRow) bool { return slices.ContainsFunc(other.texts, isInteger) })
+}
+
+func isInteger(text string) bool {
+	_, err := strconv.Atoi(text)
+	return err == nil
 }
 
 // ordinary reports whether any cell of row i appears again further down its column.
@@ -162,15 +192,6 @@ func (h heading) isTitle(r sampleRow) bool {
 	return !h.wide(r) && r.kinds[0] == cell.Word && (words > 0 || numbers == 0 && r.width != h.width)
 }
 
-// isUnits reports whether row i, below the header, gives units and not values.
-func (h heading) isUnits(i int) bool {
-	r := h.rows[i]
-	numbers, words := h.count(r)
-	_, distinct := r.filled()
-	dashes := slices.Contains(r.texts, "-") // for "no unit"
-	return numbers == 0 && (words >= 2 || dashes && (words == 1 || distinct == 1)) && !h.ordinary(i)
-}
-
 // isFooter reports whether r, at the end of the file, is a remark or a total.
 func (h heading) isFooter(r sampleRow) bool {
 	first := r.texts[0]
@@ -182,13 +203,16 @@ func (h heading) isFooter(r sampleRow) bool {
 }
 
 // begin names the columns of s, and returns the first row of data, which may be len(h.rows).
-func (h heading) begin(s *Sheet, o Options) (int, error) {
-	header := -1
+func (h *heading) begin(s *Sheet, o Options) (int, error) {
+	header, top := -1, -1
 	switch o.Header {
 	case Present:
 		header = 0
 	case Detect:
 		header = h.header(o.Label)
+		if top = h.twoLines(); header < 0 {
+			header = top
+		}
 	}
 	if header < 0 {
 		first := 0
@@ -202,17 +226,25 @@ func (h heading) begin(s *Sheet, o Options) (int, error) {
 		}
 		return first, nil
 	}
-	s.noteSkipped(h.rows[:header], "above the header")
+	above, first := header, header+1
+	twoLines := top >= 0 && (header == top || header == top+1)
+	if twoLines {
+		above, first = top, top+2
+	}
+	s.noteSkipped(h.rows[:above], "above the header")
 	if o.Header == Detect && h.isData(h.rows[header]) {
 		s.Notes = append(s.Notes, "The first line was taken for the header although it holds numbers; data.Header(false) says otherwise.")
 	}
-	first := header + 1
-	if o.Header == Detect && first < len(h.rows) && h.isUnits(first) {
-		s.noteSkipped(h.rows[first:first+1], "below the header")
+	below := first
+	for o.Header == Detect && first < min(len(h.rows), header+3) && h.describes(first, first == header+1) {
 		first++
 	}
+	s.noteSkipped(h.rows[below:first], "below the header")
 	names := h.columnNames(h.rows[header], h.rows[first:])
-	if !utf8.ValidString(strings.Join(names, "")) {
+	if h.named = h.rows[header].width; twoLines {
+		s.FullNames, s.Notes = fullNames(h.rows[top].texts, h.rows[top+1].texts), append(s.Notes, "The header has two lines.")
+	}
+	if !utf8.ValidString(strings.Join(slices.Concat(names, s.FullNames), "")) {
 		return 0, LineErrorf(lineAt(s.Text, h.rows[header].start), "%w", errEncoding)
 	}
 	s.Columns = Name(names)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
 )
 
 // Presence says whether a file has a header.
@@ -29,6 +31,7 @@ type Options struct {
 	Label        string // a name that marks its row as the header
 	FileSize     int64  // bounds the memory that the cells may take; 0 if there is no file
 	Exact        bool   // a program wrote the text, and each line is a row
+	Numbered     bool   // each row has one more cell than the header, its line in the file that the text was made from
 }
 
 // ErrEmpty is the error for a table without rows.
@@ -60,7 +63,39 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if s.Rows == 0 || len(s.Columns) == 0 {
 		return nil, ErrEmpty
 	}
-	return s, s.readCells(newVote(s, o), done)
+	columns := slices.Clone(s.Columns)
+	err = s.readCells(newVote(s, o), done)
+	if err != nil && h.named > len(columns) { // a row below the sample may fill an unnamed column
+		s.Columns = columns
+		s.widen(h, s.widest(p))
+		err = s.readCells(newVote(s, o), done)
+	}
+	return s, err
+}
+
+// widest returns the most cells that any row from p on fills.
+func (s *Sheet) widest(p int) (most int) {
+	for finder := s.Dialect.rows(s.Text, p); ; {
+		start, end, err := finder.next()
+		if err != nil || start == end { // the full pass reports the error
+			return most
+		}
+		n := 0
+		_, _ = s.Dialect.fields(s.Text[:end], start, func(from, to int, _ bool) bool {
+			if n++; len(cell.Trim(s.Text[from:to])) > 0 {
+				most = max(most, n)
+			}
+			return true
+		})
+	}
+}
+
+// widen gives s up to so many columns, as far as the header has blank cells for them.
+func (s *Sheet) widen(h heading, columns int) {
+	known := len(s.Columns)
+	if s.Spare = max(0, min(columns, h.named, MaxColumns)-known); s.Spare > 0 {
+		s.Columns = append(s.Columns, Name(append(s.Header(), make([]string, s.Spare)...))[known:]...)
+	}
 }
 
 // sampleTable returns the first rows after the skipped lines and any sep= line.
@@ -80,10 +115,10 @@ func (s *Sheet) readHeading(sampled sample, o Options) (h heading, p int, err er
 		_, _, err := sampled.Dialect.rows(s.Text, sampled.start).next()
 		return h, 0, cmp.Or(err, ErrEmpty)
 	}
-	if err := CheckSize(1, sampled.width); err != nil {
+	if err := CheckSize(1, sampled.width); err != nil && !o.Numbered {
 		return h, 0, err
 	}
-	s.Dialect, h = sampled.Dialect, newHeading(sampled)
+	s.Dialect, s.Numbered, h = sampled.Dialect, o.Numbered, newHeading(sampled)
 	first, err := h.begin(s, o)
 	if first == 0 {
 		return h, sampled.start, err
@@ -93,9 +128,9 @@ func (s *Sheet) readHeading(sampled sample, o Options) (h heading, p int, err er
 
 // readCells gives values to the rows that were found.
 func (s *Sheet) readCells(v *vote, done func([]byte)) error {
-	if s.Rows*len(s.Columns) > len(s.Text)+1 { // a cell takes a byte, so some row is short: find it before making room
+	if needed := len(s.Columns) - s.Spare; s.Rows*needed > len(s.Text)+1 { // a cell takes a byte, so some row is short: find it before making room
 		for i := range s.Rows {
-			if s.Dialect.width(s.row(i)) < len(s.Columns) {
+			if s.Dialect.width(s.row(i)) < needed {
 				return s.widthError(i)
 			}
 		}

@@ -69,6 +69,11 @@ func (st *stream) begin() error {
 		case len(s.Columns) == 0:
 			return ErrEmpty
 		}
+		if last {
+			s.widen(h, s.widest(p))
+		} else { // any row to come may fill an unnamed column
+			s.widen(h, h.named)
+		}
 		st.layout, st.heading, st.offset = s.Layout, h, 0 // the heading's positions count from here
 		st.discard(p)
 		return nil
@@ -116,6 +121,9 @@ func (st *stream) cut(text []byte, last bool) (*Sheet, error) {
 			last = last && err == nil && start == end
 			break
 		}
+	}
+	if s.Last = last; !last && s.Dialect.Tabs > 0 && s.Rows > 0 && err == nil && bytes.IndexByte(s.row(s.Rows-1), '"') >= 0 {
+		s.Rows, s.Starts = s.Rows-1, s.Starts[:s.Rows] // the next line may show that its quote is no stray
 	}
 	if !st.options.Exact {
 		if footer := s.dropFooter(st.heading); last {

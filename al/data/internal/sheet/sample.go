@@ -101,6 +101,10 @@ func (d Dialect) sample(text []byte, p int) sample {
 			break
 		}
 	}
+	if d == (Dialect{Separator: '\t'}) && s.width > 1 {
+		d.Tabs = s.width - 1
+		return d.sample(text, p)
+	}
 	return s
 }
 
@@ -130,9 +134,9 @@ func (s sample) score() float64 {
 // sniff returns the sample in the dialect that fits the text best. The order
 // of the candidates breaks ties: in 1,5;2,5 the commas are decimal marks.
 func sniff(text []byte, p int, separator byte) sample {
-	candidates := []Dialect{{';', false}, {'\t', false}, {'|', false}, {',', false}, {'\t', true}, {' ', true}}
+	candidates := []Dialect{{Separator: ';'}, {Separator: '\t'}, {Separator: '|'}, {Separator: ','}, {Separator: '\t', Runs: true}, {Separator: ' ', Runs: true}}
 	if separator != 0 {
-		return Dialect{separator, separator == ' '}.sample(text, p)
+		return Dialect{Separator: separator, Runs: separator == ' '}.sample(text, p)
 	}
 	head := text[p:min(len(text), p+sampleBytes)]
 	var best sample

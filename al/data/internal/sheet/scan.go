@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -24,7 +23,7 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	var failure error
 	failedRow := s.Rows // the first, whichever core meets it
 	parallel.Workers(s.Rows, 1+1<<17/s.Stride, func() func(lo, hi int) {
-		w := &scanner{Sheet: s, marks: marks, tallies: make([]tally, s.Stride)}
+		w := &scanner{Sheet: s, marks: marks, lengths: make([]int, s.Stride), tallies: make([]tally, s.Stride)}
 		mu.Lock()
 		defer mu.Unlock()
 		scanners = append(scanners, w)
@@ -48,6 +47,7 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	for j := range s.Columns {
 		var tallies []*tally
 		for _, w := range scanners {
+			w.tallies[j].lengths += w.lengths[j]
 			tallies = append(tallies, &w.tallies[j])
 		}
 		s.Columns[j].sum(tallies)
@@ -59,23 +59,26 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 type scanner struct {
 	*Sheet
 	marks   []byte
+	lengths []int // of the numbers that no tally saw
 	tallies []tally
 }
 
 func (w *scanner) row(i int) error {
 	d, text, out := w.Dialect, w.Text, w.Values[i*w.Stride:][:w.Stride]
-	marks := w.marks[:len(out)]
+	marks, lengths := w.marks[:len(out)], w.lengths[:len(out)]
 	p, more := d.skipRun(text, int(w.Starts[i])), true
 	for j, mark := range marks {
-		if !more {
+		if !more && j < len(out)-w.Spare { // past the row's end, each field is empty
 			return w.widthError(i)
 		}
 		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
 			if c := text[p+n]; c == d.Separator && !d.Runs {
 				out[j], p = v, p+n+1
+				lengths[j] += n * n
 				continue
 			} else if c == '\n' || c == '\r' || d.separates(c) {
 				out[j] = v
+				lengths[j] += n * n
 				p, more = d.after(text, p+n)
 				continue
 			}
@@ -83,23 +86,20 @@ func (w *scanner) row(i int) error {
 		if p < len(text) && text[p] == '"' {
 			if v, n := cell.Scan(text[p+1:], mark); n > 0 && text[p+1+n] == '"' && text[p+2+n] == d.Separator {
 				out[j] = v
+				lengths[j] += n * n
 				p, more = d.after(text, p+2+n)
 				continue
 			}
 		}
 		from, to, end, _ := d.field(text, p) // findRows checked the quotes
-		content := text[from:to]
-		if from > p && bytes.IndexByte(content, '"') >= 0 {
-			content = bytes.ReplaceAll(content, []byte(`""`), []byte(`"`))
-		}
-		c, valid := w.tallies[j].read(content, mark, i)
+		c, valid := w.tallies[j].read(unquote(text[from:to], from > p), mark, i)
 		if !valid {
 			return w.Errorf(i, j, "%w", errEncoding)
 		}
 		out[j] = c.Float()
 		p, more = d.after(text, end)
 	}
-	for more {
+	for more && !w.Numbered {
 		from, to, end, _ := d.field(text, p)
 		if len(cell.Trim(text[from:to])) > 0 {
 			return w.widthError(i)
@@ -111,9 +111,11 @@ func (w *scanner) row(i int) error {
 
 // tally counts the cells of one column that one core has read.
 type tally struct {
-	counts, orders [4]int
-	levels         map[cell.Cell]*Level
-	spellings      map[uint64]*Level // by the hash of the untrimmed text: a short cut to levels
+	counts, orders      [4]int
+	lengths             int
+	markers, apostrophe bool
+	levels              map[string]*Level
+	spellings           map[uint64]*Level // by the hash of the untrimmed text: a short cut to levels
 }
 
 // read returns the cell for text, counts it, and reports whether it is UTF-8.
@@ -134,22 +136,33 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 	}
 	trimmed := cell.Trim(text)
 	if v, n := cell.Scan(trimmed[:cap(trimmed)], mark); n > 0 && n == len(trimmed) {
+		t.lengths += n * n
 		return cell.Of(v), true
 	}
 	c = cell.Read(trimmed, mark)
 	t.counts[c.Kind()]++
-	if c.Kind() == cell.Date {
+	switch c.Kind() {
+	case cell.Date:
 		t.orders[c.Order()]++
+		fallthrough
+	case cell.Number:
+		t.lengths += len(trimmed) * len(trimmed)
+	case cell.Gap:
+		t.markers = t.markers || len(trimmed) > 0
+	case cell.Word:
+		t.apostrophe = t.apostrophe || trimmed[0] == '\''
 	}
 	if c.Kind() == cell.Word && remembering {
 		if t.levels == nil {
-			t.levels, t.spellings, hash = map[cell.Cell]*Level{}, map[uint64]*Level{}, xxh3.Hash(text)
+			t.levels, t.spellings, hash = map[string]*Level{}, map[uint64]*Level{}, xxh3.Hash(text)
 		}
-		if t.levels[c] == nil {
-			t.levels[c] = &Level{Cell: c, Text: string(trimmed), First: row}
+		level := t.levels[string(trimmed)]
+		if level == nil {
+			level = &Level{Cell: c, Text: string(trimmed), First: row}
+			t.levels[level.Text] = level
 		}
-		if t.levels[c].Count++; len(t.spellings) < 2*MaxLevels {
-			t.spellings[hash] = t.levels[c]
+		if level.Count++; len(t.spellings) < 2*MaxLevels {
+			t.spellings[hash] = level
 		}
 	}
 	return c, c.Kind() != cell.Word || utf8.Valid(text)
@@ -157,18 +170,19 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 
 // sum combines what the cores saw, in a way that does not depend on how they shared the rows.
 func (c *Column) sum(tallies []*tally) {
-	levels := map[cell.Cell]Level{}
+	levels := map[string]Level{}
 	for _, t := range tallies {
 		for k := cell.Gap; k <= cell.Date; k++ {
 			c.Counts[k] += t.counts[k]
 		}
+		c.Lengths, c.Markers, c.Apostrophe = c.Lengths+t.lengths, c.Markers || t.markers, c.Apostrophe || t.apostrophe
 		for k, n := range t.orders {
 			c.Orders[k] += n
 		}
 		for key, l := range t.levels {
 			level, known := levels[key]
 			if !known || l.First < level.First {
-				level.Cell, level.Text, level.First = key, l.Text, l.First
+				level.Cell, level.Text, level.First = l.Cell, l.Text, l.First
 			}
 			level.Count += l.Count
 			levels[key] = level

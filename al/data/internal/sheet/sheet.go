@@ -4,12 +4,12 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
@@ -51,6 +51,7 @@ type Sheet struct {
 	// FirstRow is the number of rows in earlier pieces of a stream. Only Errorf
 	// adds it: everywhere else, rows count from the sheet's own first.
 	FirstRow int
+	Last     bool // no piece follows
 
 	// Unspread reads the file again with one column for each that it stores, for
 	// journals that name those. It is nil if s has them all, and may return nil.
@@ -69,6 +70,12 @@ type Layout struct {
 	Dialect Dialect
 	Decimal byte     // the mark that the numbers show or Options.Decimal gives; 0 if there is none, or columns disagree
 	Notes   []string // how the file was read, in sentences
+
+	// FullNames are the names that a header of two lines gives. Columns have those
+	// of one line, on which row keys rest.
+	FullNames []string
+	Spare     int  // unnamed columns at the end, whose cells a row may lack
+	Numbered  bool // see Options
 
 	FileSize int64 // 0 if there is no file
 
@@ -125,9 +132,14 @@ type Column struct {
 	Declared Declared
 	Counts   [4]int  // cells by cell.Kind; those of numbers are not kept, see Sheet.Count
 	Orders   [4]int  // dates by cell.Order
-	Levels   []Level // the distinct words, unless there are Many
+	Levels   []Level // the distinct texts of its words, unless there are Many
 	Many     bool
 	Unclear  *Level // a number whose decimal mark nothing settles
+
+	// These spare most columns a second look at their text.
+	Lengths    int  // the sum of the squared lengths of its numbers and dates, as text
+	Markers    bool // some missing values are written out, as NA is
+	Apostrophe bool // some word starts with one
 
 	view   Cells // if the cells lie outside Values
 	stored Cells // see Sheet.Stored
@@ -204,9 +216,20 @@ func (s *Sheet) Cell(row, j int) string {
 	if s.Text == nil {
 		return cell.Format(s.Values[row*s.Stride+j])
 	}
-	record := make([]string, j+1)
-	s.split(record, row)
-	return strings.Clone(record[j]) // so that it does not keep the whole row
+	defer runtime.KeepAlive(s.Owner)
+	return string(s.field(row, j))
+}
+
+// field returns the content of a field of Text.
+func (s *Sheet) field(row, j int) (content []byte) {
+	text := s.row(row)
+	_, _ = s.Dialect.fields(text, 0, func(from, to int, quoted bool) bool { // the row was checked when it was found
+		if j--; j < 0 {
+			content = unquote(text[from:to], quoted)
+		}
+		return j >= 0
+	})
+	return content
 }
 
 func (s *Sheet) row(i int) []byte { return s.Text[s.Starts[i]:s.Starts[i+1]] }
@@ -219,7 +242,7 @@ func (s *Sheet) split(record []string, row int) {
 // Renamed returns s with other names for its columns.
 func (s *Sheet) Renamed(names []string) *Sheet {
 	renamed := *s
-	renamed.Columns = slices.Clone(s.Columns)
+	renamed.Columns, renamed.FullNames = slices.Clone(s.Columns), nil
 	for j, named := range Name(names) {
 		c := &renamed.Columns[j]
 		c.Name, c.Unnamed, c.Repeated = named.Name, named.Unnamed, named.Repeated
@@ -229,18 +252,32 @@ func (s *Sheet) Renamed(names []string) *Sheet {
 
 // Add returns s with one more column, whose cells have the given text.
 func (s *Sheet) Add(name string, text func(row int) string) *Sheet {
-	column := Column{Name: name, view: Cells{make([]float64, s.Rows), 1}, text: text}
+	wider := *s
+	wider.Columns = append(slices.Clip(s.Columns), s.column(Column{Name: name}, '.', text))
+	return &wider
+}
+
+// Rewritten returns s with other text in the cells of column j.
+func (s *Sheet) Rewritten(j int, rewrite func(text string) string) *Sheet {
+	old, changed := s.Columns[j], *s
+	changed.Columns = slices.Clone(s.Columns)
+	changed.Columns[j] = s.column(Column{Name: old.Name, Unnamed: old.Unnamed, Repeated: old.Repeated, Declared: old.Declared, Unclear: old.Unclear},
+		cmp.Or(s.Decimal, '.'), func(row int) string { return rewrite(s.Cell(row, j)) })
+	return &changed
+}
+
+// column returns c with cells that have the given text.
+func (s *Sheet) column(c Column, mark byte, text func(row int) string) Column {
+	c.view, c.text = Cells{make([]float64, s.Rows), 1}, text
 	var seen tally
 	buffer := make([]byte, 0, 128) // cell.Scan needs room, and an end to the number
 	for i := range s.Rows {
 		buffer = append(append(buffer[:0], text(i)...), '\n')
-		c, _ := seen.read(buffer[:len(buffer)-1], '.', i)
-		column.view.values[i] = c.Float()
+		v, _ := seen.read(buffer[:len(buffer)-1], mark, i)
+		c.view.values[i] = v.Float()
 	}
-	column.sum([]*tally{&seen})
-	wider := *s
-	wider.Columns = append(slices.Clip(s.Columns), column)
-	return &wider
+	c.sum([]*tally{&seen})
+	return c
 }
 
 // FromNumbers returns the sheet of a row-major matrix in which NaN is a gap.
@@ -303,7 +340,10 @@ func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
 	if j >= 0 {
 		e.Column = s.Columns[j].Name
 	}
-	if s.Text != nil && !s.noLines {
+	if s.Numbered {
+		e.Line, _ = strconv.Atoi(string(s.field(row, s.Stride)))
+		runtime.KeepAlive(s.Owner)
+	} else if s.Text != nil && !s.noLines {
 		e.Line = s.linesBefore + lineAt(s.Text, int(s.Starts[row]))
 		runtime.KeepAlive(s.Owner)
 	}

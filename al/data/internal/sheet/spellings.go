@@ -1,0 +1,87 @@
+package sheet
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+)
+
+// Reread returns the cells that read makes of the trimmed texts of column j, in order.
+func (s *Sheet) Reread(j int, read func(row int, text []byte) cell.Cell) Cells {
+	defer runtime.KeepAlive(s.Owner)
+	values := make([]float64, s.Rows)
+	for i := range values {
+		var text []byte
+		if s.Text != nil && s.Columns[j].text == nil {
+			text = s.field(i, j)
+		} else {
+			text = []byte(s.Cell(i, j))
+		}
+		values[i] = read(i, cell.Trim(text)).Float()
+	}
+	return Cells{values, 1}
+}
+
+// Spelling is one distinct text in a column. Several may have one Cell, as 071 and 71 do.
+type Spelling struct {
+	Level
+	Code cell.Cell // what its rows hold in the cells that [Sheet.Spellings] returns
+}
+
+// Spellings returns the distinct texts in column j, and cells that tell them
+// apart. Markers of a missing value, such as NA, are blank there, but for those
+// that isValue accepts; it may be nil. If there are more texts than [MaxLevels],
+// complete is false and the rest means nothing.
+func (s *Sheet) Spellings(j int, isValue func(marker string) bool) (found []Spelling, cells Cells, complete bool) {
+	c, own := s.Columns[j], s.Cells(j)
+	position, shared := map[cell.Cell]int{}, false
+	for k, l := range c.Levels {
+		found, position[l.Cell] = append(found, Spelling{l, l.Cell}), k
+		shared = len(position) < len(found)
+	}
+	if s.Count(j, cell.Number)+s.Count(j, cell.Date) > 0 {
+		for i := 0; i < s.Rows && len(found) <= MaxLevels; i++ {
+			if v := own.At(i); v.Kind() == cell.Number || v.Kind() == cell.Date {
+				k, known := position[v]
+				if !known {
+					k, position[v] = len(found), len(found)
+					found = append(found, Spelling{Level{Cell: v, Text: string(cell.Trim([]byte(s.Cell(i, j)))), First: i}, v})
+				}
+				found[k].Count++
+			}
+		}
+	}
+	if c.Many || len(found) > MaxLevels {
+		return nil, own, false
+	}
+	lengths := 0 // if each number were always written as it first is
+	for _, l := range found[len(c.Levels):] {
+		lengths += l.Count * len(l.Text) * len(l.Text)
+	}
+	if shared || c.Lengths != 0 && c.Lengths != lengths || c.Markers && isValue != nil {
+		found, cells = s.Respell(j, MaxLevels+1, func(v cell.Cell, text string) bool { return v != cell.Blank || isValue != nil && isValue(text) })
+		return found, cells, len(found) <= MaxLevels
+	}
+	return found, own, true
+}
+
+// Respell reads the text of column j again, and returns up to most of the
+// distinct texts that keep accepts. In the cells, all others are blank.
+func (s *Sheet) Respell(j, most int, keep func(v cell.Cell, text string) bool) (found []Spelling, cells Cells) {
+	own, position := s.Cells(j), map[string]int{}
+	cells = s.Reread(j, func(row int, text []byte) cell.Cell {
+		k, known := position[string(text)]
+		if !known {
+			l := Level{Cell: own.At(row), Text: string(text), First: row}
+			if len(text) == 0 || len(found) == most || !keep(l.Cell, l.Text) {
+				return cell.Blank
+			}
+			k, position[l.Text] = len(found), len(found)
+			found = append(found, Spelling{l, cell.Of(float64(k))})
+		}
+		found[k].Count++
+		return found[k].Code
+	})
+	return slices.Clip(found), cells
+}
