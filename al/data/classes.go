@@ -8,7 +8,6 @@ import (
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
-	"github.com/querist-al/querist/al/internal/output"
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
@@ -21,7 +20,7 @@ const (
 func (t *Table) readClasses() error {
 	r, c := t.recipe, t.label
 	if r.like != nil {
-		t.classes = slices.Clone(r.like.Classes)
+		t.classes, t.spelt = slices.Clone(r.like.Classes), slices.Clone(r.like.Spelt)
 	}
 	if c == nil {
 		if len(r.relabels) > 0 {
@@ -29,59 +28,57 @@ func (t *Table) readClasses() error {
 		}
 		return nil
 	}
-	levels, complete := t.levels(c)
-	if err := t.checkClasses(levels, complete); err != nil {
+	if err := t.readLabel(); err != nil {
 		return err
 	}
-	c.levels = levels
-	kept, err := t.relabel(slices.Clone(levels))
+	kept, err := t.relabel(slices.Clone(c.levels))
 	if err != nil {
 		return err
 	}
-	code := map[cell.Cell]int{}
-	for _, l := range levels {
-		for _, s := range l.spellings {
-			code[s.Cell] = removed
-		}
-	}
-	known := map[string]int{}
-	for k, name := range t.classes {
-		known[c.key(name)] = k
-	}
+	level, known := codes(c.levels), newVocabulary(t.classes)
+	class := slices.Repeat([]int16{removed}, len(c.levels))
 	for _, l := range kept {
-		k, found := known[c.key(l.name)]
-		if !found {
-			k, known[c.key(l.name)], t.classes = len(t.classes), len(t.classes), append(t.classes, l.name)
+		k := known.find(l.name, c.rule)
+		if k == unknown {
+			k, known.exact[l.name], t.classes = len(t.classes), len(t.classes), append(t.classes, l.name)
 		}
-		for _, s := range l.spellings {
-			code[s.Cell] = k
+		own := level[l.spellings[0].Code]
+		if class[own] = int16(k); !slices.Contains(t.spelt, c.levels[own].name) {
+			t.spelt = append(t.spelt, c.levels[own].name)
 		}
+	}
+	for v, own := range level {
+		level[v] = int(class[own])
 	}
 	t.class = make([]int16, t.sheet.Rows)
-	cells, book := t.sheet.Cells(c.index), newCodebook(code)
+	book := newCodebook(level)
 	parallel.Chunks(len(t.class), 1<<16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			t.class[i] = int16(book.find(cells.At(i)).code)
+			t.class[i] = int16(book.find(c.cells.At(i)).code)
 		}
 	})
-	t.forgetPredictions()
-	return nil
+	return t.forgetPredictions()
 }
 
-// forgetPredictions unlabels the rows that an export marks as predicted, so that
-// a model's guesses never pass for the truth.
-func (t *Table) forgetPredictions() {
-	j, found := t.names.lookUp(output.SourceColumn)
-	if !found || t.label.name != output.LabelColumn || t.columns[j].why == whyDropped {
-		return
+// readLabel finds the levels of the label column.
+func (t *Table) readLabel() error {
+	r, c := t.recipe, t.label
+	exported, _ := t.exportedClasses()
+	markers := c.asWritten() && (r.like == nil || c.rule != r.like.LabelRule || c.declared != sheet.Undeclared)
+	spellings, complete := t.spellings(c, slices.Concat(exported, t.spelt), markers)
+	c.recogniseExported(spellings, exported)
+	// Only a column of nothing else surely means true and false, and options name its own words.
+	recode := len(r.relabels) == 0 && !slices.ContainsFunc(spellings, func(s spelling) bool { return truth(s.Text) == unknown })
+	c.recognise(spellings, newVocabulary(t.spelt), recode)
+	c.levels = c.group(spellings)
+	if err := t.checkClasses(c.levels, complete); err != nil || r.like != nil {
+		return err
 	}
-	t.columns[j].leaveOut("rows that it calls predicted are unlabelled; drop it to count them")
-	sources, predicted := t.sheet.Cells(j), cell.Read([]byte(output.Predicted), '.')
-	for i := range t.class {
-		if sources.At(i) == predicted && t.class[i] != removed {
-			t.class[i] = unlabelled
-		}
-	}
+	return t.checkClear(c, slices.DeleteFunc(slices.Clone(c.levels), func(l level) bool {
+		return slices.ContainsFunc(r.relabels, func(change relabel) bool {
+			return !change.Others && change.Into != "" && slices.Contains(change.Classes, l.name)
+		})
+	}))
 }
 
 // checkClasses refuses a label column that holds measurements or IDs.
@@ -93,7 +90,7 @@ func (t *Table) checkClasses(levels []level, complete bool) error {
 	}
 	filled, numeric := s.Rows-s.Count(c.index, cell.Gap), s.Count(c.index, cell.Number) > s.Count(c.index, cell.Word)
 	suspect := n > 100 && 4*n > filled || numeric && measures(levels, filled, filled == s.Rows)
-	if accepted := c.wanted || s.Columns[c.index].Declared == sheet.Nominal || t.recipe.like != nil; complete && (accepted || !suspect) {
+	if accepted := c.wanted || c.declared == sheet.Nominal || c.declared == sheet.Literal || t.exportsLabel() || t.recipe.like != nil; complete && (accepted || !suspect) {
 		return nil
 	}
 	advice := fmt.Sprintf("the limit is %d classes", sheet.MaxLevels)
@@ -123,30 +120,38 @@ func measures(levels []level, rows int, allLabelled bool) bool {
 	return fractional || n > 200 || high > 200 && 2*n > rows || allLabelled && low > 1 && 10*n > rows
 }
 
-// relabel applies the options on classes, first those of a table that this one matches.
+// relabel applies the options on classes, and then those of a table that this one matches.
 func (t *Table) relabel(levels []level) ([]level, error) {
-	var inherited []relabel
-	if like := t.recipe.like; like != nil {
-		inherited = like.Renames
-	}
-	for k, change := range slices.Concat(t.recipe.relabels, inherited) {
-		var keys, present []string
-		for _, l := range levels {
-			present = append(present, l.name)
-		}
+	for _, change := range t.recipe.relabels {
+		present := slices.Compact(levelNames(levels))
+		known, own := newVocabulary(present), relabel{Others: change.Others, Into: change.Into}
 		for _, name := range change.Classes {
-			key := t.label.key(name)
-			if keys = append(keys, key); k < len(t.recipe.relabels) && !slices.ContainsFunc(levels, func(l level) bool { return l.key == key }) {
-				return nil, fmt.Errorf("there is no class %q%s The classes are %s", name, suggest(name, present), list(slices.Compact(present)))
+			k := known.find(name, allMerge) // an option can only mean a class that there is
+			if k == unknown {
+				return nil, fmt.Errorf("there is no class %q%s The classes are %s", name, suggest(name, present), list(present))
 			}
+			own.Classes = append(own.Classes, present[k])
 		}
-		for i, l := range levels {
-			if slices.Contains(keys, l.key) != change.Others {
-				levels[i].name, levels[i].key = change.Into, t.label.key(change.Into)
-			}
+		if k := known.find(change.Into, t.label.rule); k != unknown && !change.Others {
+			own.Classes = append(own.Classes, present[k])
 		}
-		levels = slices.DeleteFunc(levels, func(l level) bool { return l.name == "" })
-		slices.SortStableFunc(levels, inOrder)
+		levels, t.renames = own.apply(levels), append(t.renames, own)
+	}
+	if like := t.recipe.like; like != nil {
+		for _, change := range like.Renames {
+			levels = change.apply(levels)
+		}
 	}
 	return levels, nil
+}
+
+func (change relabel) apply(levels []level) []level {
+	for i, l := range levels {
+		if slices.Contains(change.Classes, l.name) != change.Others {
+			levels[i].name, levels[i].key = change.Into, ClassKey(change.Into)
+		}
+	}
+	levels = slices.DeleteFunc(levels, func(l level) bool { return l.name == "" })
+	slices.SortStableFunc(levels, inOrder)
+	return levels
 }

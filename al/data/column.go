@@ -8,7 +8,6 @@ import (
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
-	"github.com/querist-al/querist/al/internal/output"
 )
 
 // kind is the part that a column plays. Model files store the values.
@@ -32,15 +31,22 @@ type column struct {
 	kind  kind
 	why   string // it is left out
 
-	wanted  bool // an option asks for it
-	lenient bool // words in it are gaps
-	exact   bool // spellings stay apart
-	merged  bool // from other columns
-	matched bool // to a feature of another table
+	declared sheet.Declared
+	rule     strictness
+	clock    clock
 
-	order  cell.Order  // of day and month, if something settles it
-	gaps   []cell.Cell // that stand for a missing value, besides cell.Blank
-	levels []level     // of a category or the label
+	wanted    bool // an option asks for it
+	lenient   bool // words in it are gaps
+	strict    bool // of numbers or dates, and no word in it is missing unless Gaps says so
+	merged    bool // from other columns
+	matched   bool // to a feature of another table
+	unchecked bool // it need not fit that feature
+
+	cells    sheet.Cells // the sheet's, unless the column reads them in its own way
+	order    cell.Order  // of day and month, if something settles it
+	gaps     []cell.Cell // that stand for a missing value, besides cell.Blank
+	levels   []level     // of a category or the label
+	unlisted int         // rows of a matched category whose values are too many to have levels
 }
 
 func (c column) isFeature() bool { return c.kind.isFeature() }
@@ -59,16 +65,15 @@ const (
 // infer decides what a column is, as far as no option has.
 func (t *Table) infer(c *column) error {
 	s, j := t.sheet, c.index
-	declared := s.Columns[j].Declared
+	declared := c.declared
 	switch {
 	case c.kind == label || c.kind == dropped:
 		return nil
-	case strings.HasPrefix(c.name, output.Prefix) && !c.wanted:
+	case isAdded(c.name) && !c.wanted:
 		c.leaveOut("an export added it")
 		return nil
-	case c.kind == number:
-		c.gaps, c.lenient = t.gapCells(c, false), true
-		return nil
+	case c.kind == number || c.kind == date:
+		return t.readAsTold(c)
 	case c.kind == category || (declared == sheet.Nominal || declared == sheet.Literal) && !s.Columns[j].Many:
 		c.wanted = true
 		return t.readCategory(c)
@@ -96,13 +101,16 @@ func (t *Table) infer(c *column) error {
 	if declared == sheet.Numeric {
 		return t.checkStrays(c)
 	}
+	if declared != sheet.FreeText && t.findClock(c, max(1, words-max(1, words/20))) {
+		return t.checkStrays(c)
+	}
 	if why := t.identifies(c); why != "" && !c.wanted {
 		c.leaveOut(why)
 		return nil
 	}
 	fitting, strays := max(numbers, dates), min(numbers, dates)+words
 	switch {
-	case fitting == 0 || declared == sheet.FreeText:
+	case fitting == 0 || declared == sheet.FreeText || declared == sheet.Text && t.holdsCodes(c):
 	case strays == 0:
 		return nil
 	case fitting > strays && (strays <= max(1, fitting/20) || c.kind == date || !t.allWhole(j)),
@@ -110,6 +118,36 @@ func (t *Table) infer(c *column) error {
 		return t.checkStrays(c)
 	}
 	return t.readCategory(c)
+}
+
+// readAsTold reads a column that an option has made one of numbers or of dates.
+func (t *Table) readAsTold(c *column) error {
+	c.gaps, c.lenient = t.gapCells(c, false), !c.strict
+	numbers := t.sheet.Count(c.index, cell.Number)
+	if c.kind == number && !t.findClock(c, numbers+1) && c.lenient && numbers == 0 && t.sheet.Count(c.index, cell.Date) > 0 {
+		c.kind = date
+	}
+	if c.lenient {
+		return nil
+	}
+	return t.checkStrays(c)
+}
+
+// holdsCodes reports whether some number in a column of strings starts with a
+// zero, as 071 does, or is written in two ways, as 1.1 and 1.10 are.
+func (t *Table) holdsCodes(c *column) bool {
+	found, _, _ := t.sheet.Spellings(c.index, nil)
+	names := map[cell.Cell]string{}
+	for _, s := range found {
+		if s.Cell.Kind() == cell.Number {
+			name := numberName(s.Cell.Float(), s.Text)
+			if other, seen := names[s.Cell]; seen && other != name || leadingZero(name) {
+				return true
+			}
+			names[s.Cell] = name
+		}
+	}
+	return false
 }
 
 // varies reports whether column j has more than n distinct numbers and dates.
@@ -129,10 +167,12 @@ func (t *Table) checkStrays(c *column) error {
 	if c.kind == date {
 		want, what = cell.Date, "date"
 	}
-	if s.Count(c.index, want)+s.Count(c.index, cell.Gap) == s.Rows {
+	if c.clock != noClock {
+		what = "time"
+	} else if s.Count(c.index, want)+s.Count(c.index, cell.Gap) == s.Rows {
 		return nil
 	}
-	row := t.firstRow(c.index, func(v cell.Cell) bool {
+	row := t.firstIn(c.cells, func(v cell.Cell) bool {
 		return v.Kind() != want && !c.isMissing(v)
 	})
 	if row < 0 {
@@ -141,6 +181,9 @@ func (t *Table) checkStrays(c *column) error {
 	text := strings.TrimSpace(s.Cell(row, c.index))
 	if cell.FoldName(text) == cell.FoldName(c.name) {
 		return s.Errorf(row, c.index, "the header comes again here; remove the line")
+	}
+	if c.matched || c.strict {
+		return s.Errorf(row, c.index, "%.60q is not a finite %s, which the column must hold; correct it, or read it as missing with data.Gaps(%.60[1]q)", text, what)
 	}
 	advice := ""
 	if row == 0 {

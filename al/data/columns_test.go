@@ -37,7 +37,7 @@ func TestEachKindOfColumn(t *testing.T) {
 		{"invoice no.", format("%d", 997), "left out", "ID"},
 		{"tweet", format("1234567890123456%03d", 1), "left out", "IDs or free text"},
 		{"ticket", func(i int) string { return fmt.Sprint(pick("", "", "", "PC ")(i), 1000+37*i) }, "left out", "IDs or free text"},
-		{"body", pick("we met at the station a little after noon", "they left the town well before it got dark"), "left out", "free text"},
+		{"body", pick("we met at the station a little after noon", "they left the town well before it got dark"), "category", "2 values"},
 		{"blank", pick(""), "left out", "empty"},
 	} {
 		table := read(t, "x,w,"+c.name+"\n"+lines(60, func(i int) string { return fmt.Sprintf("%d.5,0.5,%s", i%7, c.value(i)) }))
@@ -61,7 +61,7 @@ func TestEncoding(t *testing.T) {
 
 func TestCategoriesShowWhatEncodingHides(t *testing.T) {
 	table := match(t, read(t, "x,pet\n1,cat\n2,dog\n"), "x,pet\n,yak\n2,\n3,Cat\n")
-	same(t, "a category", fmt.Sprint(table.Categories("pet")), "[Cat yak] [1 -1 0]")
+	same(t, "a category", fmt.Sprint(table.Categories("pet")), "[cat yak] [1 -1 0]")
 	same(t, "a number", fmt.Sprint(table.Categories("x")), "[] [-1 0 0]")
 }
 
@@ -79,7 +79,7 @@ func TestOptionsOverrideTheReading(t *testing.T) {
 	merged := read(t, text, data.MergeColumns("which", "a", "b"), data.Label("which"))
 	same(t, "merged label", labelsOf(merged)[:2], []string{"u", "v"})
 	same(t, "its parts are no features", merged.Columns(), []string{"zip", "x", "gene"})
-	crossed := read(t, text, data.MergeColumns("both", "zip", "gene"), data.Select("both"))
+	crossed := read(t, text, data.MergeColumns("both", "zip", "gene"), data.Select("both"), data.MergeSpellings("both"))
 	same(t, "merged feature", crossed.Features(), []string{"both=010 / Aa", "both=011 / Aa", "both=012 / Aa"})
 	same(t, "merged in a match", rowsOf(match(t, crossed, "gene,zip\nAa,012\n")), [][]float64{{0, 0, 1}})
 
@@ -139,7 +139,7 @@ func TestOptionsOnClassesAndRows(t *testing.T) {
 
 func TestMatch(t *testing.T) {
 	first := read(t, "x,pet,sex,y\n1,cat,f,b\n3,dog,m,c\n8,eel,f,d\n4,cat,f,b\n", data.Label("y"), data.MergeClasses("c", "d"))
-	second := match(t, first, "Y;extra;SEX;pet;x\nD;1,234;m;Dog;\na;;other;yak;2\n;;f;cat;7\n")
+	second := match(t, first, "Y;extra;SEX;pet;x\nd;1,234;m;Dog;\na;;other;yak;2\n;;f;cat;7\n")
 	same(t, "features", second.Features(), first.Features())
 	same(t, "matrix", rowsOf(second), [][]float64{{4, 0, 1, 0, 1}, {2, 0, 0, 0, 0.25}, {7, 1, 0, 0, 0}})
 	same(t, "classes", second.Classes(), []string{"b", "c", "a"})

@@ -8,7 +8,7 @@
 //	var mail = data.File("mail.csv", data.Label("spam"))
 //	var setosa = data.With(data.Iris(), data.OneVsRest("setosa"))
 //
-// [File] recognises delimited text, ARFF, LIBSVM and NumPy files by their
+// [File] recognises delimited text, JSON, ARFF, LIBSVM and NumPy files by their
 // content. Excel and Parquet need the packages xlsx and parquet below this one.
 //
 // A [Table] has decided what each column is: a number, a date, a category, the
@@ -19,7 +19,7 @@
 //
 // Rows count from 0, over the rows of data alone. Lines count from 1, as in an
 // editor. Names of columns match whatever their case, spaces, dots, dashes and
-// underscores, and names of classes and categories match as by [ClassKey].
+// underscores, and names of classes and categories match as by [FindClass].
 //
 // A table may have 50 million rows, 20,000 columns and a billion cells, before
 // and after encoding, and 1,000 classes.

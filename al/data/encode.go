@@ -62,10 +62,10 @@ func (t *Table) encode() *mat.Dense {
 				}
 			})
 		case c.kind == category:
-			book := t.codebook(c, in)
-			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, s.Cells(c.index), t.rows, lo, hi) })
+			book := c.codebook(in)
+			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, c.cells, t.rows, lo, hi) })
 		default:
-			steps = append(steps, func(lo, hi int) { c.values(data[lo*width+at:], width, s.Cells(c.index), t.rows, lo, hi, in.Fill) })
+			steps = append(steps, func(lo, hi int) { c.values(data[lo*width+at:], width, t.rows, lo, hi, in.Fill) })
 		}
 		n, k = n+max(length, 1), k+max(length, in.width())
 	}
@@ -91,21 +91,16 @@ func (t *Table) plainRun(from int) (length int) {
 }
 
 // codebook maps a column's cells to their places among an input's categories.
-func (t *Table) codebook(c *column, in *input) codebook {
+func (c *column) codebook(in *input) codebook {
 	code := map[cell.Cell]int{}
 	for _, l := range c.levels {
-		if k := in.category(l.key); k != unknown {
+		if k := slices.Index(in.Categories, l.name); k != unknown {
 			for _, s := range l.spellings {
-				code[s.Cell] = k
+				code[s.Code] = k
 			}
 		}
 	}
 	return newCodebook(code)
-}
-
-// category returns the place of the category with that key, or unknown.
-func (in *input) category(key string) int {
-	return slices.IndexFunc(in.Categories, func(c knownCategory) bool { return c.Key == key })
 }
 
 // indicate writes a category's features for rows lo to hi, at every stride-th place of out, which holds zeros.
@@ -123,8 +118,8 @@ func (in *input) indicate(out []float64, stride int, book codebook, cells sheet.
 }
 
 // values writes the numbers of rows lo to hi, or else fill, at every stride-th place of out.
-func (c *column) values(out []float64, stride int, cells sheet.Cells, rows selection, lo, hi int, fill float64) {
-	plain := c.kind == number && len(c.gaps) == 0
+func (c *column) values(out []float64, stride int, rows selection, lo, hi int, fill float64) {
+	cells, plain := c.cells, c.kind == number && len(c.gaps) == 0
 	for i, at := lo, 0; i < hi; i, at = i+1, at+stride {
 		v := cells.At(rows.at(i))
 		x := v.Float()

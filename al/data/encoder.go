@@ -29,26 +29,31 @@ type schema struct {
 	Decimal byte         // the table's decimal mark, or 0 if nothing showed it
 	Origin  sheet.Origin // of a LIBSVM file's indices
 
-	Label      string
-	LabelExact bool
-	Classes    []string
-	Renames    []relabel
+	Label     string
+	LabelRule strictness
+	Spelt     []string // the classes as the table had them, before Renames
+	Classes   []string
+	Renames   []relabel
 }
 
 // input is the encoding of one column.
 type input struct {
 	Name    string
 	Kind    kind
-	Exact   bool       // spellings stay apart
+	Rule    strictness
+	Clock   clock
+	Strict  bool       // words such as "none" are not missing values
+	ZeroOne bool       // it had no other numbers, so true and false may stand for them
 	Lenient bool       // words among numbers are missing values
 	Order   cell.Order // of day and month, if the table showed it
 	Fill    float64    // stands for a missing value, unless there are several features
 
-	Categories []knownCategory
+	// The chances that a row has no value, and that a value is not among the categories.
+	Blank, Novel float64
+
+	Categories []string
 	Binary     bool // two categories share one feature
 }
-
-type knownCategory struct{ Name, Key string }
 
 // width returns the number of features.
 func (in *input) width() int {
@@ -84,7 +89,7 @@ func (e *Encoder) Features() []string {
 			continue
 		}
 		for _, c := range in.Categories[len(in.Categories)-in.width():] {
-			names = append(names, in.Name+"="+c.Name)
+			names = append(names, in.Name+"="+c)
 		}
 	}
 	return names
@@ -99,14 +104,20 @@ func (e *Encoder) Widths() []int {
 	return widths
 }
 
+var errNothingLearnt = errors.New("the encoder has learnt nothing; take one from a table's Encoder method")
+
 // Encode reads a table and gives it the encoder's features and class numbers.
 // Columns are matched by name, and others are ignored. The label column may be
 // absent, and classes that are new follow the known ones. Where the table does
 // not show its decimal mark or the order of day and month, those of the
 // encoder's own table hold.
+//
+// Categories and classes match as by [FindClass], and TRUE and FALSE, 1 and 0, yes
+// and no, Y and N, and T and F stand for each other. A column that is blank, or has
+// hardly a known category, is an error if it has too many rows for that to be chance.
 func (e *Encoder) Encode(src Source) (*Table, error) {
 	if e == nil || len(e.Inputs) == 0 {
-		return nil, errors.New("the encoder has learnt nothing; take one from a table's Encoder method")
+		return nil, errNothingLearnt
 	}
 	r, err := resolve(src)
 	if err != nil {
@@ -131,7 +142,7 @@ func (e *Encoder) UnmarshalBinary(data []byte) error {
 
 // Valid implements codec.Decoded.
 func (s *schema) Valid() bool {
-	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && len(s.Classes) <= 2*sheet.MaxLevels &&
+	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && max(len(s.Classes), len(s.Spelt)) <= 2*sheet.MaxLevels &&
 		slices.Contains([]byte{0, '.', ','}, s.Decimal) &&
 		!slices.ContainsFunc(s.Inputs, func(in input) bool {
 			return !in.Kind.isFeature() || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2
@@ -152,17 +163,17 @@ func (s *schema) input(name string) *input {
 // encoderWith returns the encoder that has these inputs, and reads other tables as t was read.
 func (t *Table) encoderWith(inputs []input) *Encoder {
 	r := t.recipe
-	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes}
+	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes, Spelt: t.spelt}
 	if r.like != nil {
 		s.Decimal, s.Renames = cmp.Or(s.Decimal, r.like.Decimal), slices.Clip(r.like.Renames)
 	}
-	for _, change := range r.relabels {
+	for _, change := range t.renames {
 		if change.Into != "" { // another table keeps all its rows
 			s.Renames = append(s.Renames, change)
 		}
 	}
 	if t.label != nil {
-		s.Label, s.LabelExact = t.label.name, t.label.exact
+		s.Label, s.LabelRule = t.label.name, t.label.rule
 	}
 	return &Encoder{s}
 }

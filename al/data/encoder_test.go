@@ -67,7 +67,7 @@ func TestARestoredEncoderReadsOneRecordAsItsTableWasRead(t *testing.T) {
 
 func TestKnownCategoriesAreFoundAmongThousandsOfOthers(t *testing.T) {
 	first := read(t, "pet,x\ncat,1\ndog,2\nyak,3\ncat,4\n")
-	second, err := first.Match(data.File(write(t, "pet,x\n"+lines(3000, func(i int) string { return fmt.Sprintf("pet%d,1", i) })+"Dog,1\n")))
+	second, err := first.Match(data.File(write(t, "pet,x\n"+lines(3000, func(i int) string { return fmt.Sprintf("pet%d,1", i) })+"Dog,1\n"), data.Drop("pet")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,6 +116,6 @@ func TestGroupsNumbersAndLabels(t *testing.T) {
 	if _, err := table.Groups("user"); err == nil {
 		t.Error("an unknown column has groups")
 	}
-	labels, _ := data.Labels(data.Records([]string{"y"}, [][]string{{"B"}, {""}, {"c"}}), table.Encoder())
+	labels, _ := data.Labels(data.Records([]string{"y"}, [][]string{{"b "}, {""}, {"c"}}), table.Encoder())
 	same(t, "labels", labels, []string{"b", "", "c"})
 }

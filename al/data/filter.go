@@ -29,7 +29,7 @@ func (r Row) column(name string) *column {
 // Number returns the value in a column: days since 1970 for a date, and NaN for a gap or a word.
 func (r Row) Number(column string) float64 {
 	if c := r.column(column); c != nil {
-		return c.value(r.table.sheet.Cells(c.index).At(r.Index))
+		return c.value(r.table.measures(c).At(r.Index))
 	}
 	return math.NaN()
 }
@@ -73,7 +73,7 @@ func (t *Table) filter() error {
 		t.rows.chosen, t.recipe.rows, t.recipe.filters = kept, kept, nil
 	}
 	if t.recipe.hidden {
-		if t.class, t.classes = nil, nil; t.recipe.like != nil {
+		if t.class, t.classes, t.spelt = nil, nil, nil; t.recipe.like != nil {
 			t.classes = t.recipe.like.Classes
 		}
 	}

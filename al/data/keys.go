@@ -51,6 +51,7 @@ func (t *Table) rewritten(j int) bool { return t.isIndex(j) && !t.columns[j].wan
 // KeyColumns returns the names of the columns on which [Table.Keys] rest: all but
 // the label, a row index and those that are empty.
 func (t *Table) KeyColumns() (names []string) {
+	t = t.asWritten()
 	for j, c := range t.columns {
 		filled := t.sheet.Rows - t.sheet.Count(j, cell.Gap)
 		_, differs := t.sheet.Stored(j)
@@ -95,9 +96,15 @@ func (t *Table) KeysOver(columns []string) (keys []uint64, absent []string) {
 
 // hashColumns returns the keys that the named columns give, or else the names that are absent.
 func (t *Table) hashColumns(columns []string) (keys []uint64, absent []string) {
-	chosen := make([]bool, len(t.columns))
+	chosen, meant := make([]bool, len(t.columns)), t.names
+	// Keys over its table's columns alone make an export's rows those of the table.
+	if !isOurs(t.sheet) || slices.ContainsFunc(columns, isAdded) {
+		t = t.asWritten()
+	}
 	for _, name := range columns {
 		if j, found := t.names.lookUp(name); found {
+			chosen[j] = true
+		} else if j, found := meant.lookUp(name); found {
 			chosen[j] = true
 		} else {
 			absent = append(absent, name)

@@ -57,7 +57,7 @@ func TestDifferentRowsHaveDifferentKeys(t *testing.T) {
 	keys := slices.Sorted(slices.Values(load(t, data.FromMatrix(x)).Keys()))
 	same(t, "distinct keys", len(slices.Compact(keys)), 1<<width)
 
-	near := read(t, "a_b,ab,s\n1,2,x\n2,1,x\n1,2,X\n1.000000001,2,x\n1,2,\n1,2,x\n").Keys()
+	near := read(t, "a_b,ab,s\n1,2,x\n2,1,x\n1,2,X\n1.000000001,2,x\n1,2,\n1,2,x\n", data.ExactSpelling("s")).Keys()
 	same(t, "equal rows", near[5], near[0])
 	same(t, "nearly equal rows", len(slices.Compact(slices.Sorted(slices.Values(near)))), 5)
 }

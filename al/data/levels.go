@@ -15,96 +15,142 @@ import (
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
-// ClassKey returns the form in which names of classes and categories are
-// compared. It ignores letter case, spacing, a closing full stop and Unicode's
-// ways of writing one character, and reads numbers by value: "Spam" and "spam "
-// have one key, and so have "+1" and "1.0".
-func ClassKey(name string) string { return cell.Fold(name) }
-
-// FindClass returns the index of the class that a name stands for, or −1: the
-// class of just that name, or else one with the same [ClassKey].
-func FindClass(classes []string, name string) int {
-	if i := slices.Index(classes, name); i >= 0 {
-		return i
-	}
-	key := ClassKey(name)
-	return slices.IndexFunc(classes, func(class string) bool { return ClassKey(class) == key })
-}
-
 // level is one class or category, with all the ways in which it is spelt.
 type level struct {
-	name, key string
+	name, key string // the key is the name's ClassKey
 	count     int
-	spellings []sheet.Level
+	spellings []spelling
+	unclear   bool // whether it is one value with the others of its key
 }
 
-func (c *column) key(name string) string {
-	if c.exact {
-		return name
-	}
-	return ClassKey(name)
+// spelling is one distinct text in a column.
+type spelling struct {
+	sheet.Spelling
+	known    string // the name that it stands for in another table, if any
+	recoded  bool   // that name is another word for true or false
+	exported int    // its place among the classes of an export, from 1; 0 if it has none
 }
 
-// spelling returns the name for a cell that the file writes as text. A plain
-// number loses its plus sign and its trailing zeros, and keeps its leading ones.
-func spelling(c cell.Cell, text string) string {
-	text = string(cell.Trim([]byte(text)))
-	v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err == nil && v == c.Float() && (len(text) < 2 || text[0] != '0' || text[1] < '0' || text[1] > '9') {
-		return cell.Format(v)
+// nameOf returns the name for a cell that the file writes as text.
+func (c *column) nameOf(v cell.Cell, text string) string {
+	if text = string(cell.Trim([]byte(text))); v.Kind() == cell.Number && !c.asWritten() {
+		return numberName(v.Float(), text)
 	}
 	return norm.NFC.String(text)
 }
 
-// distinct returns the distinct cells of a column other than gaps, or false if there are too many.
-func (t *Table) distinct(c *column) ([]sheet.Level, bool) {
-	s, j := t.sheet, c.index
-	found := slices.Clone(s.Columns[j].Levels)
-	if s.Count(j, cell.Number)+s.Count(j, cell.Date) > 0 {
-		position, cells := map[cell.Cell]int{}, s.Cells(j)
-		for i := 0; i < s.Rows && len(found) <= sheet.MaxLevels; i++ {
-			if v := cells.At(i); v.Kind() == cell.Number || v.Kind() == cell.Date {
-				k, known := position[v]
-				if !known {
-					k, position[v] = len(found), len(found)
-					found = append(found, sheet.Level{Cell: v, Text: s.Cell(i, j), First: i})
-				}
-				found[k].Count++
+// asWritten reports whether numbers, and markers such as NA, are names like any other.
+func (c *column) asWritten() bool {
+	return c.rule == noneMerge || c.declared == sheet.Literal || c.declared == sheet.Text
+}
+
+// spellings returns the distinct texts of a column other than missing values, or
+// false if there are too many. It sets the column's cells and gaps. A marker such
+// as NA is a value if it is known, or else if markers is true.
+func (t *Table) spellings(c *column, known []string, markers bool) ([]spelling, bool) {
+	var isValue func(string) bool
+	if markers || slices.ContainsFunc(known, func(name string) bool { return cell.Read([]byte(name), '.') == cell.Blank }) {
+		isValue = func(marker string) bool { return markers || slices.Contains(known, marker) }
+	}
+	found, cells, complete := t.sheet.Spellings(c.index, isValue)
+	c.cells = cells
+	return t.withoutGaps(c, found), complete
+}
+
+// withoutGaps sets a column's gaps to the spellings that [Gaps] names, and returns the others.
+func (t *Table) withoutGaps(c *column, found []sheet.Spelling) (spellings []spelling) {
+	gaps, keys := t.gapCells(c, false), newVocabulary(t.recipe.allGaps()).alike
+	c.gaps = nil
+	for _, s := range found {
+		if len(keys) > 0 && (keys[ClassKey(s.Text)] != nil || s.Cell != cell.Blank && slices.Contains(gaps, s.Cell)) {
+			c.gaps = append(c.gaps, s.Code)
+		} else {
+			spellings = append(spellings, spelling{Spelling: s})
+		}
+	}
+	return spellings
+}
+
+// identity returns what a spelling shares with all that could be the same value,
+// and what it shares only with those that surely are.
+func (c *column) identity(s spelling) (loose, strict string) {
+	name := c.nameOf(s.Cell, s.Text)
+	switch kind := s.Cell.Kind(); {
+	case s.known != "":
+		return "=" + s.known, ""
+	case c.rule == noneMerge, c.rule == slipsMerge && (c.declared == sheet.Literal || c.declared == sheet.Text && kind != cell.Word):
+		return "=" + name, ""
+	case kind == cell.Date:
+		return "=" + strconv.FormatUint(uint64(s.Cell), 16), ""
+	case kind == cell.Number: // the column has settled 1,234, which the text alone does not
+		return cell.Format(s.Cell.Float()), essence(name)
+	}
+	return ClassKey(name), essence(name)
+}
+
+// group makes levels of spellings, and names each by its commonest. Spellings that
+// could be one value, but not evidently, stay apart; their levels are unclear
+// unless the column shows that it holds codes.
+func (c *column) group(spellings []spelling) []level {
+	slices.SortFunc(spellings, func(a, b spelling) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Text, b.Text)) })
+	essences := map[string][]string{}
+	for _, s := range spellings {
+		if loose, strict := c.identity(s); !slices.Contains(essences[loose], strict) {
+			essences[loose] = append(essences[loose], strict)
+		}
+	}
+	apart, coded := c.keptApart(essences)
+	names, levels := map[[2]string]string{}, map[string]level{}
+	for _, s := range spellings {
+		loose, strict := c.identity(s)
+		if !apart[loose] {
+			strict = ""
+		}
+		name := cmp.Or(names[[2]string{loose, strict}], s.known, c.nameOf(s.Cell, s.Text))
+		names[[2]string{loose, strict}] = name
+		l := levels[name]
+		levels[name] = level{name, ClassKey(name), l.count + s.Count, append(l.spellings, s), apart[loose] && !coded}
+	}
+	return slices.SortedFunc(maps.Values(levels), inOrder)
+}
+
+// keptApart returns the groups of essences that are not evidently one value, and
+// reports whether they show that the column holds codes.
+func (c *column) keptApart(groups map[string][]string) (apart map[string]bool, coded bool) {
+	apart = map[string]bool{}
+	initials, hints := areInitials(groups), 0
+	for key, group := range groups {
+		for k := 1; k < len(group) && c.rule != allMerge && !apart[key]; k++ {
+			apart[key] = slices.ContainsFunc(group[:k], func(other string) bool { return !isSlip(group[k], other, initials) })
+		}
+		if apart[key] {
+			shown, hinted := areCodes(group)
+			if coded = coded || shown; hinted {
+				hints++
 			}
 		}
 	}
-	complete := !s.Columns[j].Many && len(found) <= sheet.MaxLevels
-	return slices.DeleteFunc(found, func(l sheet.Level) bool { return slices.Contains(c.gaps, l.Cell) }), complete
+	return apart, coded || hints > 1
 }
 
-// levels returns a column's levels, and false if it has too many to find them all.
-func (t *Table) levels(c *column) ([]level, bool) {
-	c.gaps = t.gapCells(c, false)
-	spellings, complete := t.distinct(c)
-	return c.group(spellings), complete
-}
-
-// levelKey returns the key of the level that a spelling belongs to.
-func (c *column) levelKey(l sheet.Level) string {
-	if l.Cell.Kind() == cell.Number { // the column has settled 1,234, which the text alone does not
-		return cell.Format(l.Cell.Float())
+// checkClear refuses levels that may or may not be one value.
+func (t *Table) checkClear(c *column, levels []level) error {
+	alike := map[string][]string{}
+	for _, l := range levels {
+		if l.unclear {
+			alike[l.key] = append(alike[l.key], l.name)
+		}
 	}
-	return c.key(spelling(l.Cell, l.Text))
-}
-
-// group makes levels of spellings, and names each by its commonest.
-func (c *column) group(spellings []sheet.Level) []level {
-	for k, l := range spellings {
-		spellings[k].Text = spelling(l.Cell, l.Text)
+	for _, l := range slices.Backward(levels) {
+		if names := alike[l.key]; len(names) > 1 {
+			merge := fmt.Sprintf("data.MergeSpellings(%q)", c.name)
+			if c == t.label {
+				merge += " or data.MergeClasses"
+			}
+			return t.sheet.Errorf(l.spellings[0].First, c.index, "%s may be different values or spellings of one; keep them apart with data.ExactSpelling(%q), or merge them with %s", list(names), c.name, merge)
+		}
 	}
-	slices.SortFunc(spellings, func(a, b sheet.Level) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Text, b.Text)) })
-	groups := map[string]level{}
-	for _, l := range spellings {
-		key := c.levelKey(l)
-		g := groups[key]
-		groups[key] = level{cmp.Or(g.name, l.Text), key, g.count + l.Count, append(g.spellings, l)}
-	}
-	return slices.SortedFunc(maps.Values(groups), inOrder)
+	return nil
 }
 
 // inOrder puts numbers first, by value, and then words.
@@ -115,7 +161,14 @@ func inOrder(a, b level) int {
 		}
 		return math.Inf(1)
 	}
-	return cmp.Or(cmp.Compare(value(a.key), value(b.key)), strings.Compare(a.key, b.key))
+	return cmp.Or(cmp.Compare(value(a.key), value(b.key)), strings.Compare(a.key, b.key), strings.Compare(a.name, b.name))
+}
+
+func levelNames(levels []level) (names []string) {
+	for _, l := range levels {
+		names = append(names, l.name)
+	}
+	return names
 }
 
 // codes returns the position of each spelling's level.
@@ -123,7 +176,7 @@ func codes(levels []level) map[cell.Cell]int {
 	code := map[cell.Cell]int{}
 	for k, l := range levels {
 		for _, s := range l.spellings {
-			code[s.Cell] = k
+			code[s.Code] = k
 		}
 	}
 	return code
@@ -131,7 +184,8 @@ func codes(levels []level) map[cell.Cell]int {
 
 // readCategory makes a column a category, unless its values are IDs or free text.
 func (t *Table) readCategory(c *column) error {
-	levels, complete := t.levels(c)
+	spellings, complete := t.spellings(c, nil, c.asWritten())
+	levels := c.group(spellings)
 	filled, spaces := 0, 0
 	for _, l := range levels {
 		filled, spaces = filled+l.count, spaces+strings.Count(l.name, " ")
@@ -145,10 +199,11 @@ func (t *Table) readCategory(c *column) error {
 		c.leaveOut("it is empty")
 	case !c.wanted && (n == filled && n >= 5 || 2*n > filled && n > 20):
 		c.leaveOut(fmt.Sprintf("IDs or free text: %d distinct values in %d", n, filled))
-	case !c.wanted && spaces >= 7*n:
+	case !c.wanted && spaces >= 7*n && (3*n > 2*filled || n > maxEncoded): // and not a few fixed answers
 		c.leaveOut("free text")
 	default:
 		c.kind, c.levels = category, levels
+		return t.checkClear(c, levels)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 func (r recipe) Load() (*Table, error) {
 	t := &Table{contents: new(contents), recipe: r}
-	if err := t.take(t.readSheet, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.filter, t.checkWidth); err != nil {
+	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err
 	}
 	return t.contents.table(t.recipe), nil
@@ -37,6 +37,16 @@ func (r recipe) options() format.Options {
 		o.Label, o.UsualDecimal = cmp.Or(r.label, r.like.Label), r.like.Decimal
 	}
 	return o
+}
+
+// meaning returns the sheet that a file means: with the names of both lines of its
+// header, and without the apostrophes that keep Querist's own files from running
+// as formulas. It is s itself if there is nothing to change.
+func meaning(s *sheet.Sheet) *sheet.Sheet {
+	if s.FullNames != nil {
+		s = s.Renamed(append(slices.Clone(s.FullNames), s.Header()[min(len(s.FullNames), len(s.Columns)):]...)[:len(s.Columns)])
+	}
+	return unescaped(s)
 }
 
 // sheet reads the cells, under the names that the user gave the columns.
@@ -68,7 +78,10 @@ func (t *Table) readSheet() error {
 		return err
 	}
 	t.recipe.read = func(format.Options) (*sheet.Sheet, error) { return s, nil }
-	t.sheet, t.names = s, indexNames(s.Header())
+	if t.sheet = meaning(s); t.sheet != s {
+		t.written = s
+	}
+	t.names = indexNames(t.sheet.Header())
 	for _, m := range t.recipe.allMerges() {
 		if _, taken := t.names.exact[m.Into]; taken && t.recipe.like != nil {
 			continue
@@ -86,7 +99,7 @@ func (t *Table) readSheet() error {
 	}
 	t.columns = make([]column, len(t.sheet.Columns))
 	for j, c := range t.sheet.Columns {
-		t.columns[j] = column{name: c.Name, index: j}
+		t.columns[j] = column{name: c.Name, index: j, declared: c.Declared, cells: t.sheet.Cells(j)}
 	}
 	return nil
 }
@@ -97,7 +110,7 @@ func joiner(s *sheet.Sheet, parts []int) func(row int) string {
 		record := s.Record(row)
 		for _, j := range parts {
 			if c := s.Cells(j).At(row); c.Kind() != cell.Gap {
-				values = append(values, spelling(c, record[j]))
+				values = append(values, new(column).nameOf(c, record[j]))
 			}
 		}
 		return strings.Join(values, " / ")
@@ -135,10 +148,12 @@ func (t *Table) applyChoices() error {
 	if r.id != "" {
 		each([]string{r.id}, func(c *column) { t.id = c; c.leaveOut(whyID) })
 	}
-	each(r.exact, func(c *column) { c.exact = true })
+	for _, ruling := range r.rules {
+		each([]string{ruling.column}, func(c *column) { c.rule = ruling.rule })
+	}
 	if r.label == "" && r.like != nil && r.like.Label != "" {
 		if j, found := t.names.lookUp(r.like.Label); found {
-			r.label, t.columns[j].exact = t.columns[j].name, r.like.LabelExact
+			r.label, t.columns[j].rule = t.columns[j].name, cmp.Or(t.columns[j].rule, r.like.LabelRule)
 		}
 	}
 	if r.label != "" {
@@ -210,7 +225,10 @@ func (t *Table) settleAmbiguities() error {
 
 // firstRow returns the first row of the sheet whose cell in column j passes a test, or -1.
 func (t *Table) firstRow(j int, test func(cell.Cell) bool) int {
-	cells := t.sheet.Cells(j)
+	return t.firstIn(t.sheet.Cells(j), test)
+}
+
+func (t *Table) firstIn(cells sheet.Cells, test func(cell.Cell) bool) int {
 	for i := range t.sheet.Rows {
 		if test(cells.At(i)) {
 			return i

@@ -1,7 +1,9 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
@@ -18,14 +20,13 @@ func (t *Table) matchFeatures(like *Encoder) error {
 			continue
 		}
 		c := &t.columns[j]
-		c.name, c.kind, c.why, c.exact, c.lenient, c.matched = in.Name, in.Kind, "", in.Exact, in.Lenient, true
-		c.gaps = t.gapCells(c, c.kind != category)
+		c.unchecked = c.why == whyDropped
+		c.name, c.kind, c.why, c.matched = in.Name, in.Kind, "", true
+		c.declared, c.rule, c.clock, c.lenient = sheet.Undeclared, in.Rule, in.Clock, in.Lenient
 		if c.kind == category {
 			t.matchLevels(c, in)
-		} else if !c.lenient {
-			if err := t.checkStrays(c); err != nil {
-				return err
-			}
+		} else if err := t.matchNumbers(c, in); err != nil {
+			return err
 		}
 		t.features = append(t.features, c)
 	}
@@ -40,28 +41,65 @@ func (t *Table) matchFeatures(like *Encoder) error {
 	return nil
 }
 
-// matchLevels finds a column's levels. If it has more values than a sheet
-// remembers, they are those among the input's categories.
-func (t *Table) matchLevels(c *column, in *input) {
-	var complete bool
-	if c.levels, complete = t.levels(c); complete {
-		return
-	}
-	var known []sheet.Level
-	position, cells := map[cell.Cell]int{}, t.sheet.Cells(c.index)
-	for i := range t.sheet.Rows {
-		v := cells.At(i)
-		k, seen := position[v]
-		if !seen {
-			k = unknown
-			if l := (sheet.Level{Cell: v, Text: t.sheet.Cell(i, c.index), First: i}); !c.isMissing(v) && in.category(c.levelKey(l)) != unknown {
-				k, known = len(known), append(known, l)
+// matchNumbers reads a column of numbers, times or dates as an input's own was read.
+func (t *Table) matchNumbers(c *column, in *input) error {
+	c.gaps = t.gapCells(c, !in.Strict)
+	if c.clock != noClock {
+		t.readClock(c)
+	} else if in.ZeroOne && slices.ContainsFunc(t.sheet.Columns[c.index].Levels, func(l sheet.Level) bool { return truth(l.Text) != unknown }) {
+		own := c.cells
+		c.cells = t.sheet.Reread(c.index, func(row int, text []byte) cell.Cell {
+			if k := truth(string(text)); k != unknown && !c.isMissing(own.At(row)) {
+				return cell.Of(float64(k))
 			}
-			position[v] = k
+			return own.At(row)
+		})
+	}
+	if c.lenient {
+		return nil
+	}
+	return t.checkStrays(c)
+}
+
+// matchLevels finds a column's levels, under the input's names. If it has more
+// values than a sheet remembers, they are those that the input knows and the first others.
+func (t *Table) matchLevels(c *column, in *input) {
+	known := newVocabulary(in.Categories)
+	spellings, complete := t.spellings(c, in.Categories, false)
+	if !complete {
+		var found []sheet.Spelling
+		others := 0
+		found, c.cells = t.sheet.Respell(c.index, 2*sheet.MaxLevels, func(v cell.Cell, text string) bool {
+			if known.find(text, c.rule) != unknown {
+				return true
+			}
+			if v != cell.Blank {
+				others++
+			}
+			return v != cell.Blank && others <= sheet.MaxLevels
+		})
+		spellings, c.unlisted = t.withoutGaps(c, found), max(0, others-sheet.MaxLevels)
+	}
+	c.recognise(spellings, known, true)
+	c.levels = c.group(spellings)
+}
+
+// recognise notes which known name each spelling stands for. With recode, any
+// word for true or false stands for the known one.
+func (c *column) recognise(spellings []spelling, known vocabulary, recode bool) {
+	truths, hasTruths := known.truths()
+	for i := range spellings {
+		s := &spellings[i]
+		text := cmp.Or(s.known, s.Text)
+		k := known.find(text, noneMerge)
+		if k == unknown {
+			k = known.find(cmp.Or(s.known, c.nameOf(s.Cell, s.Text)), c.rule)
+		}
+		if k == unknown && recode && hasTruths && c.rule != noneMerge && truth(text) != unknown {
+			k, s.recoded = truths[truth(text)], true
 		}
 		if k != unknown {
-			known[k].Count++
+			s.known = known.names[k]
 		}
 	}
-	c.levels = c.group(known)
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -29,7 +30,8 @@ type recipe struct {
 	choices  []choice
 	selected []string
 	gaps     []string
-	exact    []string
+	rules    []ruling
+	schema   map[string]Role
 	dayFirst *bool
 
 	relabels []relabel
@@ -39,6 +41,7 @@ type recipe struct {
 	rows      []int32  // of the sheet, once they are chosen; nil for all
 	learnFrom []int32  // the rows of the sheet that the encoder learns from; nil for all
 	like      *Encoder // says how to read the table, and encodes it unless learnFrom is set
+	piece     bool     // of a stream, which is checked as a whole
 }
 
 // allGaps returns the values that options have made missing, here or in the table that this one matches.
@@ -61,6 +64,12 @@ func (r recipe) allMerges() []merge {
 type choice struct {
 	column string
 	kind   kind
+}
+
+// ruling is a strictness that the user gave a column.
+type ruling struct {
+	column string
+	rule   strictness
 }
 
 // merge is a column to make from others.
@@ -91,8 +100,11 @@ func Select(columns ...string) Option {
 func Drop(columns ...string) Option { return choose(dropped, columns) }
 
 // Numeric makes columns features with their numbers as they are, even if they
-// look like IDs. Any word in them is a gap.
+// look like IDs. Times such as 6:15 are hours. Any other word in them is a gap.
 func Numeric(columns ...string) Option { return choose(number, columns) }
+
+// Dates makes columns features with their dates. Anything else in them is missing.
+func Dates(columns ...string) Option { return choose(date, columns) }
 
 // Categorical makes columns features with one category for each distinct value.
 // On the label column, it accepts numbers that look like a regression target.
@@ -115,10 +127,21 @@ func MergeColumns(into string, columns ...string) Option {
 // Gaps adds values that mean "missing" in any column, such as "-999" or "unknown".
 func Gaps(values ...string) Option { return func(r *recipe) { r.gaps = more(r.gaps, values...) } }
 
-// ExactSpelling keeps values apart in the named columns that [ClassKey] would
-// merge, such as the genotypes "Aa" and "aa".
-func ExactSpelling(columns ...string) Option {
-	return func(r *recipe) { r.exact = more(r.exact, columns...) }
+// ExactSpelling makes each distinct text in the named columns a class or category
+// of its own: "Spam" and "spam", "1" and "1.0", and also "NA". Only a blank is
+// missing, and only the spaces around a value are ignored.
+func ExactSpelling(columns ...string) Option { return spell(noneMerge, columns) }
+
+// MergeSpellings makes one class or category of all the values in the named columns
+// that have one [ClassKey], even "a" and "A", or "071" and "71".
+func MergeSpellings(columns ...string) Option { return spell(allMerge, columns) }
+
+func spell(rule strictness, columns []string) Option {
+	return func(r *recipe) {
+		for _, column := range columns {
+			r.rules = more(r.rules, ruling{column, rule})
+		}
+	}
 }
 
 // DayFirst says whether 01/02/2024 is the first of February. It is needed only
@@ -175,6 +198,7 @@ type relabel struct {
 }
 
 func relabelling(change relabel) Option {
+	change.Into = new(column).nameOf(cell.Blank, change.Into)
 	return func(r *recipe) { r.relabels = more(r.relabels, change) }
 }
 

@@ -13,14 +13,20 @@ import (
 // EncodeStream is like [Encoder.Encode] for delimited text of any length, which
 // it yields as tables of a few megabytes each. The options are those of [File].
 // An error ends the sequence, and counts its row and line from the start of r.
+// That a column does not fit the encoder is known only at the end.
 func (e *Encoder) EncodeStream(r io.Reader, opts ...Option) iter.Seq2[*Table, error] {
 	return func(yield func(*Table, error) bool) {
-		stream, _ := resolve(With(recipe{name: "the stream", like: e}, opts...)) // only a foreign Source can fail
+		stream, _ := resolve(With(recipe{name: "the stream", like: e, piece: true}, opts...)) // only a foreign Source can fail
+		if e == nil || len(e.Inputs) == 0 {
+			stream.mistake = errNothingLearnt
+		}
 		if stream.mistake != nil {
 			yield(nil, stream.place(stream.mistake))
 			return
 		}
 		var earlier *Table
+		differences := make(contrasts, len(e.Inputs))
+		fits := func(t *Table) error { return t.take(func() error { return differences.check(t) }) }
 		for piece, err := range format.Pieces(r, stream.options()) {
 			if err != nil {
 				yield(nil, stream.place(err))
@@ -31,6 +37,11 @@ func (e *Encoder) EncodeStream(r io.Reader, opts ...Option) iter.Seq2[*Table, er
 			if err == nil && earlier != nil {
 				err = t.checkDatesAgree(earlier)
 			}
+			if err == nil {
+				if differences.add(t); piece.Last {
+					err = fits(t)
+				}
+			}
 			if err != nil {
 				yield(nil, err)
 				return
@@ -38,6 +49,9 @@ func (e *Encoder) EncodeStream(r io.Reader, opts ...Option) iter.Seq2[*Table, er
 			if earlier = t; !yield(t, nil) {
 				return
 			}
+		}
+		if err := fits(earlier); err != nil {
+			yield(nil, err)
 		}
 	}
 }

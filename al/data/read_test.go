@@ -175,7 +175,7 @@ func faultyFiles() map[string][]string {
 		"name\nal\nbo\ncy\ndi\ned\n":     {"no column is left", "IDs or free text"},
 		gzipped(numbers)[:60]:            {"gzip", "cut short"},
 		"x\x00,\x00y\x00\n\x00":          {"UTF-16"},
-		`[{"x": 1}]`:                     {"JSON"},
+		`[[1, 2]]`:                       {"JSON"},
 		"<!DOCTYPE html>":                {"web page"},
 		"\xd0\xcf\x11\xe0":               {"old or password-protected"},
 		"PK\x03\x04xl/worksheets/":       {"al/data/xlsx", "xlsx.File"},

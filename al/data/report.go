@@ -89,7 +89,7 @@ func (t *Table) columnTable() report.Table {
 		if c.kind == number {
 			shown, limit = &numbers, shownNumbers
 		}
-		if *shown++; *shown <= limit || c == t.label {
+		if *shown++; *shown <= limit || c == t.label || c.respelt() != "" {
 			surveys = append(surveys, survey{c, 0, math.Inf(1), math.Inf(-1)})
 		}
 	}
@@ -111,7 +111,7 @@ func (t *Table) columnTable() report.Table {
 
 // extend adds rows lo to hi to a survey.
 func (t *Table) extend(s *survey, lo, hi int) {
-	cells, measured, hidden := t.sheet.Cells(s.index), s.kind == number || s.kind == date, s.kind == label && t.recipe.hidden
+	cells, measured, hidden := s.cells, s.kind == number || s.kind == date, s.kind == label && t.recipe.hidden
 	for i := lo; i < hi; i++ {
 		v := cells.At(t.rows.at(i))
 		switch x := s.value(v); {
@@ -132,9 +132,13 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 		if t.recipe.hidden || c != t.label {
 			return "label", cmp.Or(c.why, "hidden")
 		}
-		return "label", count(len(t.classes), "class") + respelt(c.levels)
+		return "label", count(len(t.classes), "class") + c.respelt()
 	case category:
 		return describeCategory(c, &t.Encoder().Inputs[slices.Index(t.features, c)])
+	case number:
+		if c.clock != noClock {
+			kind = map[clock]string{hoursFirst: "time, in hours", minutesFirst: "time, in hours; 2:30 is 2½ minutes"}[c.clock]
+		}
 	case date:
 		kind, show = "date", func(days float64) string {
 			return time.Unix(int64(math.Round(days*86400)), 0).UTC().Format(time.DateOnly)
@@ -152,14 +156,9 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 }
 
 func describeCategory(c *column, in *input) (kind, details string) {
-	var names, keys []string
-	for _, known := range in.Categories {
-		names, keys = append(names, known.Name), append(keys, known.Key)
-	}
-	encoded := slices.DeleteFunc(slices.Clone(c.levels), func(l level) bool { return in.category(l.key) == unknown })
-	rare := len(c.levels) - len(encoded)
-	kind, details = "category", count(len(names), "value")+": "+short(strings.Join(names, ", "))
-	if slices.Contains([]string{"false true", "no yes", "n y", "f t"}, strings.Join(keys, " ")) {
+	rare := len(slices.DeleteFunc(levelNames(c.levels), func(name string) bool { return slices.Contains(in.Categories, name) }))
+	kind, details = "category", count(len(in.Categories), "value")+": "+short(strings.Join(in.Categories, ", "))
+	if _, ok := newVocabulary(in.Categories).truths(); ok && len(in.Categories) == 2 && in.Categories[0] != "0" {
 		kind = "boolean"
 	}
 	if rare > 0 && c.matched {
@@ -167,25 +166,20 @@ func describeCategory(c *column, in *input) (kind, details string) {
 	} else if rare > 0 {
 		details += fmt.Sprintf("; %s read as gaps", count(rare, "rarer value"))
 	}
-	return kind, details + respelt(encoded)
+	return kind, details + c.respelt()
 }
 
-// respelt says which spellings were taken for one value.
-func respelt(levels []level) (details string) {
-	said := 0
-	for _, l := range levels {
+// respelt lists each spelling that was taken for another.
+func (c *column) respelt() string {
+	var details strings.Builder
+	for _, l := range c.levels {
 		for _, s := range l.spellings {
-			if s.Text != l.name {
-				if said++; said <= 3 {
-					details += fmt.Sprintf("; %q is read as %q", short(s.Text), short(l.name))
-				}
+			if s.Text != l.name && (len(l.spellings) > 1 || c.nameOf(s.Cell, s.Text) != l.name) {
+				fmt.Fprintf(&details, "; %q is read as %q", short(s.Text), short(l.name))
 			}
 		}
 	}
-	if said > 3 {
-		details += fmt.Sprintf("; and %d more like these", said-3)
-	}
-	return details
+	return details.String()
 }
 
 func (t *Table) classTable() report.Table {

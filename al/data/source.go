@@ -28,13 +28,15 @@ func File(path string, opts ...Option) Source {
 }
 
 // Cells returns the header and the rows of a file as text. It finds the table
-// as [File] does but gives the columns no meaning, so no value is an error.
+// as [File] does but gives the columns no meaning, so no value is an error. In
+// an export or a sheet, cells lose the apostrophe that kept them from being formulas.
 func Cells(path string, opts ...Option) (header []string, rows [][]string, err error) {
 	r, _ := resolve(File(path, opts...)) // only a foreign Source can fail
 	s, err := r.sheet()
 	if err != nil {
 		return nil, nil, r.place(err)
 	}
+	s = meaning(s)
 	rows = make([][]string, s.Rows)
 	for i := range rows {
 		rows[i] = s.Record(i)
@@ -59,7 +61,7 @@ func FromMatrix(x mat.Matrix) Source {
 }
 
 // FromLabelled is like [FromMatrix], with one more column, "label", that holds
-// each row's class. An empty string is an unlabelled row.
+// each row's class, exactly as it is spelt. An empty string is an unlabelled row.
 func FromLabelled(x mat.Matrix, labels []string) Source {
 	return recipe{name: "matrix", label: "label", read: func(format.Options) (*sheet.Sheet, error) {
 		s, err := matrixSheet(x)
@@ -71,7 +73,7 @@ func FromLabelled(x mat.Matrix, labels []string) Source {
 		}
 		kept := slices.Clone(labels)
 		s = s.Add("label", func(row int) string { return kept[row] })
-		s.Columns[len(s.Columns)-1].Declared = sheet.Nominal
+		s.Columns[len(s.Columns)-1].Declared = sheet.Literal
 		return s, nil
 	}}
 }

@@ -29,15 +29,18 @@ type Table struct {
 
 // contents is what a table shares with its subsets.
 type contents struct {
-	sheet *sheet.Sheet
-	names names
+	sheet   *sheet.Sheet
+	names   names
+	written *sheet.Sheet // what the file holds, if it means something else; see meaning
 
 	columns   []column  // one for each of the sheet's
 	features  []*column // in the order of the matrix
 	label, id *column   // nil if there is none
 
 	classes []string
-	class   []int16 // by row of the sheet; nil if no row is labelled
+	spelt   []string  // the names that they had before options changed them
+	renames []relabel // those changes, with each class by its own name
+	class   []int16   // by row of the sheet; nil if no row is labelled
 }
 
 // selection is some rows of a sheet, in any order.
@@ -65,8 +68,20 @@ func (s selection) at(row int) int {
 func (c *contents) table(r recipe) *Table {
 	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
 	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
-	t.keys = sync.OnceValue(func() []uint64 { return t.hashRows(t.inKey, c.sheet.Omitted) })
+	t.keys = sync.OnceValue(func() []uint64 { return t.asWritten().hashRows(t.inKey, c.sheet.Omitted) })
 	return t
+}
+
+// asWritten returns t with the names and cells that its file holds, on which keys rest.
+func (t *Table) asWritten() *Table {
+	if t.written == nil {
+		return t
+	}
+	written, c, s := *t, *t.contents, *t.sheet
+	s.Columns = slices.Concat(t.written.Columns, s.Columns[len(t.written.Columns):])
+	c.sheet, c.names, c.written = &s, indexNames(s.Header()), nil
+	written.contents = &c
+	return &written
 }
 
 // Load returns t, so that a table is a [Source].

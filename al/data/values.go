@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
 // find returns any column by name.
@@ -16,6 +17,14 @@ func (t *Table) find(name string) (*column, error) {
 	return &t.columns[found[0]], nil
 }
 
+// measures returns the cells that hold a column's numbers, which a category's own do not.
+func (t *Table) measures(c *column) sheet.Cells {
+	if c.kind == number {
+		return c.cells
+	}
+	return t.sheet.Cells(c.index)
+}
+
 // Numbers returns each row's value in any column of numbers, or of dates as days
 // since 1970. It is an error if a row has none.
 func (t *Table) Numbers(column string) ([]float64, error) {
@@ -24,10 +33,14 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 		return nil, err
 	}
 	read, values := *c, make([]float64, t.Len())
+	read.cells = t.measures(c)
 	if read.kind, read.gaps = number, t.gapCells(c, true); t.sheet.Count(c.index, cell.Date) > t.sheet.Count(c.index, cell.Number) {
 		read.kind = date
 	}
-	read.values(values, 1, t.sheet.Cells(c.index), t.rows, 0, t.Len(), math.NaN())
+	if c.clock == noClock {
+		t.findClock(&read, 1)
+	}
+	read.values(values, 1, t.rows, 0, t.Len(), math.NaN())
 	for row, v := range values {
 		if i := t.rows.at(row); math.IsNaN(v) {
 			return nil, t.recipe.place(t.sheet.Errorf(i, c.index, "every row needs a date or a number here, and this one has %.60q; correct it, or leave the row out with data.Where", t.sheet.Cell(i, c.index)))
@@ -37,7 +50,8 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 }
 
 // Groups numbers the distinct values of any column from 0, and returns each row's
-// number. Values match as categories do, and each missing one is distinct.
+// number. Values with one [ClassKey] are one group, unless [ExactSpelling] keeps
+// words apart, and each missing one is distinct.
 func (t *Table) Groups(column string) ([]int, error) {
 	c, err := t.find(column)
 	if err != nil {
@@ -55,7 +69,10 @@ func (t *Table) Groups(column string) ([]int, error) {
 		}
 		group, known := byCell[v]
 		if !known && v.Kind() == cell.Word && !read.isMissing(v) {
-			key := c.key(t.sheet.Cell(i, c.index))
+			key := t.sheet.Cell(i, c.index)
+			if c.rule != noneMerge {
+				key = ClassKey(key)
+			}
 			if group, known = byKey[key]; !known {
 				byKey[key] = count
 			}
@@ -84,7 +101,7 @@ func Labels(src Source, like *Encoder) ([]string, error) {
 		r.like = like
 	}
 	t := &Table{contents: new(contents), recipe: r}
-	if err := t.take(t.readSheet, t.applyChoices, t.readClasses, t.filter); err != nil {
+	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.filter); err != nil {
 		return nil, err
 	}
 	if t.label == nil {

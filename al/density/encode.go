@@ -70,16 +70,12 @@ func categories(column string, levels [2][]string, index [2][]int32) []feature {
 		rows  int
 		index [2]int32
 	}
-	byKey := map[string]*category{}
+	byName := map[string]*category{}
 	for side, names := range levels {
 		found := make([]*category, len(names))
 		for k, name := range names {
-			key := data.ClassKey(name)
-			if c := byKey[key]; c != nil && c.index[side] != lacking {
-				key = " " + name // the table keeps spellings apart
-			}
-			found[k] = cmp.Or(byKey[key], &category{name: name, index: [2]int32{lacking, lacking}})
-			found[k].index[side], byKey[key] = int32(k), found[k]
+			found[k] = cmp.Or(byName[name], &category{name: name, index: [2]int32{lacking, lacking}})
+			found[k].index[side], byName[name] = int32(k), found[k]
 		}
 		for _, k := range index[side] {
 			if k >= 0 {
@@ -87,7 +83,7 @@ func categories(column string, levels [2][]string, index [2][]int32) []feature {
 			}
 		}
 	}
-	common := slices.SortedFunc(maps.Values(byKey), func(a, b *category) int {
+	common := slices.SortedFunc(maps.Values(byName), func(a, b *category) int {
 		return cmp.Or(b.rows-a.rows, strings.Compare(a.name, b.name))
 	})
 	var features []feature

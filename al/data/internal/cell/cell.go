@@ -43,6 +43,9 @@ const (
 // Of returns the cell that v stores.
 func Of(v float64) Cell { return Cell(math.Float64bits(v)) }
 
+// Code returns a word that stands for the k-th of some values.
+func Code(k int) Cell { return wordTag | Cell(k)<<2 | 2 }
+
 // Float returns the number in c, or a NaN that stores c.
 func (c Cell) Float() float64 { return math.Float64frombits(uint64(c)) }
 

@@ -78,7 +78,7 @@ func (s *Sheet) Respell(j, most int, keep func(v cell.Cell, text string) bool) (
 				return cell.Blank
 			}
 			k, position[l.Text] = len(found), len(found)
-			found = append(found, Spelling{l, cell.Of(float64(k))})
+			found = append(found, Spelling{l, cell.Code(k)})
 		}
 		found[k].Count++
 		return found[k].Code

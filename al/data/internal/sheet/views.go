@@ -37,21 +37,23 @@ func (s *Sheet) view(j int) Column {
 
 // recount makes the counts and levels of a view fit its cells.
 func (c *Column) recount(rows int) {
-	seen := tally{levels: map[cell.Cell]*Level{}}
+	seen, words := tally{levels: map[string]*Level{}}, map[cell.Cell]*Level{}
 	for i := range rows {
 		v := c.view.At(i)
 		switch seen.counts[v.Kind()]++; {
 		case v.Kind() == cell.Date:
 			seen.orders[v.Order()]++
 		case v.Kind() == cell.Word && len(seen.levels) <= MaxLevels:
-			if seen.levels[v] == nil {
-				seen.levels[v] = &Level{Cell: v, Text: string(cell.Trim([]byte(c.text(i)))), First: i}
+			if words[v] == nil {
+				words[v] = &Level{Cell: v, Text: string(cell.Trim([]byte(c.text(i)))), First: i}
+				seen.levels[words[v].Text] = words[v]
 			}
-			seen.levels[v].Count++
+			words[v].Count++
 		}
 	}
 	c.Counts, c.Orders, c.Levels = [4]int{}, [4]int{}, nil
 	c.sum([]*tally{&seen})
+	c.Lengths = -1 // unknown, so that spellings come from the text
 }
 
 // Place is the position of a cell.
