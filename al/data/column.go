@@ -101,7 +101,8 @@ func (t *Table) infer(c *column) error {
 	if declared == sheet.Numeric {
 		return t.checkStrays(c)
 	}
-	if declared != sheet.FreeText && t.findClock(c, max(1, words-max(1, words/20))) {
+	literal := declared == sheet.FreeText || c.rule == noneMerge
+	if !literal && t.findClock(c, max(1, words-max(1, words/20))) {
 		return t.checkStrays(c)
 	}
 	if why := t.identifies(c); why != "" && !c.wanted {
@@ -110,7 +111,7 @@ func (t *Table) infer(c *column) error {
 	}
 	fitting, strays := max(numbers, dates), min(numbers, dates)+words
 	switch {
-	case fitting == 0 || declared == sheet.FreeText || declared == sheet.Text && t.holdsCodes(c):
+	case fitting == 0 || literal || declared == sheet.Text && t.holdsCodes(c):
 	case strays == 0:
 		return nil
 	case fitting > strays && (strays <= max(1, fitting/20) || c.kind == date || !t.allWhole(j)),

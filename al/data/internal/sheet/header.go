@@ -155,7 +155,7 @@ func (h heading) header(label string) int {
 		if i < h.remarks-1 { // only the last comment may be the header, as NumPy writes it
 			continue
 		}
-		if h.wide(r) && r.width >= h.width-1 && h.names(i, label) {
+		if h.wide(r) && r.width >= h.width-1 && h.names(i, label) && (best < 0 || len(label) > 1) { // a lone y may be a value
 			return i
 		}
 		if i < h.remarks && r.width != h.width && (r.texts[0] != "#" || r.width != h.width+1) {
@@ -240,7 +240,10 @@ func (h *heading) begin(s *Sheet, o Options) (int, error) {
 		first++
 	}
 	s.noteSkipped(h.rows[below:first], "below the header")
-	names := h.columnNames(h.rows[header], h.rows[first:])
+	names := h.rows[header].texts
+	if !o.Numbered {
+		names = h.columnNames(h.rows[header], h.rows[first:])
+	}
 	if h.named = h.rows[header].width; twoLines {
 		s.FullNames, s.Notes = fullNames(h.rows[top].texts, h.rows[top+1].texts), append(s.Notes, "The header has two lines.")
 	}

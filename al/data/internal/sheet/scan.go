@@ -23,7 +23,7 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	var failure error
 	failedRow := s.Rows // the first, whichever core meets it
 	parallel.Workers(s.Rows, 1+1<<17/s.Stride, func() func(lo, hi int) {
-		w := &scanner{Sheet: s, marks: marks, lengths: make([]int, s.Stride), tallies: make([]tally, s.Stride)}
+		w := &scanner{Sheet: s, marks: marks, digests: make([]uint64, s.Stride), tallies: make([]tally, s.Stride)}
 		mu.Lock()
 		defer mu.Unlock()
 		scanners = append(scanners, w)
@@ -47,7 +47,7 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	for j := range s.Columns {
 		var tallies []*tally
 		for _, w := range scanners {
-			w.tallies[j].lengths += w.lengths[j]
+			w.tallies[j].digest += w.digests[j]
 			tallies = append(tallies, &w.tallies[j])
 		}
 		s.Columns[j].sum(tallies)
@@ -59,13 +59,13 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 type scanner struct {
 	*Sheet
 	marks   []byte
-	lengths []int // of the numbers that no tally saw
+	digests []uint64 // of the numbers that no tally saw
 	tallies []tally
 }
 
 func (w *scanner) row(i int) error {
 	d, text, out := w.Dialect, w.Text, w.Values[i*w.Stride:][:w.Stride]
-	marks, lengths := w.marks[:len(out)], w.lengths[:len(out)]
+	marks, digests := w.marks[:len(out)], w.digests[:len(out)]
 	p, more := d.skipRun(text, int(w.Starts[i])), true
 	for j, mark := range marks {
 		if !more && j < len(out)-w.Spare { // past the row's end, each field is empty
@@ -73,12 +73,12 @@ func (w *scanner) row(i int) error {
 		}
 		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
 			if c := text[p+n]; c == d.Separator && !d.Runs {
+				digests[j] += digest(text[p:], n)
 				out[j], p = v, p+n+1
-				lengths[j] += n * n
 				continue
 			} else if c == '\n' || c == '\r' || d.separates(c) {
 				out[j] = v
-				lengths[j] += n * n
+				digests[j] += digest(text[p:], n)
 				p, more = d.after(text, p+n)
 				continue
 			}
@@ -86,7 +86,7 @@ func (w *scanner) row(i int) error {
 		if p < len(text) && text[p] == '"' {
 			if v, n := cell.Scan(text[p+1:], mark); n > 0 && text[p+1+n] == '"' && text[p+2+n] == d.Separator {
 				out[j] = v
-				lengths[j] += n * n
+				digests[j] += digest(text[p+1:], n)
 				p, more = d.after(text, p+2+n)
 				continue
 			}
@@ -112,7 +112,7 @@ func (w *scanner) row(i int) error {
 // tally counts the cells of one column that one core has read.
 type tally struct {
 	counts, orders      [4]int
-	lengths             int
+	digest              uint64
 	markers, apostrophe bool
 	levels              map[string]*Level
 	spellings           map[uint64]*Level // by the hash of the untrimmed text: a short cut to levels
@@ -136,7 +136,7 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 	}
 	trimmed := cell.Trim(text)
 	if v, n := cell.Scan(trimmed[:cap(trimmed)], mark); n > 0 && n == len(trimmed) {
-		t.lengths += n * n
+		t.digest += digest(trimmed[:cap(trimmed)], n)
 		return cell.Of(v), true
 	}
 	c = cell.Read(trimmed, mark)
@@ -146,7 +146,7 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 		t.orders[c.Order()]++
 		fallthrough
 	case cell.Number:
-		t.lengths += len(trimmed) * len(trimmed)
+		t.digest += digestOf(trimmed)
 	case cell.Gap:
 		t.markers = t.markers || len(trimmed) > 0
 	case cell.Word:
@@ -175,7 +175,7 @@ func (c *Column) sum(tallies []*tally) {
 		for k := cell.Gap; k <= cell.Date; k++ {
 			c.Counts[k] += t.counts[k]
 		}
-		c.Lengths, c.Markers, c.Apostrophe = c.Lengths+t.lengths, c.Markers || t.markers, c.Apostrophe || t.apostrophe
+		c.Digest, c.Markers, c.Apostrophe = c.Digest+t.digest, c.Markers || t.markers, c.Apostrophe || t.apostrophe
 		for k, n := range t.orders {
 			c.Orders[k] += n
 		}

@@ -137,9 +137,9 @@ type Column struct {
 	Unclear  *Level // a number whose decimal mark nothing settles
 
 	// These spare most columns a second look at their text.
-	Lengths    int  // the sum of the squared lengths of its numbers and dates, as text
-	Markers    bool // some missing values are written out, as NA is
-	Apostrophe bool // some word starts with one
+	Digest     uint64 // the sum of a hash of the text of each number and date
+	Markers    bool   // some missing values are written out, as NA is
+	Apostrophe bool   // some word starts with one
 
 	view   Cells // if the cells lie outside Values
 	stored Cells // see Sheet.Stored

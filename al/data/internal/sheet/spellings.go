@@ -1,6 +1,8 @@
 package sheet
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"runtime"
 	"slices"
 
@@ -29,6 +31,19 @@ type Spelling struct {
 	Code cell.Cell // what its rows hold in the cells that [Sheet.Spellings] returns
 }
 
+// digest hashes the length n of a cell and up to eight of its bytes. Text has at least eight.
+func digest(text []byte, n int) uint64 {
+	head := binary.LittleEndian.Uint64(text) << (8 * uint(8-min(n, 8)) & 63)
+	high, low := bits.Mul64(head^0x9E3779B97F4A7C15, uint64(n)^0xC2B2AE3D27D4EB4F)
+	return high ^ low
+}
+
+func digestOf(text []byte) uint64 {
+	var head [8]byte
+	copy(head[:], text)
+	return digest(head[:], len(text))
+}
+
 // Spellings returns the distinct texts in column j, and cells that tell them
 // apart. Markers of a missing value, such as NA, are blank there, but for those
 // that isValue accepts; it may be nil. If there are more texts than [MaxLevels],
@@ -55,11 +70,11 @@ func (s *Sheet) Spellings(j int, isValue func(marker string) bool) (found []Spel
 	if c.Many || len(found) > MaxLevels {
 		return nil, own, false
 	}
-	lengths := 0 // if each number were always written as it first is
+	var sum uint64 // if each number were always written as it first is
 	for _, l := range found[len(c.Levels):] {
-		lengths += l.Count * len(l.Text) * len(l.Text)
+		sum += uint64(l.Count) * digestOf([]byte(l.Text))
 	}
-	if shared || c.Lengths != 0 && c.Lengths != lengths || c.Markers && isValue != nil {
+	if shared || c.Digest != 0 && c.Digest != sum || c.Markers && isValue != nil {
 		found, cells = s.Respell(j, MaxLevels+1, func(v cell.Cell, text string) bool { return v != cell.Blank || isValue != nil && isValue(text) })
 		return found, cells, len(found) <= MaxLevels
 	}

@@ -53,7 +53,7 @@ func (c *Column) recount(rows int) {
 	}
 	c.Counts, c.Orders, c.Levels = [4]int{}, [4]int{}, nil
 	c.sum([]*tally{&seen})
-	c.Lengths = -1 // unknown, so that spellings come from the text
+	c.Digest = 1 // unknown, so that spellings come from the text
 }
 
 // Place is the position of a cell.
