@@ -52,7 +52,7 @@ type side struct {
 func (j *join) readSide(r recipe, like *Encoder) (s side, err error) {
 	r.like = cmp.Or(like, r.like)
 	s.Table = &Table{contents: new(contents), recipe: r}
-	err = s.take(s.readSheet, s.applyChoices, s.settleAmbiguities, func() error {
+	err = s.take(s.readSheet, s.applyExportedRoles, s.applySchema, s.applyChoices, s.settleAmbiguities, func() error {
 		if s.chosen = slices.Clone(s.columns); len(s.recipe.filters)+len(s.recipe.relabels) > 0 {
 			if err := s.readClasses(); err != nil {
 				return err
@@ -91,7 +91,7 @@ func (j *join) apply(r *recipe) error {
 	if err := keepPaired(r, left, partners); err != nil {
 		return err
 	}
-	r.label = cmp.Or(r.label, left.LabelColumn())
+	r.label, r.partSchema = cmp.Or(r.label, left.LabelColumn()), ours.schema != nil
 	names, series := joinedNames(left, right, r.label)
 	if err := adoptOptions(r, left, right, names); err != nil {
 		return err
@@ -150,8 +150,8 @@ func adoptOptions(r *recipe, left, right side, names []string) error {
 			case c.kind == dropped || c.wanted:
 				choices = append(choices, choice{names[k], c.kind})
 			}
-			if c.exact && names[k] != "" {
-				r.exact = more(r.exact, names[k])
+			if c.rule != slipsMerge && names[k] != "" {
+				r.rules = slices.Concat([]ruling{{names[k], c.rule}}, r.rules)
 			}
 		}
 	}

@@ -75,3 +75,9 @@ func TestASchemaLeavesNothingToGuess(t *testing.T) {
 	refused(t, source(strings.ReplaceAll(text, "\n", ",more\n")), `does not list the columns "more"`)
 	refused(t, source(strings.Replace(text, "zip", "town", 1)), `no column "zip"`)
 }
+
+func TestEachTableOfAJoinHasItsOwnSchema(t *testing.T) {
+	left := data.File(write(t, "zip\n1\n2\n"), data.Schema(map[string]data.Role{"zip": data.Category}))
+	right := data.File(write(t, "id,v\n5,1.5\n6,2.5\n"), data.Schema(map[string]data.Role{"id": data.Number, "v": data.Ignored}))
+	same(t, "features", load(t, data.Join(left, right)).Features(), []string{"zip=2", "id"})
+}

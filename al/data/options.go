@@ -20,6 +20,7 @@ type recipe struct {
 	origin, name string
 	read         func(format.Options) (*sheet.Sheet, error)
 	reading      format.Options
+	partSchema   bool  // the schema is that of the first table of a join
 	mistake      error // in an option
 	join         *join // that has yet to set read
 

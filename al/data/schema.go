@@ -70,7 +70,7 @@ func (t *Table) applySchema() error {
 			unlisted = append(unlisted, c.name)
 		}
 	}
-	if unlisted != nil {
+	if unlisted != nil && !r.partSchema {
 		return fmt.Errorf("data.Schema does not list the columns %s; give each a role, which may be data.Ignored", list(unlisted))
 	}
 	return nil
