@@ -21,13 +21,18 @@ func declarationsOf(file *pq.File) declarations {
 	var pandas struct {
 		Index   []any `json:"index_columns"` // names, or objects for ranges that are not stored
 		Columns []struct {
-			Field string `json:"field_name"`
-			Type  string `json:"pandas_type"`
+			Field    string `json:"field_name"`
+			Type     string `json:"pandas_type"`
+			Metadata struct {
+				Categories int `json:"num_categories"`
+			}
 		}
 	}
 	if text, _ := file.Lookup("pandas"); json.Unmarshal([]byte(text), &pandas) == nil {
 		for _, c := range pandas.Columns {
-			if c.Type == "categorical" {
+			if c.Metadata.Categories > sheet.MaxLevels { // perhaps IDs, and in any case no quantities
+				d.roles[c.Field] = sheet.FreeText
+			} else if c.Type == "categorical" {
 				d.roles[c.Field] = sheet.Literal
 			}
 		}

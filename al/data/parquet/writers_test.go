@@ -136,3 +136,14 @@ func TestAClassCodeWithoutANameIsRefused(t *testing.T) {
 	classes := pq.KeyValueMetadata("huggingface", `{"info": {"features": {"Y": {"names": ["a", "b"], "_type": "ClassLabel"}}}}`)
 	refused(t, writePart(t, t.TempDir(), "a.parquet", []struct{ X, Y int32 }{{1, -1}, {2, 2}}, classes), `row 1, column "Y"`, "2 is not the code")
 }
+
+func TestACategoricalOfThousandsOfCodesIsNeitherANumberNorAnError(t *testing.T) {
+	rows := make([]struct{ X, Code float64 }, 3000)
+	for i := range rows {
+		rows[i].X, rows[i].Code = 0.5+float64(i), float64(7*(i%1500))
+	}
+	declared := pq.KeyValueMetadata("pandas", `{"columns": [{"field_name": "Code", "pandas_type": "categorical", "metadata": {"num_categories": 1500}}]}`)
+	if got := load(t, writePart(t, t.TempDir(), "a.parquet", rows, declared)).Features(); slices.Contains(got, "Code") {
+		t.Errorf("the features are %q", got)
+	}
+}

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -24,11 +24,14 @@ type marks struct {
 	unsaved []area // formulas that have no value
 }
 
-var anyMark = regexp.MustCompile(`[<:](f|mergeCell)[ />]`)
+// hasMarks spares most worksheets a second pass. An element's name may have a prefix.
+func hasMarks(text []byte) bool {
+	return slices.ContainsFunc([]string{"mergeCell", "f>", "<f ", ":f "}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
+}
 
 func readMarks(book *excelize.File, name string) (m marks, err error) {
 	text, err := worksheetXML(book, name)
-	if err != nil || !anyMark.Match(text) {
+	if err != nil || !hasMarks(text) {
 		return m, err
 	}
 	var (

@@ -263,7 +263,7 @@ type arffValue struct {
 // splitARFF returns the values before a comment or a brace. With runs, any run
 // of spaces and commas separates them, and otherwise each comma or tab.
 func splitARFF(line string, runs bool) (values []arffValue, err error) {
-	stops := ",\t%{}"
+	stops, values := ",\t%{}", make([]arffValue, 0, strings.Count(line, ",")+1)
 	if runs {
 		stops, line = arffStops, strings.TrimLeft(line, arffSeparators)
 	}

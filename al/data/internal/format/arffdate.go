@@ -60,7 +60,7 @@ func newDateColumn(pattern string) (*dateColumn, error) {
 			if field[1] == "" {
 				field[1] = `\d\d?`
 			}
-			if shape, d.fields = shape+"("+field[1]+")", append(d.fields, field[0]); strings.Contains("yMdD", letter) {
+			if shape, d.fields = shape+"("+field[1]+")", append(d.fields, field[0]); strings.ContainsAny(letter, "yMdD") {
 				d.output = "2006-01-02 15:04:05.999"
 			}
 		}
