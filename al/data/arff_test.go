@@ -67,3 +67,15 @@ func TestAReducedARFFFileStillMatchesAndKeepsItsKeys(t *testing.T) {
 	}
 	same(t, "features", matched.Matrix().RawRowView(0), small.Matrix().RawRowView(0))
 }
+
+func TestDeclaredARFFValuesAreExactAndOnlyABareQuestionMarkIsMissing(t *testing.T) {
+	values := []string{"NA", "'?'", "071", "71", "1.1", "1.10", "a", "A", "?"}
+	text := "@attribute x real\n@attribute s string\n@attribute y {" + strings.Join(values[:8], ",") + "}\n@data\n" +
+		lines(len(values), func(i int) string { return fmt.Sprintf("%d.5,%s,%s", i, []string{"NA", "12", "?"}[i%3], values[i]) })
+	table := read(t, text, data.Label("y"))
+	same(t, "labels", labelsOf(table), []string{"NA", "?", "071", "71", "1.1", "1.10", "a", "A", ""})
+	names, index := table.Categories("s")
+	same(t, "strings", fmt.Sprint(names, index[:3]), "[12 NA] [1 0 -1]")
+	empty := read(t, "@attribute y {a,b}\n@attribute x real\n@data\na,1.5\n?,?\nb,2\n", data.Label("y"))
+	same(t, "a row of missing values", fmt.Sprint(empty.Classes(), empty.Len()), "[a b] 3")
+}

@@ -41,7 +41,7 @@ func (c *column) nameOf(v cell.Cell, text string) string {
 
 // asWritten reports whether numbers, and markers such as NA, are names like any other.
 func (c *column) asWritten() bool {
-	return c.rule == noneMerge || c.declared == sheet.Literal || c.declared == sheet.Text
+	return c.rule == noneMerge || c.declared == sheet.Literal || c.declared == sheet.Text || c.declared == sheet.FreeText
 }
 
 // spellings returns the distinct texts of a column other than missing values, or

@@ -68,6 +68,9 @@ func TestWhatAWriterDeclaresIsHonoured(t *testing.T) {
 	if zones, _ := load(t, "testdata/pandas.parquet").Categories("zone"); fmt.Sprint(zones) != "[10 20 30]" {
 		t.Errorf("the zones are %q", zones)
 	}
+	if genes, index := load(t, "testdata/pandas.parquet").Categories("gene"); len(genes) != 3 || index[3] != -1 {
+		t.Errorf("the genes are %q, by row %d", genes, index)
+	}
 	refused(t, "testdata/hadoop-lz4.parquet", "codec LZ4, which Querist lacks")
 }
 
