@@ -35,16 +35,29 @@ func (c *Campaign) Undo() (row int, err error) {
 }
 
 // AddClass makes a class known before any row has it, so that it is offered and
-// the model keeps some probability for it. A known class is left as it is.
+// the model keeps some probability for it. The name is taken exactly, however
+// like another it is. A known class is left as it is.
 func (c *Campaign) AddClass(name string) error {
 	return c.change(func(s *labels.Store) error { return s.AddClass(name) })
 }
 
 // MissingRowsError says that rows which have labels in the journal are gone from
-// the table, or have changed. Restore them, or call [Campaign.SetAside]. Its fields
-// Rows and Classes give those rows, numbered as when they were labelled, and their
-// labels. Columns are those that the table has lost since, which changes every row.
+// the table, or have changed so that it is not clear where they are. Restore them,
+// or call [Campaign.Reattach] or [Campaign.SetAside]. For each label it has
+//
+//	Rows       []int    // where its row was
+//	Classes    []string // the label
+//	Candidates [][]int  // the present rows that it may be, up to five
+//
+// and its Columns are those that the table has lost since.
 type MissingRowsError = labels.MissingRowsError
+
+// Reattach settles a [*MissingRowsError] with a map from rows as they were
+// numbered to the rows that they are now. A nil map gives each label that has just
+// one candidate to it. If one pair is refused, none is recorded.
+func (c *Campaign) Reattach(rows map[int]int) error {
+	return c.change(func(s *labels.Store) error { return s.Reattach(rows) })
+}
 
 // SetAside lets a campaign go on after a [*MissingRowsError], without the labels
 // of the rows that are missing now. Those labels stay in the journal, and count

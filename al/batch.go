@@ -71,8 +71,8 @@ func (c *Campaign) suggest(k int) ([]int, error) {
 
 // ExportBatch writes the next k rows to a CSV sheet for someone else to label,
 // in its empty querist_label column. [Campaign.ImportBatch] takes it back. It
-// replaces a sheet at path only if that has gained no column and holds no answer
-// still to be imported, and refuses any other file.
+// replaces a sheet of this table only if its answers are all imported and nothing
+// else in it was changed, and refuses any other file.
 func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
 	return view(c, func(s *labels.Store) (Batch, error) {
 		rows, err := s.WriteSheet(path, func() ([]int, error) { return c.suggest(k) })
@@ -86,8 +86,8 @@ func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
 // the columns querist_id and querist_label.
 //
 // A blank is no answer. Nor are "skip" and missing values such as "?" and "NA",
-// unless they name a known class. An answer that another label has since replaced is
-// passed over, so importing twice undoes no correction. If one answer is refused,
+// unless they name a known class. An answer that has since been replaced or taken back
+// is passed over, so importing twice undoes no correction. If one answer is refused,
 // none is recorded.
 func (c *Campaign) ImportBatch(path string, opts ...data.Option) (report.Text, error) {
 	return view(c, func(s *labels.Store) (report.Text, error) { return s.ImportSheet(path, opts...) })

@@ -17,11 +17,11 @@ import (
 // suggests there what it would have suggested here. It is safe for concurrent
 // use, and several processes may share a journal.
 //
-// The journal knows a row by its content, so labels follow their rows when the
-// table is re-sorted or gains rows or columns. If a labelled row is gone or
-// changed, methods return a [*MissingRowsError]. Labels in the table's own label
-// column count, unless the journal has an answer for the row. The table is read
-// once, at first use.
+// A label follows its row when the table is sorted, extended, rounded, saved in
+// another format or corrected in one cell, and through any change if [data.ID] names
+// a column. If a labelled row is gone, or it is not clear where it is, methods return
+// a [*MissingRowsError]. Labels in the table's own label column count, unless the
+// journal has a later answer for the row. The table is read once, at first use.
 type Campaign struct {
 	path     string
 	source   data.Source
@@ -44,8 +44,9 @@ type settings struct {
 type Option func(*settings)
 
 // Classes fixes the classes and their order, so that a typing slip is refused.
-// Without it any label is taken, and the classes are sorted by name. Either way,
-// names with one [data.ClassKey], such as "Spam" and "spam ", are one class.
+// They are distinct however alike they look. Without it any label is taken, and the
+// classes are sorted by name. Either way, an answer that is evidently a slip for
+// one known class, such as "spam " for "Spam", means that class; see [data.FindClass].
 func Classes(names ...string) Option {
 	names = slices.Clone(names)
 	return func(s *settings) { s.classes = names }

@@ -182,7 +182,7 @@ func TestMistakesAreRefusedWithAdvice(t *testing.T) {
 		"use Skip":                    d.open().Label(0, " "),
 		"one line":                    d.open().Label(0, "a\nb"),
 		"cannot be skipped":           d.open().Skip(1),
-		"twice":                       d.open(al.Classes("spam", "Spam")).Skip(0),
+		"twice":                       d.open(al.Classes("spam", "spam ")).Skip(0),
 		"ask for 1 or more":           errOf(d.open().Suggest(-1)),
 		"not a Querist label journal": al.NewCampaign(d.table, data.File(d.table)).Label(0, "spam"),
 		"cannot be saved":             al.NewCampaign(d.folder+"/no/such", data.File(d.table)).Label(0, "spam"),

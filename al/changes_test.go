@@ -22,7 +22,9 @@ func TestLabelsOutlastANewColumn(t *testing.T) {
 	wantLabels(t, d.openWithKind(), map[int]string{0: "cat", 1: "dog", 2: "bird"})
 
 	d.write("x,height", []string{"0.5,1.5", "4.5,0.25"})
-	wantError(t, errOf(d.open().Labels()), `no longer has the columns "y"`)
+	wantLabels(t, d.open(), map[int]string{0: "cat", 1: "dog"})
+	d.write("width,height", []string{"0.5,1.5", "4.5,0.25"})
+	wantError(t, errOf(d.open().Labels()), `no longer has the columns "x", "y"`)
 }
 
 func TestTheLabelColumnMayBeNamedLate(t *testing.T) {

@@ -65,14 +65,14 @@ func TestAKillLosesNoAcknowledgedLabel(t *testing.T) {
 
 func TestAFullDiskLosesNoAcknowledgedLabel(t *testing.T) {
 	d := newDesk(t, points(100))
-	cmd, acknowledged := d.startLabeller(0, 500)
+	cmd, acknowledged := d.startLabeller(0, 1500)
 	want := map[int]string{}
 	for acknowledged.Scan() {
 		want[must(strconv.Atoi(acknowledged.Text()))] = "a"
 	}
 	check(t, cmd.Wait())
 	if len(want) == 0 || len(want) > 10 {
-		t.Fatalf("%d labels fitted in 500 bytes", len(want))
+		t.Fatalf("%d labels fitted in 1,500 bytes", len(want))
 	}
 	want[1] = "b"
 	check(t, d.open().Label(1, "b"))

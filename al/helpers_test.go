@@ -62,8 +62,8 @@ func (d desk) open(opts ...al.Option) *al.Campaign {
 	return al.NewCampaign(d.journal, data.File(d.table), opts...)
 }
 
-// entries counts the journal's lines after its header and its list of columns.
-func (d desk) entries() int { return len(readCSV(d.journal)) - 2 }
+// entries counts the journal's lines after its header, its list of columns and its table.
+func (d desk) entries() int { return len(readCSV(d.journal)) - 3 }
 
 // points returns n distinct lines of two numbers.
 func points(n int) (lines []string) {

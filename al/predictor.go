@@ -50,7 +50,7 @@ func LoadModel(path string) (*Predictor, error) {
 }
 
 // Save writes the predictor to one file, whole or not at all. It replaces an
-// earlier model at path, and refuses any other file. Some models hold rows of
+// earlier model of the same table, and refuses any other file. Some models hold rows of
 // their table in another form; docs/models.md says which.
 func (p *Predictor) Save(path string) error {
 	if err := p.check(); err != nil {

@@ -192,13 +192,15 @@ func TestADamagedOrNewerModelIsRefused(t *testing.T) {
 // FuzzLoadModel mends the checksum, so that its changes reach the decoder.
 func FuzzLoadModel(f *testing.F) {
 	const heading = "querist model 1\n"
-	for _, path := range must(filepath.Glob("testdata/models-v1/*.model")) {
+	var bodies [][]byte
+	for i, path := range must(filepath.Glob("testdata/models-v1/*.model")) {
 		whole := must(os.ReadFile(path))
-		f.Add(whole[len(heading):len(whole)-crc32.Size], uint32(0), []byte(nil))
+		bodies = append(bodies, whole[len(heading):len(whole)-crc32.Size])
+		f.Add(uint8(i), uint32(900), []byte{1})
 	}
 	path, rows := filepath.Join(f.TempDir(), "m"), data.Records(orderColumns, orders(5, 2))
-	f.Fuzz(func(t *testing.T, body []byte, at uint32, patch []byte) {
-		body = slices.Clone(body)
+	f.Fuzz(func(t *testing.T, which uint8, at uint32, patch []byte) {
+		body := slices.Clone(bodies[int(which)%len(bodies)])
 		copy(body[int(at)%(len(body)+1):], patch)
 		check(t, os.WriteFile(path, binary.LittleEndian.AppendUint32([]byte(heading+string(body)), crc32.ChecksumIEEE(body)), 0o600))
 		model, err := al.LoadModel(path)

@@ -63,8 +63,8 @@ func (c *Campaign) Predict(rows data.Source) (*Predictions, error) {
 // (querist_label), whether that was "given" or "predicted" (querist_source), and
 // the model's probability for each class. Until two classes have labels there is
 // nothing to predict from, and those cells are left blank. Cells that a
-// spreadsheet would run as formulas get a leading apostrophe. It replaces an
-// earlier export at path, refuses any other file, and returns a sentence on what
+// spreadsheet would run as formulas get a leading apostrophe. It replaces only
+// an export of this campaign that nobody has changed, and returns a sentence on what
 // it wrote.
 func (c *Campaign) Export(path string) (report.Text, error) {
 	return view(c, func(s *labels.Store) (report.Text, error) {

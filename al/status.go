@@ -3,11 +3,13 @@ package al
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/labels"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -16,8 +18,13 @@ type Status struct {
 	Table                   string
 	Rows, Labelled, Skipped int
 	SetAside                int // labels whose rows are missing
-	Classes                 []string
-	Counts                  []int // labels of each of Classes
+	// Reattached are the labelled rows whose cells differed in the latest change
+	// to the table, and which were found all the same.
+	Reattached []int
+	Conflicts  []Conflict
+	Unfinished string // the journal's last line, if it is not a whole entry and so does not count
+	Classes    []string
+	Counts     []int // labels of each of Classes
 	// Changes say how much the predictions moved over each recent stretch of
 	// labels, oldest first. A stretch is a tenth of the labels, and at least 10.
 	Changes []Change
@@ -31,6 +38,15 @@ type Status struct {
 	// Giveaway is a feature column that spells out nine in ten of the labels, as
 	// a forgotten column of classes does. It is "" if there is none.
 	Giveaway string
+}
+
+// Conflict is a row whose label in the table is not the answer in the journal,
+// unless that answer was given against it. The table's label counts if its cell has
+// changed since the answer, to a class that the row was never given.
+type Conflict struct {
+	Row             int
+	Answer, InTable string
+	Label           string // the one that counts
 }
 
 // Change is the share of rows whose predicted class changed while the labels
@@ -58,8 +74,12 @@ const (
 func (c *Campaign) Status() (*Status, error) {
 	return view(c, func(store *labels.Store) (*Status, error) {
 		s := &Status{
-			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), SetAside: store.Missing(),
+			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), SetAside: store.Aside(),
+			Reattached: store.Reattached(), Unfinished: store.Unfinished(),
 			Classes: slices.Clone(store.Classes()), Counts: store.Counts(), Audit: (*AuditResult)(store.Audit()),
+		}
+		for _, conflict := range store.Conflicts() {
+			s.Conflicts = append(s.Conflicts, Conflict(conflict))
 		}
 		if store.HasTwoClasses() {
 			if err := c.diagnose(s); err != nil {
@@ -129,6 +149,17 @@ func (s *Status) Report() report.Report {
 	r.Say("%d of %d rows are labelled, %d skipped and %d left.", s.Labelled, s.Rows, s.Skipped, s.Rows-s.Labelled-s.Skipped)
 	if s.SetAside > 0 {
 		r.Say("%d more labels are set aside, since their rows are missing from the table.", s.SetAside)
+	}
+	if len(s.Reattached) > 0 {
+		r.Say("%d labels were re-attached to rows whose cells had changed: rows %s.", len(s.Reattached), name.List(s.Reattached, strconv.Itoa))
+	}
+	if len(s.Conflicts) > 0 {
+		r.Say("For %d rows the table's label is not the answer that was given; Label settles each. %s.", len(s.Conflicts), name.List(s.Conflicts, func(c Conflict) string {
+			return fmt.Sprintf("Row %d counts as %q (answered %q, and the table has %q)", c.Row, c.Label, c.Answer, c.InTable)
+		}))
+	}
+	if s.Unfinished != "" {
+		r.Say("The journal ends in a line that is not a whole entry, and does not count: %.200q.", s.Unfinished)
 	}
 	if s.Giveaway != "" {
 		r.Say("Column %q holds the labels and is a feature, so the model can read the answer. Add data.Label(%[1]q) to count its labels, or data.Drop(%[1]q) to ignore it.", s.Giveaway)

@@ -18,6 +18,7 @@ import (
 // it is out of range, as indexing a slice does.
 type Table struct {
 	*contents
+	identifiable
 	recipe recipe // reads nothing again
 	rows   selection
 
@@ -69,6 +70,7 @@ func (c *contents) table(r recipe) *Table {
 	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
 	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
 	t.keys = sync.OnceValue(func() []uint64 { return t.asWritten().hashRows(t.inKey, c.sheet.Omitted) })
+	t.identifiable = t.identityView
 	return t
 }
 

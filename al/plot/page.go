@@ -103,8 +103,8 @@ func Save(path string, values ...any) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
-	return output.Replace(path, func(w *bufio.Writer) error {
-		_, err := w.WriteString(content)
+	return output.ReplaceSealed(path, "", "a saved chart", func(w *bufio.Writer) error {
+		_, err := w.WriteString(content + "<!-- " + output.Seal + " -->\n")
 		return err
 	})
 }

@@ -175,8 +175,8 @@ func TestStreamComparisonsSaveLoadAndExport(t *testing.T) {
 	header, rows, err := data.Cells(path + ".csv")
 	must(t, err)
 	end := c.ErrorByPoints().Lines[2].Y[len(c.Points)-1].Mean
-	if last := rows[len(rows)-1]; fmt.Sprint(header) != "[method baseline labels error error_low error_high points]" ||
-		fmt.Sprint(last[:4], last[6:]) != fmt.Sprintf("[All labels  %d %.6g] [%[1]d]", c.PoolRows, end) {
+	if last := rows[len(rows)-1]; fmt.Sprint(header) != "[method baseline labels error error_low error_high points querist_seal]" ||
+		fmt.Sprint(last[:4], last[6:7]) != fmt.Sprintf("[All labels  %d %.6g] [%[1]d]", c.PoolRows, end) {
 		t.Errorf("the export has %q, and ends with %q", header, last)
 	}
 	if _, err := stream.LoadComparison("../testdata/comparison-v1.json"); err == nil {

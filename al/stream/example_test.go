@@ -55,7 +55,7 @@ func ExampleCompare() {
 	}
 	fmt.Println(c.Verdict())
 	// Output:
-	// ERM reached the same error as All labels, 10.1%, with 431 fewer labels (269 against 700; 95% interval 399 to 462 fewer).
+	// ERM reached the same error as All labels, 10.1%, with 431 fewer labels (269 against 700; 95% interval 400 to 462 fewer).
 }
 
 func ExampleFeed() {

@@ -29,6 +29,7 @@ type saved struct {
 	JudgedBy    string        `json:"metric"`
 	Definitions []savedMetric `json:"metrics"`
 	*Comparison
+	Seal string `json:"seal"`
 }
 
 type savedMetric struct {
@@ -46,17 +47,27 @@ func define(metrics []metric.Metric) (definitions []savedMetric) {
 }
 
 // Save writes the whole comparison to a JSON file that LoadComparison opens.
-// It replaces an earlier comparison at path, and refuses any other file.
+// It replaces only a comparison on the same table that nobody has changed.
 func (c *Comparison) Save(path string) error {
-	if _, err := Load(path); err != nil && output.Exists(path) {
-		return output.Occupied(path, "a saved comparison")
+	content := func(w *bufio.Writer) error {
+		return json.NewEncoder(w).Encode(saved{format, version, c.Metric.Name, define(c.Metrics), c, output.Seal})
 	}
-	s := saved{format, version, c.Metric.Name, define(c.Metrics), c}
-	return output.Replace(path, func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(s) })
+	if old, err := read(path); err == nil && old.Version == 1 && old.Table == c.Table { // that version had no seal
+		return output.WriteSealed(path, c.Table, content)
+	}
+	return output.ReplaceSealed(path, c.Table, "a comparison on "+c.Table, content)
 }
 
 // Load opens a comparison that [Comparison.Save] wrote, in any version so far.
 func Load(path string) (*Comparison, error) {
+	s, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	return s.Comparison, nil
+}
+
+func read(path string) (*saved, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the name, or run the comparison and Save it first", err)
@@ -85,7 +96,7 @@ func Load(path string) (*Comparison, error) {
 	if err != nil || !c.wellFormed() {
 		return nil, fmt.Errorf("%s is damaged; run the comparison and save it again", path)
 	}
-	return c, nil
+	return &s, nil
 }
 
 // migrateVersion1 takes over the scores of a file that kept four metrics by position.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/querist-al/querist/al/internal/labels/journal"
 )
@@ -40,15 +41,16 @@ func (s *Store) Unlabel(row int) error {
 
 // answer records the entry that fill completes, unless it would change nothing.
 func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
-	return s.record(func() ([]journal.Entry, error) {
+	return s.write(func() ([]journal.Entry, error) {
+		e := journal.Entry{Row: row}
 		if err := s.checkRow(row); err != nil {
 			return nil, err
 		}
-		e := journal.Entry{Row: row, ID: s.index.ids(row)[0]}
 		if err := fill(&e); err != nil {
 			return nil, err
 		}
-		if now := s.history.current(e.ID); now.Action == e.Action && now.Class == e.Class {
+		_, conflict := s.conflicts[row]
+		if now := standing(s.recordsAt[row]...); now.Action == e.Action && now.Class == e.Class && !conflict {
 			return nil, nil
 		}
 		return []journal.Entry{e}, nil
@@ -60,22 +62,26 @@ var ErrNothingToUndo = errors.New("there is no answer to undo")
 
 // Undo takes back the latest answer that still stands, and returns its row.
 func (s *Store) Undo() (row int, err error) {
-	err = s.record(func() ([]journal.Entry, error) {
-		for _, id := range slices.Backward(s.history.order) {
-			var found bool
-			if row, found = s.index.row[id]; found {
-				return []journal.Entry{{Action: journal.Undo, Row: row, ID: id, Class: s.history.previous(id).Class}}, nil
-			}
+	err = s.write(func() ([]journal.Entry, error) {
+		last := standing(slices.DeleteFunc(slices.Clone(s.ordered), func(r *record) bool { return r.match.Row < 0 })...)
+		if last.Name == "" {
+			return nil, ErrNothingToUndo
 		}
-		return nil, ErrNothingToUndo
+		r := s.records[last.ID]
+		before := standing(&record{answers: r.answers[:len(r.answers)-1]})
+		row = r.match.Row
+		return []journal.Entry{{Action: journal.Undo, Row: row, ID: r.id, Class: before.Class, Detail: journal.Detail{Undoes: last.Name}}}, nil
 	})
 	return row, err
 }
 
-// AddClass makes a class known.
+// AddClass makes a class known under just that name.
 func (s *Store) AddClass(name string) error {
-	return s.record(func() ([]journal.Entry, error) {
-		class, err := s.accept(name, s.classes)
+	return s.write(func() ([]journal.Entry, error) {
+		class, err := className(name)
+		if err == nil {
+			_, err = s.admit(class, s.classes)
+		}
 		if err != nil || slices.Contains(s.classes, class) {
 			return nil, err
 		}
@@ -83,13 +89,57 @@ func (s *Store) AddClass(name string) error {
 	})
 }
 
-// SetAside goes on without the labels whose rows are missing now.
-func (s *Store) SetAside() error {
-	return s.append(func() (entries []journal.Entry, _ error) {
-		for _, e := range s.missing() {
-			e.Action = journal.SetAside
-			entries = append(entries, e)
+// Conflict is al.Conflict.
+type Conflict struct {
+	Row             int
+	Answer, InTable string
+	Label           string
+}
+
+func (s *Store) tableLabel(row int) (class string, ok bool) {
+	if k, ok := s.table.Class(row); ok {
+		return s.inTable[k], true
+	}
+	return "", false
+}
+
+// labelCell returns what a label records of the row's cell in the table's label column.
+func (s *Store) labelCell(row int) string {
+	if column, cell := s.finder.LabelCell(row); column != 0 {
+		return fmt.Sprintf("%x.%x", column, cell)
+	}
+	return ""
+}
+
+// settle gives a row the state that the table and its answers make.
+func (s *Store) settle(row int) {
+	if old, labelled := s.labels[row]; labelled {
+		if s.counts[old]--; s.counts[old] == 0 {
+			delete(s.counts, old)
 		}
-		return entries, nil
-	})
+	}
+	delete(s.labels, row)
+	delete(s.skipped, row)
+	delete(s.conflicts, row)
+	answer := standing(s.recordsAt[row]...)
+	class, labelled := s.tableLabel(row)
+	switch given := spell(s.known, answer.Class); {
+	case answer.Action == journal.Skip && !labelled:
+		s.skipped[row] = true
+	case answer.Action != journal.Label:
+	case labelled && class != given && answer.Over != s.labelCell(row): // the answer was not given against this label
+		c := Conflict{Row: row, Answer: given, InTable: class, Label: given}
+		// The table has the last word if its cell has changed since, other than to a copy of an older answer.
+		column, _, _ := strings.Cut(answer.Over, ".")
+		if strings.HasPrefix(s.labelCell(row), column+".") && !gave(s.recordsAt[row], class, "") {
+			c.Label = class
+		}
+		class, s.conflicts[row] = c.Label, c
+	default:
+		class, labelled = given, true
+	}
+	if labelled {
+		s.labels[row] = class
+		s.counts[class]++
+	}
 }

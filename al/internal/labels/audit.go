@@ -3,6 +3,7 @@ package labels
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/querist-al/querist/al/internal/binomial"
 	"github.com/querist-al/querist/al/internal/index"
@@ -14,30 +15,30 @@ import (
 // classes that predict gives them. It draws nothing while an audit is unfinished,
 // or if the last one was as large and no other labels have come since.
 func (s *Store) DrawAudit(n int, seed uint64, predict func(rows []int) ([]string, error)) error {
-	return s.record(func() ([]journal.Entry, error) {
+	return s.write(func() ([]journal.Entry, error) {
 		last, remaining := s.Audit(), s.unanswered(nil)
 		if len(remaining) == 0 || last != nil && (last.Outstanding > 0 || last.Drawn >= n && len(s.labels) == last.Labels+last.Right+last.Wrong) {
 			return nil, nil
 		}
 		// The complement keeps this stream apart from those that strategies draw on.
-		rows := index.Draw(rand.New(rand.NewPCG(^seed, uint64(s.history.entries))), remaining, min(n, len(remaining)))
+		rows := index.Draw(rand.New(rand.NewPCG(^seed, uint64(len(s.records)))), remaining, min(n, len(remaining)))
 		classes, err := predict(rows)
 		if err != nil {
 			return nil, err
 		}
 		entries := make([]journal.Entry, len(rows))
-		for i, id := range s.index.ids(rows...) {
-			entries[i] = journal.Entry{Action: journal.Audit, Row: rows[i], ID: id, Class: classes[i], Chance: float64(len(rows)) / float64(len(remaining))}
+		for i, row := range rows {
+			entries[i] = journal.Entry{Action: journal.Audit, Row: row, Class: classes[i], Chance: float64(len(rows)) / float64(len(remaining))}
 		}
 		return entries, nil
 	})
 }
 
 // Outstanding returns the rows of the latest audit that have no answer yet.
-func (s *state) Outstanding() (rows []int) {
-	for _, e := range s.history.audit {
-		row, found := s.index.row[e.ID]
-		if _, labelled := s.labels[row]; found && !labelled && !s.skipped[row] {
+func (s *Store) Outstanding() (rows []int) {
+	for _, e := range s.audit {
+		row := s.records[e.ID].match.Row
+		if _, labelled := s.labels[row]; row >= 0 && !labelled && !s.skipped[row] {
 			rows = append(rows, row)
 		}
 	}
@@ -52,17 +53,16 @@ type Audit struct {
 }
 
 // Audit returns the result of the latest audit, or nil if there is none.
-func (s *state) Audit() *Audit {
-	drawn := s.history.audit
+func (s *Store) Audit() *Audit {
+	drawn := s.audit
 	if len(drawn) == 0 {
 		return nil
 	}
-	a := &Audit{Labels: s.history.auditLabels, Drawn: len(drawn), Outstanding: len(s.Outstanding())}
+	a := &Audit{Labels: s.labelsBefore(s.auditStart), Drawn: len(drawn), Outstanding: len(s.Outstanding())}
 	a.Population = int(math.Round(float64(a.Drawn) / drawn[0].Chance))
 	for _, e := range drawn {
-		row, found := s.index.row[e.ID]
-		if class, labelled := s.labels[row]; found && labelled {
-			if class == s.spell(e.Class) {
+		if class, labelled := s.labels[s.records[e.ID].match.Row]; labelled {
+			if class == spell(s.classes, e.Class) {
 				a.Right++
 			} else {
 				a.Wrong++
@@ -75,4 +75,22 @@ func (s *state) Audit() *Audit {
 		High: binomial.Interval(a.Drawn-a.Wrong, a.Drawn).High,
 	}
 	return a
+}
+
+// labelsBefore returns how many of the table's rows had a label before one of the journal's entries.
+func (s *Store) labelsBefore(entry int) int {
+	then, _ := replay(s.journal.Entries()[:entry]) // these have been played before
+	count := len(s.labels)
+	for row, records := range s.recordsAt {
+		_, labelled := s.labels[row]
+		_, was := s.tableLabel(row)
+		was = was || slices.ContainsFunc(records, func(r *record) bool { return standing(then.record(r.id)).Action == journal.Label })
+		switch {
+		case labelled && !was:
+			count--
+		case was && !labelled:
+			count++
+		}
+	}
+	return count
 }

@@ -1,23 +1,24 @@
 package labels
 
 import (
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/labels/journal"
 	"github.com/querist-al/querist/al/internal/output"
 )
 
 // Export writes every row to a CSV file with its given or predicted class. Proba
 // returns the probabilities of rows lo to hi−1, and is nil if there are none. It
-// replaces an earlier export at path, and refuses any other file.
+// replaces only an export of this journal's that nobody has changed.
 func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) error {
-	header := s.table.Header()
-	if output.Exists(path) && (!output.HasColumns(path, output.LabelColumn, output.SourceColumn) || slices.Contains(header, output.SourceColumn)) {
-		return output.Occupied(path, "an earlier export of this table")
+	if output.Exists(path) && (!output.HasColumns(path, output.LabelColumn, output.SourceColumn) || slices.Contains(s.table.Header(), output.SourceColumn)) {
+		return output.Occupied(path, "this campaign's export as it was written")
 	}
 	layout := output.NewLabelled(s.table.ExportHeader(), s.classes)
-	return output.CSV(path, layout.Header(), s.table.Len(), func(lo, hi int, write func(cells []string)) (err error) {
+	content, err := output.CSV(path, layout.Header(), s.table.Len(), func(lo, hi int, write func(cells []string)) (err error) {
 		var p *mat.Dense
 		if proba != nil {
 			if p, err = proba(lo, hi); err != nil {
@@ -31,6 +32,23 @@ func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) 
 			}
 			write(layout.Line(s.table.PointRecord(row), s.labels[row], chances))
 		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return output.Replace(path, content, func(old, hash string) error {
+		if old != "" && old != hash && !s.exports[old] {
+			return output.Occupied(path, "this campaign's export as it was written")
+		}
+		// A journal that cannot be written must not keep anyone from their labels.
+		// The next export to this path is then refused.
+		_ = s.write(func() ([]journal.Entry, error) {
+			if s.exports[hash] {
+				return nil, nil
+			}
+			return []journal.Entry{{Action: journal.Export, Detail: journal.Detail{File: filepath.Base(path), Hash: hash}}}, nil
+		})
 		return nil
 	})
 }

@@ -1,67 +1,127 @@
 package labels
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 
+	"github.com/querist-al/querist/al/internal/identity"
 	"github.com/querist-al/querist/al/internal/labels/journal"
 )
 
 // history is a journal played back. It knows rows by ID only.
 type history struct {
-	entries int
-	answers map[journal.ID][]journal.Entry // each row's answers that are not undone, oldest first
-	order   []journal.ID                   // the rows of all those answers, oldest first
-	given   map[journal.ID][]string        // every class that a row has been given
-	aside   map[journal.ID]bool
-	added   []string // classes
+	played  int
+	records map[journal.ID]*record
+	ordered []*record       // by their first entry
+	pins    [][]string      // the lists of columns that fingerprints rest on
+	added   []string        // classes
+	table   journal.Entry   // the latest that fingerprints are up to date with
+	moved   []*record       // those whose cells had changed in that table
+	exports map[string]bool // by hash
 
-	audit       []journal.Entry // the latest audit's rows
-	auditEnd    int             // the number of entries up to the last of those
-	auditLabels int             // the labels that its model had
+	audit      []journal.Entry // the latest audit's rows
+	auditStart int             // the number of entries before them
 }
 
-func newHistory() history {
-	return history{answers: map[journal.ID][]journal.Entry{}, given: map[journal.ID][]string{}, aside: map[journal.ID]bool{}}
+// record is all that the journal says of one row.
+type record struct {
+	id      journal.ID
+	was     int // its row when it was last mentioned
+	prints  []identity.Fingerprint
+	answers []journal.Entry // those that are not undone, oldest first
+	events  []journal.Entry // every label that it was given, and every sheet that it went out on
+	aside   bool
+
+	match identity.Match // where it is in the table
 }
 
-// play applies one entry, at a time when the table has so many labels.
-func (h *history) play(e journal.Entry, labels int) {
-	h.entries++
-	switch e.Action {
-	case journal.Label, journal.Skip, journal.Unlabel:
-		h.answers[e.ID] = append(h.answers[e.ID], e)
-		h.order = append(h.order, e.ID)
-		h.given[e.ID] = append(h.given[e.ID], e.Class)
-		delete(h.aside, e.ID)
-	case journal.Undo:
-		for i, id := range slices.Backward(h.order) {
-			if id == e.ID {
-				h.order = slices.Delete(h.order, i, i+1)
-				h.answers[id] = h.answers[id][:len(h.answers[id])-1]
-				break
-			}
+func replay(entries []journal.Entry) (history, error) {
+	h := history{records: map[journal.ID]*record{}, exports: map[string]bool{}}
+	for _, e := range entries {
+		if err := h.play(e); err != nil {
+			return h, fmt.Errorf("entry %s: %w", e.Name, err)
 		}
+	}
+	return h, nil
+}
+
+func (h *history) play(e journal.Entry) error {
+	switch h.played++; e.Action {
 	case journal.AddClass:
 		h.added = append(h.added, e.Class)
-	case journal.SetAside:
-		h.aside[e.ID] = true
-	case journal.Audit:
-		if len(h.audit) == 0 || h.auditEnd != h.entries-1 || h.audit[0].Chance != e.Chance {
-			h.audit, h.auditLabels = nil, labels
+	case journal.Columns:
+		var columns []string
+		if err := json.Unmarshal([]byte(e.Class), &columns); err != nil {
+			return err
 		}
-		h.audit, h.auditEnd = append(h.audit, e), h.entries
+		h.pins = append(h.pins, columns)
+	case journal.Table:
+		h.table, h.moved = e, nil
+	case journal.Export:
+		h.exports[e.Hash] = true
+	case journal.Torn:
+	default:
+		return h.playRow(e)
 	}
+	return nil
 }
 
-// current returns the answer that stands for a row: Unlabel if it has none.
-func (h *history) current(id journal.ID) journal.Entry { return h.back(id, 1) }
-
-// previous returns the answer that would stand after an undo.
-func (h *history) previous(id journal.ID) journal.Entry { return h.back(id, 2) }
-
-func (h *history) back(id journal.ID, steps int) journal.Entry {
-	if answers := h.answers[id]; len(answers) >= steps {
-		return answers[len(answers)-steps]
+// record returns a row's record, which it starts if there is none.
+func (h *history) record(id journal.ID) *record {
+	if h.records[id] == nil {
+		h.records[id] = &record{id: id, match: identity.Match{Row: -1}}
+		h.ordered = append(h.ordered, h.records[id])
 	}
-	return journal.Entry{Action: journal.Unlabel}
+	return h.records[id]
+}
+
+func (h *history) playRow(e journal.Entry) error {
+	r := h.record(e.ID)
+	r.was, r.aside = e.Row, e.Action == journal.SetAside
+	if e.Fingerprint != "" {
+		print, err := identity.Parse(e.Fingerprint)
+		if err != nil {
+			return err
+		}
+		r.prints = append(r.prints, print)
+	}
+	if e.Action.IsAnswer() {
+		r.answers = append(r.answers, e)
+	}
+	switch e.Action {
+	case journal.Label, journal.Out:
+		r.events = append(r.events, e)
+	case journal.Undo:
+		r.answers = slices.DeleteFunc(r.answers, func(answer journal.Entry) bool { return answer.Name == e.Undoes })
+	case journal.Moved:
+		h.moved = append(h.moved, r)
+	case journal.Audit:
+		if len(h.audit) == 0 || h.auditStart+len(h.audit) != h.played-1 || h.audit[0].Chance != e.Chance {
+			h.audit, h.auditStart = nil, h.played-1
+		}
+		h.audit = append(h.audit, e)
+	}
+	return nil
+}
+
+// standing returns the latest answer among records of one row: Unlabel if they have none.
+func standing(records ...*record) journal.Entry {
+	latest := journal.Entry{Action: journal.Unlabel}
+	for _, r := range records {
+		if n := len(r.answers); n > 0 && r.answers[n-1].Time.After(latest.Time) {
+			latest = r.answers[n-1]
+		}
+	}
+	return latest
+}
+
+// gave reports whether a row was ever given a class after the entry of that name,
+// or at all if there is no such entry.
+func gave(records []*record, class, after string) (given bool) {
+	for _, r := range records {
+		since := r.events[1+slices.IndexFunc(r.events, func(e journal.Entry) bool { return e.Name == after }):]
+		given = given || slices.ContainsFunc(since, func(e journal.Entry) bool { return e.Class == class })
+	}
+	return given
 }

@@ -3,9 +3,11 @@
 package labels
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/identity"
 	"github.com/querist-al/querist/al/internal/labels/journal"
 )
 
@@ -14,17 +16,49 @@ import (
 // record something read the journal first; the others tell the state as of the last
 // [Store.Refresh].
 type Store struct {
+	path     string
+	journal  *journal.Journal
+	table    *data.Table
+	finder   *identity.Finder
+	declared []string // by the Classes option
+
 	state
-	path    string
-	journal *journal.Journal
+}
+
+// state is what follows from the table and the journal.
+type state struct {
+	built bool
+	history
+	recordsAt map[int][]*record // by row; more than one only after a merge or Reattach
+	described bool              // the fingerprints are known to be up to date
+
+	labels    map[int]string
+	skipped   map[int]bool
+	conflicts map[int]Conflict
+	counts    map[string]int // labels by class
+	inTable   []string       // the table's classes, as the store spells them
+	known     []string       // the classes that need no label
+	classes   []string
+
+	// What [Store.Changes] has yet to report.
+	answered     []int
+	onlyAnswered bool
 }
 
 // Open returns the store of a table's labels in the journal at path, which the
 // first answer creates. If classes are declared, there are no others.
-func Open(path string, table *data.Table, declared []string) (*Store, error) {
-	s := &Store{path: path, journal: journal.New(path)}
-	if err := s.start(table, declared); err != nil {
-		return nil, err
+func Open(path string, table *data.Table, declared []string) (_ *Store, err error) {
+	s := &Store{path: path, journal: journal.New(path), table: table}
+	if s.declared, err = declare(declared); err != nil {
+		return nil, fmt.Errorf("al.Classes: %w", err)
+	}
+	var fault *identity.IDError
+	if s.finder, fault = identity.NewFinder(identity.Of(table)); fault != nil {
+		err = errors.New("the ID is missing; give every row one, or leave out data.ID")
+		if fault.Earlier >= 0 {
+			err = fmt.Errorf("row %d has the same ID, and each row needs its own; correct one, or leave out data.ID", fault.Earlier)
+		}
+		return nil, &data.Error{File: table.Name(), Row: fault.Row, Column: table.IDColumn(), Err: err}
 	}
 	return s, nil
 }
@@ -32,19 +66,55 @@ func Open(path string, table *data.Table, declared []string) (*Store, error) {
 // Refresh takes in what is new in the journal, and returns an error if some label
 // cannot be used as things stand.
 func (s *Store) Refresh() error {
-	news, err := s.journal.Read()
+	changed, err := s.journal.Read()
+	if err == nil {
+		err = s.rebuild(changed)
+	}
 	if err != nil {
 		return err
 	}
-	s.apply(news)
-	return s.check(s.path)
+	return s.check()
 }
 
-// record appends the entries that decide returns, having first checked that the
+// rebuild works out the state anew, if the journal has changed.
+func (s *Store) rebuild(changed bool) error {
+	if s.built && !changed {
+		return nil
+	}
+	s.state = state{labels: map[int]string{}, skipped: map[int]bool{}, conflicts: map[int]Conflict{}, counts: map[string]int{}}
+	var err error
+	if s.history, err = replay(s.journal.Entries()); err != nil {
+		return fmt.Errorf("%s, %w; restore that line, or delete it", s.path, err)
+	}
+	s.listKnown()
+	s.locate()
+	for row := 0; row < s.table.Len() && len(s.inTable) > 0; row++ {
+		if class, ok := s.tableLabel(row); ok {
+			s.labels[row] = class
+			s.counts[class]++
+		}
+	}
+	for row := range s.recordsAt {
+		s.settle(row)
+	}
+	s.listClasses()
+	s.built = true
+	return nil
+}
+
+// check returns an error if some label cannot be used as things stand.
+func (s *Store) check() error {
+	if err := s.checkRows(); err != nil {
+		return err
+	}
+	return s.checkClasses()
+}
+
+// write appends the entries that decide returns, having first checked that the
 // journal fits the table.
-func (s *Store) record(decide func() ([]journal.Entry, error)) error {
+func (s *Store) write(decide func() ([]journal.Entry, error)) error {
 	return s.append(func() ([]journal.Entry, error) {
-		if err := s.check(s.path); err != nil {
+		if err := s.check(); err != nil {
 			return nil, err
 		}
 		return decide()
@@ -52,18 +122,51 @@ func (s *Store) record(decide func() ([]journal.Entry, error)) error {
 }
 
 // append calls decide under the journal's lock, so that no other process can
-// answer between the decision and the write.
+// answer between the decision and the write. An entry about a row of the table
+// needs only its Row, and is given its ID.
 func (s *Store) append(decide func() ([]journal.Entry, error)) error {
-	written, err := s.journal.Append(func(news journal.News) ([]journal.Entry, error) {
-		s.apply(news)
-		entries, err := decide()
-		if len(entries) > 0 && !s.pinned {
-			entries = append([]journal.Entry{s.pin()}, entries...)
+	var routine bool // each entry is an answer for the row that it names
+	written, err := s.journal.Append(func(changed bool) ([]journal.Entry, error) {
+		if err := s.rebuild(changed); err != nil {
+			return nil, err
 		}
-		return entries, err
+		entries, err := decide()
+		if err != nil || len(entries) == 0 {
+			return nil, err
+		}
+		entries = s.identify(entries)
+		routine = len(entries) == 1 && entries[0].Action.IsAnswer()
+		return entries, nil
 	})
-	s.apply(journal.News{Entries: written})
+	if err != nil || len(written) == 0 {
+		return err
+	}
+	if routine && len(written) == 1 {
+		return s.takeIn(written[0])
+	}
+	err = s.rebuild(true)
+	s.described = true
 	return err
+}
+
+// takeIn applies one answer that this store has just written.
+func (s *Store) takeIn(e journal.Entry) error {
+	if err := s.play(e); err != nil {
+		return err
+	}
+	if r := s.records[e.ID]; r.match.Row < 0 {
+		r.match.Row, s.recordsAt[e.Row] = e.Row, []*record{r}
+	}
+	_, wasLabelled := s.labels[e.Row]
+	wasSkipped := s.skipped[e.Row]
+	s.settle(e.Row)
+	s.listClasses()
+	if first := !wasLabelled && !wasSkipped && (s.Class(e.Row) >= 0 || s.skipped[e.Row]); first && s.onlyAnswered {
+		s.answered = append(s.answered, e.Row)
+	} else {
+		s.onlyAnswered = false
+	}
+	return nil
 }
 
 func (s *Store) checkRow(row int) error {

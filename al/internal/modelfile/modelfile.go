@@ -56,14 +56,12 @@ func (c *Contents) Valid() bool {
 }
 
 // Write puts the contents at path in one step, having checked that they read
-// back. It replaces an earlier model, and refuses any other file.
+// back. It replaces an earlier model of the same table, and refuses any other file.
 func Write(path string, c Contents) error {
 	if output.Exists(path) {
-		f, _, err := open(path)
-		if err != nil {
-			return output.Occupied(path, "a saved model")
+		if old, err := Read(path); err != nil || old.Table != c.Table {
+			return output.Occupied(path, "a saved model of "+c.Table)
 		}
-		f.Close()
 	}
 	body, err := guard.Call(func() ([]byte, error) { return codec.Marshal(c) })
 	if err == nil && len(body) > maxSize {
@@ -79,7 +77,7 @@ func Write(path string, c Contents) error {
 		fmt.Fprintf(w, "%s%d\n", magic, version) // the writer keeps its first error
 		_, _ = w.Write(body)
 		return binary.Write(w, binary.LittleEndian, crc32.ChecksumIEEE(body))
-	})
+	}, nil)
 }
 
 // Read returns the contents of the model file at path.

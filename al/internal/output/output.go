@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
+	"github.com/zeebo/xxh3"
 
 	"github.com/querist-al/querist/al/internal/parallel"
 )
@@ -31,8 +32,12 @@ func Occupied(path, kind string) error {
 	return fmt.Errorf("%s exists and is not %s, so it was left untouched; choose another name, or delete the file", path, kind)
 }
 
-// Replace puts what write produces at path, in one step.
-func Replace(path string, write func(w *bufio.Writer) error) error {
+// Content writes a file's bytes.
+type Content func(w *bufio.Writer) error
+
+// Replace puts the content at path, in one step. Just before, it asks allow, unless
+// that is nil, with the hashes of the file that is there ("" for none) and of the new one.
+func Replace(path string, content Content, allow func(old, hash string) error) error {
 	if path == "" {
 		return errors.New("no file was named; give the path to write to")
 	}
@@ -42,30 +47,57 @@ func Replace(path string, write func(w *bufio.Writer) error) error {
 		return fmt.Errorf("%s cannot be written: %w; choose a folder that exists and that you may write to", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer func() { _ = f.Cleanup() }()
-	w := bufio.NewWriterSize(f, 1<<16)
-	if err := write(w); err != nil {
+	hash := xxh3.New()
+	w := bufio.NewWriterSize(io.MultiWriter(f, hash), 1<<16)
+	if err := content(w); err != nil {
 		return err
 	}
 	if err := w.Flush(); err != nil {
 		return err
 	}
+	if allow != nil {
+		old, err := hashFile(path)
+		if err == nil {
+			err = allow(old, hashText(hash.Sum64()))
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return f.CloseAtomicallyReplace()
+}
+
+func hashText(hash uint64) string { return fmt.Sprintf("h%016x", hash) }
+
+func hashFile(path string) (string, error) {
+	if !Exists(path) {
+		return "", nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := xxh3.New()
+	_, err = io.Copy(hash, f)
+	return hashText(hash.Sum64()), err
 }
 
 // byteOrderMark makes Excel read the file as UTF-8.
 const byteOrderMark = "\ufeff"
 
-// CSV writes the header and n lines, with every cell as [Text] returns it. It
-// calls fill concurrently, to pass lines lo to hi−1 to write.
-func CSV(path string, header []string, n int, fill func(lo, hi int, write func(cells []string)) error) error {
+// CSV returns the content of a header and n lines, with every cell as [Text] returns
+// it, or an error if path names another format. It will call fill concurrently, to
+// pass lines lo to hi−1 to write.
+func CSV(path string, header []string, n int, fill func(lo, hi int, write func(cells []string)) error) (Content, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".parquet", ".json", ".gz"}, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%s would hold plain CSV under another format's name; end the name in .csv, which spreadsheets and pandas open", path)
+		return nil, fmt.Errorf("%s would hold plain CSV under another format's name; end the name in .csv, which spreadsheets and pandas open", path)
 	}
-	return Replace(path, func(w *bufio.Writer) error {
+	return func(w *bufio.Writer) error {
 		_, _ = w.WriteString(byteOrderMark) // the writer keeps its first error for Flush
 		Line(w, header)
 		return Lines(w, len(header), n, fill)
-	})
+	}, nil
 }
 
 // Line writes one line, with every cell as [Text] returns it.

@@ -24,12 +24,13 @@ func TestOnlySignedNumbersEscapeTheApostrophe(t *testing.T) {
 func TestCSVKeepsLinesInOrderAcrossChunks(t *testing.T) {
 	const n = 3000
 	path, header := t.TempDir()+"/wide.csv", slices.Repeat([]string{"x"}, 1000)
-	err := CSV(path, header, n, func(lo, hi int, write func([]string)) error {
+	content, _ := CSV(path, header, n, func(lo, hi int, write func([]string)) error {
 		for line := lo; line < hi; line++ {
 			write([]string{strconv.Itoa(line)})
 		}
 		return nil
 	})
+	err := Replace(path, content, nil)
 	text, _ := os.ReadFile(path)
 	lines := strings.Fields(string(text))
 	if err != nil || len(lines) != n+1 {

@@ -2,10 +2,12 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,30 +16,51 @@ import (
 
 // The header names the format, and each line's first cell is its version.
 const (
-	header  = "querist_journal,time,action,row,id,class,chance,check\n"
-	version = "1"
+	header     = "querist_journal,time,action,row,id,class,chance,by,entry,detail,check\n"
+	version    = "2"
+	timeLayout = "2006-01-02T15:04:05.000000Z07:00"
+	// edited takes the place of the checksum on a line that a person has changed.
+	edited = "edited"
 )
 
 // Action is what an entry records.
 type Action string
 
-// The actions. All but AddClass and Columns are about one row.
+// The actions that are about one row.
 const (
-	Label    Action = "label"   // the row has Class
+	Label    Action = "label"   // the row has Class, which may be a number
 	Skip     Action = "skip"    // the row is not to be suggested again
 	Unlabel  Action = "unlabel" // the row has no answer
-	Undo     Action = "undo"    // the latest answer, which is this row's, is taken back; Class is what the row has now
-	AddClass Action = "class"   // Class exists
+	Undo     Action = "undo"    // the answer that it Undoes is taken back; Class is what the row has now
 	Audit    Action = "audit"   // the row was drawn with probability Chance while the model predicted Class
-	SetAside Action = "aside"   // the user knows that the row is missing from the table
-	Columns  Action = "columns" // keys rest on the columns that Class lists, as a JSON array
+	Out      Action = "out"     // the row went out on a sheet, in File
+	Seen     Action = "seen"    // the row has a new Fingerprint
+	Moved    Action = "moved"   // the same, since its cells have changed
+	SetAside Action = "aside"   // the row is known to be missing from the table
 )
 
-var actions = []Action{Label, Skip, Unlabel, Undo, AddClass, Audit, SetAside, Columns}
+// The other actions.
+const (
+	AddClass Action = "class"   // Class exists
+	Columns  Action = "columns" // fingerprints rest on the columns that Class lists, as a JSON array
+	Table    Action = "table"   // they are up to date with a table of this Hash, which has Row rows
+	Export   Action = "export"  // a File with this Hash was written
+	Torn     Action = "torn"    // Text was an unfinished last line
+)
 
-func (a Action) hasRow() bool { return a != AddClass && a != Columns }
+func (a Action) hasRow() bool {
+	return slices.Contains([]Action{Label, Skip, Unlabel, Undo, Audit, Out, Seen, Moved, SetAside}, a)
+}
 
-// ID names a row by its content: the Copy-th row, from 0, that has this Key.
+func (a Action) known() bool {
+	return a.hasRow() || slices.Contains([]Action{AddClass, Columns, Table, Export, Torn}, a)
+}
+
+// IsAnswer reports whether the action is one that [Undo] can take back.
+func (a Action) IsAnswer() bool { return a == Label || a == Skip || a == Unlabel }
+
+// ID names a row for good. When it was given, the row was the Copy-th, from 0,
+// with this Key, unless another row had taken that name before.
 type ID struct {
 	Key  uint64
 	Copy int
@@ -59,57 +82,106 @@ func ParseID(text string) (ID, error) {
 
 // Entry is one line of the journal.
 type Entry struct {
-	Time   time.Time
+	Time   time.Time // later than that of every entry that its writer had read
 	Action Action
 	Row    int // where the row was at the time; only ID finds it again
 	ID     ID
 	Class  string // holds no line break
 	Chance float64
+	By     string // who answered, if they gave a name
+	Name   string // the entry's own
+	Detail
 }
 
-// appendLine appends the entry's line, which ends with a checksum of the rest.
+// Detail is what only some entries have.
+type Detail struct {
+	Fingerprint string // of the row
+	Over        string // for a label, the row's cell in the table's label column, as a hash
+	Undoes      string // an entry's Name
+	File, Hash  string
+	Text        string
+}
+
+func (d *Detail) fields() map[string]*string {
+	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "file": &d.File, "hash": &d.Hash, "text": &d.Text}
+}
+
+// appendLine appends the entry's line, which ends with a checksum of its cells.
 func (e Entry) appendLine(dst []byte) []byte {
-	cells := []string{version, e.Time.UTC().Format(time.RFC3339), string(e.Action), "", "", e.Class, ""}
+	var row, id, chance string
+	if e.Action.hasRow() || e.Action == Table {
+		row = strconv.Itoa(e.Row)
+	}
 	if e.Action.hasRow() {
-		cells[3], cells[4] = strconv.Itoa(e.Row), e.ID.String()
+		id = e.ID.String()
 	}
 	if e.Action == Audit {
-		cells[6] = strconv.FormatFloat(e.Chance, 'g', -1, 64)
+		chance = strconv.FormatFloat(e.Chance, 'g', -1, 64)
 	}
-	var line bytes.Buffer
-	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // a bytes.Buffer cannot fail
-	body := bytes.TrimSuffix(line.Bytes(), []byte("\n"))
-	return fmt.Appendf(dst, "%s%s\n", body, checksum(body))
+	detail := url.Values{}
+	for key, value := range e.fields() {
+		if *value != "" {
+			detail.Set(key, *value)
+		}
+	}
+	cells := []string{version, e.Time.UTC().Format(timeLayout), string(e.Action), row, id, e.Class, chance, e.By, e.Name, detail.Encode()}
+	line := bytes.NewBuffer(dst)
+	_ = csv.NewWriter(line).WriteAll([][]string{append(cells, checksum(strings.Join(cells, ",")))}) // a bytes.Buffer cannot fail
+	return line.Bytes()
 }
 
-func checksum(body []byte) string { return fmt.Sprintf(",x%08x", crc32.ChecksumIEEE(body)) }
+func checksum(text string) string { return fmt.Sprintf("x%08x", crc32.ChecksumIEEE([]byte(text))) }
 
-var errChecksum = errors.New("it does not match its checksum, so it was edited or damaged; restore the line, or delete it and give that answer again")
+var (
+	errUnfinished = errors.New("it is not a whole entry; restore the line, or delete it and give that answer again")
+	errChecksum   = errors.New(`it does not match its checksum; if you changed it on purpose, write "` + edited + `" as its last cell, and otherwise restore or delete it`)
+)
 
-// parseLine reads a line without its line ending.
-func parseLine(line []byte) (e Entry, err error) {
-	cut := max(0, bytes.LastIndexByte(line, ','))
-	if string(line[cut:]) != checksum(line[:cut]) {
-		return e, errChecksum
+// parseLine reads a line of either version, without its line ending. One of
+// version 1 has no Name.
+func parseLine(line string) (e Entry, err error) {
+	cells, err := csv.NewReader(strings.NewReader(line)).Read()
+	if err != nil {
+		return e, errUnfinished
 	}
-	cells, err := csv.NewReader(bytes.NewReader(line)).Read()
-	switch {
-	case err != nil:
-		return e, err
-	case cells[0] != version:
-		return e, fmt.Errorf("it has format version %s, and this Querist reads version %s; upgrade Querist", cells[0], version)
-	case len(cells) != strings.Count(header, ",")+1 || !slices.Contains(actions, Action(cells[2])):
+	last := len(cells) - 1
+	covered, columns := strings.Join(cells[:last], ","), header
+	switch v, _ := strconv.Atoi(cells[0]); {
+	case v == 1:
+		covered, columns = line[:max(0, strings.LastIndexByte(line, ','))], header1
+	case v > 2 && last > 0:
+		return e, fmt.Errorf("it has format version %d, and this Querist reads up to version %s; upgrade Querist", v, version)
+	}
+	switch check := checksum(covered); {
+	case last < strings.Count(columns, ","), len(cells[last]) < len(check) && strings.HasPrefix(check, cells[last]):
+		return e, errUnfinished
+	case cells[last] != check && cells[last] != edited:
+		return e, errChecksum
+	case last > strings.Count(columns, ",") || !Action(cells[2]).known():
 		return e, errors.New("it is not a journal entry")
 	}
-	e.Action, e.Class = Action(cells[2]), cells[5]
-	var errs [4]error
+	e.Action, e.Class = Action(cells[2]), strings.TrimSpace(cells[5])
+	var errs [6]error
 	e.Time, errs[0] = time.Parse(time.RFC3339, cells[1])
-	if e.Action.hasRow() {
+	if e.Action.hasRow() || e.Action == Table {
 		e.Row, errs[1] = strconv.Atoi(cells[3])
+	}
+	if e.Action.hasRow() {
 		e.ID, errs[2] = ParseID(cells[4])
 	}
 	if e.Action == Audit {
 		e.Chance, errs[3] = strconv.ParseFloat(cells[6], 64)
+	}
+	if e.Action == Label && e.Class == "" {
+		errs[4] = errors.New("the label has no class")
+	}
+	if columns == header {
+		var detail url.Values
+		detail, errs[5] = url.ParseQuery(cells[9])
+		e.By, e.Name = cells[7], cmp.Or(cells[8], edited)
+		for key, value := range e.fields() {
+			*value = detail.Get(key)
+		}
 	}
 	return e, errors.Join(errs[:]...)
 }

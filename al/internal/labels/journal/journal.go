@@ -1,86 +1,131 @@
 // Package journal keeps a campaign's answers in an append-only CSV file.
 //
-// An append is on disk when it returns. Each line carries a checksum, which
-// tells a last line torn by a crash, never acknowledged and so safe to drop,
-// from a whole one. A file lock orders the processes that share a journal.
+// An append is on disk when it returns. Each line carries a checksum, which tells
+// a last line torn by a crash, and so never acknowledged, from a whole one. Each
+// has a name and a time, so its meaning does not depend on its place, and merged
+// files can be read. A file lock orders the processes that share a journal.
 // docs/labelling.md defines the format.
 package journal
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 // Journal follows one file. It is not safe for concurrent use.
 type Journal struct {
-	path  string
-	end   int64  // the length of the part that has been read and is whole
-	lines int    // the lines in that part
-	last  []byte // its last line, by which a replaced file is noticed
+	path string
+	contents
+	seen fs.FileInfo // the file as it was last read or written; nil if there was none
 }
 
 // New returns the journal at path. The file is created by the first append.
-func New(path string) *Journal { return &Journal{path: path} }
+func New(path string) *Journal { return &Journal{path: path, contents: contents{ended: true}} }
 
-// News is what has been written since the journal was last read.
-type News struct {
-	Entries []Entry
-	// Restart says that the file was replaced or removed: earlier news no longer holds.
-	Restart bool
-}
+// Entries returns the entries in order, as of the last read. They must not be modified.
+func (j *Journal) Entries() []Entry { return j.entries }
 
-// Read returns the entries that no earlier call has returned or appended.
-func (j *Journal) Read() (News, error) {
-	f, err := os.Open(j.path)
+// Unfinished returns the last line if it is not a whole entry, and so does not count.
+func (j *Journal) Unfinished() string { return j.torn }
+
+// Read brings the entries up to date, and reports whether anything but this
+// journal's own appends has changed the file.
+func (j *Journal) Read() (changed bool, err error) {
+	f, err := j.lock(os.O_RDONLY, unix.LOCK_SH)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Dir(j.path)); err != nil {
-			return News{}, j.unwritable(err) // before anyone spends time on an answer
+			return false, j.unwritable(err) // before anyone spends time on an answer
 		}
-		news := News{Restart: j.end > 0}
-		*j = Journal{path: j.path}
-		return news, nil
+		changed, *j = j.seen != nil, *New(j.path)
+		return changed, nil
 	}
 	if err != nil {
-		return News{}, err
+		return false, err
 	}
 	defer f.Close()
-	lock := flock.New(j.path, flock.SetFlag(os.O_RDONLY))
-	if err := lock.RLock(); err != nil {
-		return News{}, fmt.Errorf("locking %s: %w", j.path, err)
-	}
-	defer lock.Close()
-	news, _, err := j.catchUp(f)
-	return news, err
+	return j.catchUp(f)
 }
 
-// Append locks the file, passes the news to decide, and appends the entries that
-// decide returns. It stamps them with the time, and returns them once they are
-// on disk. If it fails, the file holds what it held before.
-func (j *Journal) Append(decide func(News) ([]Entry, error)) ([]Entry, error) {
-	f, err := os.OpenFile(j.path, os.O_RDWR|os.O_CREATE, 0o666)
+// lock opens the file and locks it until it is closed. The lock is on the
+// descriptor that is used, as some network file systems require.
+func (j *Journal) lock(flag, how int) (*os.File, error) {
+	if info, err := os.Stat(j.path); err == nil && !info.Mode().IsRegular() {
+		return nil, j.foreign()
+	}
+	for {
+		f, err := os.OpenFile(j.path, flag, 0o666)
+		if err != nil {
+			return nil, err
+		}
+		if err = unix.Flock(int(f.Fd()), how); err != nil && !errors.Is(err, unix.EINTR) {
+			return nil, errors.Join(fmt.Errorf("locking %s: %w", j.path, err), f.Close())
+		}
+		// A migration or an editor may have replaced the file during the wait.
+		locked, lockedErr := f.Stat()
+		named, namedErr := os.Stat(j.path)
+		if err == nil && (lockedErr != nil || namedErr == nil && os.SameFile(locked, named)) {
+			return f, nil
+		}
+		f.Close()
+	}
+}
+
+func (j *Journal) foreign() error {
+	return fmt.Errorf("%s is not a Querist label journal, and was left untouched; give the campaign a path of its own", j.path)
+}
+
+func (j *Journal) unwritable(err error) error {
+	return fmt.Errorf("the labels cannot be saved in %s: %w; name a file in a folder that exists and that you may write to", j.path, err)
+}
+
+// catchUp reads f again if it has changed. After an error the journal is as it was.
+func (j *Journal) catchUp(f *os.File) (changed bool, err error) {
+	info, err := f.Stat()
+	if err != nil || j.seen != nil && os.SameFile(info, j.seen) && info.Size() == j.seen.Size() && info.ModTime().Equal(j.seen.ModTime()) {
+		return false, err
+	}
+	var c contents
+	for _, limit := range []int64{1 << 10, info.Size()} { // its start shows a table that was named by mistake
+		text, readErr := io.ReadAll(io.NewSectionReader(f, 0, limit))
+		if readErr != nil {
+			return false, readErr
+		}
+		if c, err = parse(string(text)); errors.Is(err, errForeign) {
+			return false, j.foreign()
+		}
+	}
+	if err != nil {
+		return false, fmt.Errorf("%s, %w", j.path, err)
+	}
+	j.contents, j.seen = c, info
+	return true, nil
+}
+
+// Append locks the file, reads it, and appends the entries that decide returns,
+// which is told what [Journal.Read] would report. It gives each a name and a time,
+// and returns them once they are on disk. If it fails, no entry has changed.
+func (j *Journal) Append(decide func(changed bool) ([]Entry, error)) ([]Entry, error) {
+	f, err := j.lock(os.O_RDWR|os.O_CREATE, unix.LOCK_EX)
 	if err != nil {
 		return nil, j.unwritable(err)
 	}
 	defer f.Close()
-	lock := flock.New(j.path, flock.SetFlag(os.O_RDWR))
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", j.path, err)
-	}
-	defer lock.Close()
-	news, size, err := j.catchUp(f)
+	changed, err := j.catchUp(f)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := decide(news)
+	entries, err := decide(changed)
 	if err != nil {
 		return nil, err
 	}
@@ -88,115 +133,116 @@ func (j *Journal) Append(decide func(News) ([]Entry, error)) ([]Entry, error) {
 		// The answer is there already, but its writer may have died before syncing.
 		return nil, f.Sync()
 	}
-	if err := j.write(f, size, entries); err != nil {
-		_ = f.Truncate(j.end) // failing that, what is left reads as a torn line
+	if j.torn != "" { // it may have been typed, so it is kept
+		entries = append([]Entry{{Action: Torn, Detail: Detail{Text: j.torn}}}, entries...)
+	}
+	j.stamp(entries)
+	write := j.extend
+	if j.older {
+		write = j.migrate
+	}
+	if err := write(f, entries); err != nil {
+		j.seen = nil
 		return nil, fmt.Errorf("the answer was not saved, and earlier ones are safe: %w; make room on the disk, and give it again", err)
 	}
+	j.contents = contents{entries: append(j.entries, entries...), end: int(j.seen.Size()), ended: true, headed: true}
 	return entries, nil
 }
 
-func (j *Journal) unwritable(err error) error {
-	return fmt.Errorf("the labels cannot be saved in %s: %w; name a file in a folder that exists and that you may write to", j.path, err)
+// stamp puts entries after all others, whatever the clocks of their writers say.
+func (j *Journal) stamp(entries []Entry) {
+	now := time.Now().UTC().Truncate(time.Microsecond)
+	if n := len(j.entries); n > 0 && !now.After(j.entries[n-1].Time) {
+		now = j.entries[n-1].Time.Add(time.Microsecond)
+	}
+	for i := range entries {
+		entries[i].Time, entries[i].Name = now.Add(time.Duration(i)*time.Microsecond), fmt.Sprintf("e%010x", rand.Uint64()>>24)
+	}
 }
 
-// write puts the entries after the whole part of a file of the given size.
-func (j *Journal) write(f *os.File, size int64, entries []Entry) error {
+func lines(text []byte, entries []Entry) []byte {
+	for _, e := range entries {
+		text = e.appendLine(text)
+	}
+	return text
+}
+
+// extend puts the entries after the last whole line.
+func (j *Journal) extend(f *os.File, entries []Entry) (err error) {
 	var text []byte
-	switch {
-	case j.end == 0:
-		text = []byte(header)
-	case !bytes.HasSuffix(j.last, []byte("\n")):
-		text = []byte("\n")
+	if !j.ended {
+		text = append(text, '\n')
 	}
-	now, lastLine := time.Now().Truncate(time.Second), 0
-	for i := range entries {
-		entries[i].Time, lastLine = now, len(text)
-		text = entries[i].appendLine(text)
+	if !j.headed {
+		text = append(text, header...)
 	}
-	if size > j.end {
-		if err := f.Truncate(j.end); err != nil {
+	text = lines(text, entries)
+	end := int64(j.end)
+	if j.seen.Size() > end {
+		if err := f.Truncate(end); err != nil {
 			return err
 		}
 	}
-	if _, err := f.WriteAt(text, j.end); err != nil {
+	if _, err = f.WriteAt(text, end); err == nil {
+		err = f.Sync()
+	}
+	if err != nil {
+		_ = f.Truncate(end) // failing that, what is left reads as a torn line
+		_, _ = f.WriteAt([]byte(j.torn), end)
 		return err
 	}
-	if err := f.Sync(); err != nil {
+	if !j.headed {
+		syncFolder(j.path)
+	}
+	j.seen, err = f.Stat()
+	return err
+}
+
+// migrate replaces a file of version 1, in one step, by its entries and the new
+// ones in this version. It first keeps a copy beside it.
+func (j *Journal) migrate(f *os.File, entries []Entry) error {
+	original, readErr := io.ReadAll(io.NewSectionReader(f, 0, j.seen.Size()))
+	path, linkErr := filepath.EvalSymlinks(j.path)
+	if err := cmp.Or(readErr, linkErr); err != nil {
 		return err
 	}
-	if j.end == 0 {
-		syncFolder(filepath.Dir(j.path))
+	replace := func(path string, text []byte) (fs.FileInfo, error) {
+		pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(j.seen.Mode().Perm()))
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = pending.Cleanup() }()
+		if _, err := pending.Write(text); err != nil {
+			return nil, err
+		}
+		defer syncFolder(path)
+		info, err := pending.Stat() // now, since another process may append as soon as it has its name
+		if err != nil {
+			return nil, err
+		}
+		return info, pending.CloseAtomicallyReplace()
 	}
-	j.end += int64(len(text))
-	j.lines += bytes.Count(text, []byte("\n"))
-	j.last = text[lastLine:]
-	return nil
+	backup := path + ".v1"
+	for n := 2; ; n++ {
+		if kept, err := os.ReadFile(backup); err != nil || bytes.Equal(kept, original) {
+			break
+		}
+		backup = fmt.Sprint(path, ".v1-", n)
+	}
+	if _, err := replace(backup, original); err != nil {
+		return err
+	}
+	info, err := replace(path, lines(lines([]byte(header), j.entries), entries))
+	if err == nil {
+		j.seen = info
+	}
+	return err
 }
 
 // syncFolder makes a new file's name durable, on the file systems that can.
 func syncFolder(path string) {
-	if dir, err := os.Open(path); err == nil {
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
 		_ = dir.Sync()
 		dir.Close()
 	}
-}
-
-// catchUp reads f from where the journal left off, and returns f's size too.
-// After an error the journal is as it was.
-func (j *Journal) catchUp(f *os.File) (news News, size int64, err error) {
-	info, err := f.Stat()
-	if err != nil {
-		return News{}, 0, err
-	}
-	at := *j
-	last := make([]byte, len(j.last))
-	if _, err := f.ReadAt(last, j.end-int64(len(last))); err != nil || !bytes.Equal(last, j.last) {
-		at, news.Restart = Journal{path: j.path}, true
-	}
-	if at.end == 0 && (!info.Mode().IsRegular() || !beginsWithHeader(f)) {
-		return News{}, 0, fmt.Errorf("%s is not a Querist label journal, and was left untouched; give the campaign a path of its own", j.path)
-	}
-	text, err := io.ReadAll(io.NewSectionReader(f, at.end, info.Size()-at.end))
-	if err != nil {
-		return News{}, 0, err
-	}
-	if news.Entries, err = at.parse(text); err != nil {
-		return News{}, 0, err
-	}
-	*j = at
-	return news, info.Size(), nil
-}
-
-// beginsWithHeader reports whether f starts with the header, or is no more than
-// the piece of it that a crash left.
-func beginsWithHeader(f *os.File) bool {
-	start := make([]byte, len(header)-1)
-	n, _ := f.ReadAt(start, 0)
-	return strings.HasPrefix(header, string(start[:n]))
-}
-
-// parse moves the journal past the whole lines of text and returns their entries.
-func (j *Journal) parse(text []byte) (entries []Entry, err error) {
-	for line := range bytes.Lines(text) {
-		ended := bytes.HasSuffix(line, []byte("\n"))
-		switch content := bytes.TrimRight(line, "\r\n"); {
-		case j.end == 0 && !ended:
-			return nil, nil
-		case j.end > 0 && len(content) > 0:
-			e, err := parseLine(content)
-			if errors.Is(err, errChecksum) && !ended {
-				return entries, nil
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s, line %d: %w", j.path, j.lines+1, err)
-			}
-			entries = append(entries, e)
-		}
-		j.end += int64(len(line))
-		j.last = line
-		if ended {
-			j.lines++
-		}
-	}
-	return entries, nil
 }

@@ -1,0 +1,74 @@
+package data
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/identity"
+)
+
+// identifiable lets a campaign's store see a table's cells.
+type identifiable = identity.Source
+
+// identityView returns the table as fingerprints see it.
+func (t *Table) identityView() identity.Table {
+	view := identity.Table{
+		Rows: t.Len(), Keys: t.KeysOver, ID: t.identityColumn(t.id, false), Label: t.identityColumn(t.label, false),
+		Column: func(name string) *identity.Column {
+			if j, found := t.names.lookUp(name); found {
+				return t.identityColumn(&t.columns[j], t.rewritten(j))
+			}
+			return nil
+		},
+		Rank: func(row int) int {
+			class, _ := t.Class(row)
+			return class
+		},
+	}
+	for j := len(t.columns) - 1; j >= 0; j-- {
+		if t.rewritten(j) || t.sheet.Columns[j].Declared == sheet.Index {
+			view.Index = t.identityColumn(&t.columns[j], false)
+		}
+	}
+	return view
+}
+
+// blanked is the words that pandas reads as missing and writes back blank, beside
+// those that are missing here too. Journals keep hashes that rest on the list.
+var blanked = sync.OnceValue(func() (cells []cell.Cell) {
+	for _, word := range []string{"None", "null", "#NA", "#N/A N/A", "-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"} {
+		cells = append(cells, cell.Read([]byte(word), '.'))
+	}
+	return cells
+})
+
+// identityColumn returns a column's cells without what saving a file again may
+// change. The whole numbers of an index that is written anew count as missing.
+func (t *Table) identityColumn(c *column, rewritten bool) *identity.Column {
+	if c == nil {
+		return nil
+	}
+	cells, missing := t.sheet.Cells(c.index), blanked()
+	return &identity.Column{
+		Name: cell.FoldName(c.name),
+		Read: func(dst []float64, first int) {
+			for i := range dst {
+				switch v := cells.At(t.rows.at(first + i)); {
+				case v.Kind() == cell.Number && !(rewritten && whole(v.Float())):
+					dst[i] = v.Float() + 0 // which drops the sign of −0
+				case v.Kind() == cell.Date:
+					dst[i] = v.Canonical(c.order == cell.DayFirst).Float()
+				case v.Kind() == cell.Word && !slices.Contains(missing, v):
+					dst[i] = v.Float()
+				default:
+					dst[i] = cell.Cell(identity.Missing).Float()
+				}
+			}
+		},
+		NamesRows: sync.OnceValue(func() bool {
+			return c == t.id || t.sheet.Count(c.index, cell.Gap) < t.sheet.Rows && t.identifies(c) != ""
+		}),
+	}
+}

@@ -1,0 +1,305 @@
+package al_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/testenv"
+)
+
+// ledger is a table that knows which record each of its rows is.
+type ledger struct {
+	header  []string
+	draw    []func(rng *rand.Rand, record int) string
+	rows    [][]string
+	records []int
+	next    int
+}
+
+func measurement(rng *rand.Rand, _ int) string { return fmt.Sprint(10 * rng.NormFloat64()) }
+func serial(_ *rand.Rand, record int) string   { return strconv.Itoa(1000 + record) }
+
+func oneOf(values ...string) func(*rand.Rand, int) string {
+	return func(rng *rand.Rand, _ int) string { return values[rng.IntN(len(values))] }
+}
+
+var (
+	colour = oneOf("red", "blue", "None", "")
+	grade  = oneOf("1", "2", "3")
+	shapes = map[string]ledger{
+		"measurements": {header: []string{"a", "b", "c", "d", "e", "colour"}, draw: []func(*rand.Rand, int) string{measurement, measurement, measurement, measurement, measurement, colour}},
+		"an ID":        {header: []string{"customer_id", "colour", "grade"}, draw: []func(*rand.Rand, int) string{serial, colour, grade}},
+		"an index":     {header: []string{"index", "colour", "grade"}, draw: []func(*rand.Rand, int) string{serial, colour, grade}},
+		"a survey":     {header: strings.Fields("p q r s t u v w"), draw: slices.Repeat([]func(*rand.Rand, int) string{grade}, 8)},
+		"one number":   {header: []string{"x", "grade"}, draw: []func(*rand.Rand, int) string{measurement, grade}},
+	}
+)
+
+func (l *ledger) add(rng *rand.Rand) {
+	var row []string
+	for _, draw := range l.draw {
+		row = append(row, draw(rng, l.next))
+	}
+	l.rows, l.records, l.next = append(l.rows, row), append(l.records, l.next), l.next+1
+}
+
+func (l *ledger) shuffle(rng *rand.Rand) {
+	rng.Shuffle(len(l.rows), func(i, j int) {
+		l.rows[i], l.rows[j], l.records[i], l.records[j] = l.rows[j], l.rows[i], l.records[j], l.records[i]
+	})
+}
+
+func (l *ledger) remove(row int) {
+	l.rows, l.records = slices.Delete(l.rows, row, row+1), slices.Delete(l.records, row, row+1)
+}
+
+// correct changes one cell, but never the first, which may name the record.
+func (l *ledger) correct(rng *rand.Rand, row int) {
+	j := 1 + rng.IntN(len(l.header)-1)
+	l.rows[row][j] = l.draw[j](rng, 0)
+}
+
+func (l *ledger) round(format string) {
+	for _, row := range l.rows {
+		for j, text := range row {
+			if v, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
+				row[j] = fmt.Sprintf(format, v)
+			}
+		}
+	}
+}
+
+func (l *ledger) open(journal string, opts ...data.Option) *al.Campaign {
+	return al.NewCampaign(journal, data.With(data.Records(l.header, l.rows), opts...), al.Using(logistic))
+}
+
+// labelledLedger returns 200 records, of which the first 30 are labelled with their own number.
+func labelledLedger(t *testing.T, rng *rand.Rand, shape string, opts ...data.Option) (l *ledger, journal string) {
+	l, journal = new(shapes[shape]), filepath.Join(t.TempDir(), "job.labels")
+	for range 200 {
+		l.add(rng)
+	}
+	l.shuffle(rng)
+	job := l.open(journal, opts...)
+	for record := range 30 {
+		check(t, job.Label(slices.Index(l.records, record), fmt.Sprint("record ", record)))
+	}
+	return l, journal
+}
+
+// wrong returns the labels that are on another record, unless its cells are just those that theirs has or had.
+func (l *ledger) wrong(labels map[int]string, had map[int][]string) (wrong []string) {
+	for row, class := range labels {
+		record := must(strconv.Atoi(strings.TrimPrefix(class, "record ")))
+		own := slices.Index(l.records, record)
+		if own != row && !slices.Contains(had[record], fmt.Sprint(l.rows[row])) && (own < 0 || !slices.Equal(l.rows[row], l.rows[own])) {
+			wrong = append(wrong, fmt.Sprintf("%s (%q) is on record %d (%q)", class, had[record], l.records[row], l.rows[row]))
+		}
+	}
+	return wrong
+}
+
+func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
+	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
+		for seed := range uint64(identitySeeds) {
+			rng := rand.New(rand.NewPCG(seed, 3))
+			l, journal := labelledLedger(t, rng, shape)
+			had := map[int][]string{}
+			for step := range 3 {
+				for row, record := range l.records {
+					had[record] = append(had[record], fmt.Sprint(l.rows[row]))
+				}
+				for range rng.IntN(60) {
+					switch row := rng.IntN(len(l.rows)); rng.IntN(3) {
+					case 0:
+						l.remove(row)
+					case 1:
+						l.correct(rng, row)
+					default:
+						l.add(rng)
+					}
+				}
+				if rng.IntN(2) == 0 {
+					l.shuffle(rng)
+				}
+				l.round([]string{"%v", "%v", "%.9g", "%.4f", "%.2f"}[rng.IntN(5)])
+				job := l.open(journal)
+				check(t, errors.Join(job.SetAside(), job.AddClass(fmt.Sprint("step ", step))))
+				labels := must(job.Labels())
+				wantLabels(t, l.open(journal), labels)
+				if wrong := l.wrong(labels, had); wrong != nil {
+					t.Errorf("%s, seed %d, step %d: %s", shape, seed, step, wrong)
+				}
+				// Between equal rows, either is right.
+				if slices.ContainsFunc(slices.Collect(maps.Keys(labels)), func(row int) bool { return labels[row] != fmt.Sprint("record ", l.records[row]) }) {
+					break
+				}
+			}
+		}
+	}
+}
+
+const identitySeeds = 8
+
+// wantAll checks that each of the 30 labels is on its record.
+func (l *ledger) wantAll(t *testing.T, what string, job *al.Campaign) {
+	t.Helper()
+	labels, err := job.Labels()
+	if err != nil || len(labels) != 30 || l.wrong(labels, nil) != nil {
+		t.Errorf("%s: %d labels, %v, %v", what, len(labels), l.wrong(labels, nil), err)
+	}
+}
+
+func TestLabelsFollowRoundingAndACorrectedCell(t *testing.T) {
+	for _, shape := range []string{"measurements", "an ID", "an index"} {
+		for _, format := range []string{"%v", "%.15g", "%.9g", "%.7g", "%.5g", "%.6f", "%.4f", "%.3f", "%.2f"} {
+			rng := rand.New(rand.NewPCG(1, 4))
+			l, journal := labelledLedger(t, rng, shape)
+			l.shuffle(rng)
+			l.round(format)
+			l.wantAll(t, shape+" as "+format, l.open(journal))
+			for record := range 10 {
+				l.correct(rng, slices.Index(l.records, record))
+			}
+			l.wantAll(t, shape+" corrected, as "+format, l.open(journal))
+
+			// Each answer brings the journal up to date, so corrections do not add up.
+			check(t, l.open(journal).Skip(slices.Index(l.records, 100)))
+			for record := range 10 {
+				l.correct(rng, slices.Index(l.records, record))
+			}
+			l.wantAll(t, shape+" corrected twice, as "+format, l.open(journal))
+		}
+	}
+}
+
+func TestWithAnIDAnyOtherCellMayChange(t *testing.T) {
+	rng, id := rand.New(rand.NewPCG(1, 5)), data.ID("customer_id")
+	l, journal := labelledLedger(t, rng, "an ID")
+	check(t, l.open(journal, id).Skip(slices.Index(l.records, 100))) // it may be named late
+	l.header = []string{"Customer ID", "height", "weight"}
+	for _, row := range l.rows {
+		row[1], row[2] = measurement(rng, 0), measurement(rng, 0)
+	}
+	l.shuffle(rng)
+	l.wantAll(t, "all changed", l.open(journal, id))
+
+	row := slices.Index(l.records, 7)
+	l.rows[row][0] = "9999"
+	wantError(t, errOf(l.open(journal, id).Labels()), `("record 7")`)
+	l.rows[row][0] = l.rows[0][0]
+	wantError(t, errOf(l.open(journal, id).Labels()), "row 0 has the same ID")
+	l.rows[row][0] = ""
+	wantError(t, errOf(l.open(journal, id).Labels()), fmt.Sprintf(`row %d, column "Customer ID": the ID is missing`, row))
+}
+
+func TestWhatIsNotClearIsShownAndSettledInOneCall(t *testing.T) {
+	lines := append(points(40), "7.5,1.25", "7.5,3.75")
+	d := newDesk(t, lines)
+	check(t, errors.Join(d.open().Label(3, "a"), d.open().Label(40, "b")))
+
+	// The row next to the deleted one differs from it in one cell, and always did.
+	d.write("x,y", append(lines[:40:40], lines[41]))
+	var missing *al.MissingRowsError
+	if err := errOf(d.open().Labels()); !errors.As(err, &missing) || fmt.Sprint(missing.Rows, missing.Candidates) != "[40] [[40]]" {
+		t.Fatalf("got %v", err)
+	}
+	wantText(t, missing.Error(), `row 40: "7.5, 3.75"`)
+
+	lines[3] = "9.25,9.75"
+	d.write("x,y", lines)
+	wantError(t, errOf(d.open().Labels()), "What was row 3 (\"a\") may now be\n  row 3: \"9.25, 9.75\"")
+	wantError(t, d.open().Reattach(map[int]int{3: 40}), "both the labels")
+	wantError(t, d.open().Reattach(map[int]int{4: 3}), "no missing label was on row 4")
+	for range 2 {
+		check(t, d.open().Reattach(nil))
+	}
+	wantLabels(t, d.open(), map[int]string{3: "a", 40: "b"})
+	wantText(t, must(d.open().Status()).String(), "1 labels were re-attached to rows whose cells had changed: rows 3.")
+
+	lines[3], lines[0] = lines[0], "-9.5,-9.5"
+	d.write("x,y", lines)
+	for range 2 {
+		check(t, d.open().Reattach(map[int]int{3: 0}))
+	}
+	wantLabels(t, d.open(), map[int]string{0: "a", 40: "b"})
+}
+
+func TestAnIndexThatTravelsTellsEqualRowsApart(t *testing.T) {
+	d := newDesk(t, nil)
+	d.write("index,colour,n", []string{"1001,red,1", "1002,blue,2", "1003,red,1"})
+	check(t, errors.Join(d.open().Label(0, "a"), d.open().Label(2, "b")))
+	d.write("index,colour,n", []string{"1003,red,1", "1002,blue,2", "1001,red,1"})
+	wantLabels(t, d.open(), map[int]string{0: "b", 2: "a"})
+	d.write("index,colour,n", []string{"0,blue,2", "1,red,1", "2,red,1"})
+	wantLabels(t, d.open(), map[int]string{1: "a", 2: "b"})
+	for _, left := range [][]string{{"1002,blue,2", "1003,red,1"}, {"1002,blue,2", "1003,red,1", "1004,red,1"}} {
+		d.write("index,colour,n", left)
+		wantError(t, errOf(d.open().Labels()), `changed: row 0 ("a"), numbered`)
+	}
+	check(t, d.open().SetAside())
+	wantLabels(t, d.open(), map[int]string{1: "b"})
+}
+
+func TestTheTablesLabelColumnAndTheJournal(t *testing.T) {
+	d := newDesk(t, nil)
+	d.write("x,kind", []string{"0.5,", "0.5,", "4.5,", "7.5,cat"})
+	check(t, errors.Join(d.openWithKind().Label(0, "cat"), d.openWithKind().Label(2, "dog"), d.openWithKind().Label(3, "dog")))
+	for _, copied := range [][]string{{"0.5,cat", "0.5,"}, {"0.5,", "0.5,cat"}} {
+		d.write("x,kind", append(copied, "4.5,dog", "7.5,cat"))
+		wantLabels(t, d.openWithKind(), map[int]string{slices.Index(copied, "0.5,cat"): "cat", 2: "dog", 3: "dog"})
+	}
+	if s := must(d.openWithKind().Status()); s.Conflicts != nil {
+		t.Errorf("got %v", s.Conflicts)
+	}
+
+	d.write("x,kind", []string{"0.5,cat", "0.5,", "4.5,bird", "7.5,cat"})
+	wantLabels(t, d.openWithKind(), map[int]string{0: "cat", 2: "bird", 3: "dog"})
+	wantText(t, must(d.openWithKind().Status()).String(), `Row 2 counts as "bird" (answered "dog", and the table has "bird")`)
+	check(t, d.openWithKind().Label(2, "dog"))
+	wantLabels(t, d.openWithKind(), map[int]string{0: "cat", 2: "dog", 3: "dog"})
+}
+
+func TestLabelsOutlastOtherPrograms(t *testing.T) {
+	pandas := func(script string) func(t *testing.T, from, folder string) (*exec.Cmd, string) {
+		return func(t *testing.T, from, folder string) (*exec.Cmd, string) {
+			return exec.Command(testenv.Python(t, "pandas"), "-c", "import pandas, sys; frame = pandas.read_csv(sys.argv[1]); "+script, from, folder+"/t.csv"), folder + "/t.csv"
+		}
+	}
+	for name, resave := range map[string]func(t *testing.T, from, folder string) (*exec.Cmd, string){
+		"pandas":         pandas("frame.to_csv(sys.argv[2])"),
+		"pandas float32": pandas("frame.astype({c: 'float32' for c in 'abcde'}).astype({'a': 'float64'}).to_csv(sys.argv[2], index=False)"),
+		"pandas rounded": pandas("frame.round(3).to_csv(sys.argv[2], sep=';', decimal=',', index=False)"),
+		"LibreOffice": func(t *testing.T, from, folder string) (*exec.Cmd, string) {
+			return exec.Command(testenv.Program(t, "soffice"), "-env:UserInstallation=file://"+folder+"/profile", "--headless", "--convert-to", "csv", "--outdir", folder, from), folder + "/t.csv"
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, journal := labelledLedger(t, rand.New(rand.NewPCG(1, 6)), "measurements")
+			text, from := strings.Join(l.header, ",")+"\n", filepath.Join(t.TempDir(), "t.csv")
+			for _, row := range l.rows {
+				text += strings.Join(row, ",") + "\n"
+			}
+			check(t, os.WriteFile(from, []byte(text), 0o600))
+			cmd, to := resave(t, from, t.TempDir())
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
+			job := al.NewCampaign(journal, data.File(to), al.Using(logistic))
+			if l.wantAll(t, name, job); name != "LibreOffice" && len(must(job.Status()).Reattached) == 0 {
+				t.Error("no row had changed")
+			}
+		})
+	}
+}

@@ -1,0 +1,181 @@
+package identity
+
+import (
+	"maps"
+	"slices"
+)
+
+// search is one call of [Finder.Locate].
+type search struct {
+	*Finder
+	claims  []Claim
+	matches []Match
+	owners  map[int]*Fingerprint // by row
+	index   indexTrust
+}
+
+// indexTrust is what the rows show of the table's index. One that travels with its
+// rows tells equal rows apart, and one that was written anew tells nothing.
+type indexTrust struct {
+	usable bool // an equal index shows that a row is the same
+	strict bool // another index shows that it is not
+}
+
+// request is a claim's wish for one of some equal rows.
+type request struct {
+	claim   int
+	print   *Fingerprint
+	rows    []int // in the order that numbers copies
+	changed bool
+}
+
+// shrunk reports whether some of the equal rows have gone, so that this one may have.
+func (r request) shrunk() bool { return uint64(len(r.rows)) < r.print.Copies }
+
+func (s *search) latest(claim int) *Fingerprint {
+	prints := s.claims[claim].Prints
+	return &prints[len(prints)-1]
+}
+
+// give lets a claim have a row, unless another row's claim has it.
+func (s *search) give(r request, row int) bool {
+	if owner := s.owners[row]; owner != nil && *owner != *r.print {
+		return false
+	}
+	s.owners[row], s.matches[r.claim] = r.print, Match{Row: row, Changed: r.changed}
+	return true
+}
+
+// byIDs settles the claims that know a value of the table's ID column, and returns the others.
+func (s *search) byIDs() (open []int) {
+	tag := s.table.ID.tag()
+	for c, claim := range s.claims {
+		var known *Fingerprint
+		for i, print := range claim.Prints {
+			if tag != 0 && print.IDColumn == tag {
+				known = &claim.Prints[i]
+			}
+		}
+		if known == nil {
+			open = append(open, c)
+		} else if row, found := s.byID[known.ID]; found {
+			s.owners[int(row)], s.matches[c].Row = known, int(row)
+		}
+	}
+	return open
+}
+
+// byKeys settles requests among the rows that have their keys.
+func (s *search) byKeys(requests []request, first bool) {
+	keys := map[uint64][]uint64{}
+	for _, r := range requests {
+		keys[r.print.Columns] = append(keys[r.print.Columns], r.print.Key)
+	}
+	for pin, wanted := range keys {
+		if s.views[pin] == nil || s.views[pin].absent != nil {
+			continue
+		}
+		groups := s.views[pin].groups(wanted)
+		for i, r := range requests {
+			if r.print.Columns == pin {
+				requests[i].rows = groups[r.print.Key]
+			}
+		}
+	}
+	if first {
+		s.judgeIndex(requests)
+	}
+	s.assign(requests)
+}
+
+func (s *search) sameIndex(print *Fingerprint, row int) bool {
+	return print.Index != 0 && print.Index == s.table.indexHash(row)
+}
+
+// judgeIndex sees how many rows that are surely still there have kept their index.
+func (s *search) judgeIndex(requests []request) {
+	if s.table.Index == nil {
+		return
+	}
+	kept, votes := 0, 0
+	for _, r := range requests {
+		if r.print.Index != 0 && !r.shrunk() {
+			if votes++; slices.ContainsFunc(r.rows, func(row int) bool { return s.sameIndex(r.print, row) }) {
+				kept++
+			}
+		}
+	}
+	if !s.table.indexCounts() {
+		s.index = indexTrust{usable: 2*kept >= votes, strict: 2*kept >= votes && kept > 0}
+	}
+}
+
+// assign gives each request one of its equal rows, by the surest signs first.
+func (s *search) assign(requests []request) {
+	nth := func(r request, n int) bool { return uint64(n) == r.print.Copy }
+	alike := func(r request, row int) bool { return s.table.labelHash(row) == r.print.Label }
+	// The rows may be told apart by place only if none has gone, and their index does not speak.
+	free := func(r request) bool {
+		return r.print.Copies > 0 && !r.shrunk() && !(s.index.strict && r.print.Index != 0)
+	}
+	relabelled := map[int]bool{} // the label column has changed among a claim's rows
+	for _, r := range requests {
+		if r.print.Label != 0 && len(r.rows) > 1 {
+			relabelled[r.claim] = uint64(len(slices.DeleteFunc(slices.Clone(r.rows), func(row int) bool { return !alike(r, row) }))) < r.print.Alike
+		}
+	}
+	for _, fits := range []func(r request, n, row int) bool{
+		func(r request, _, row int) bool { return s.index.usable && s.sameIndex(r.print, row) },
+		func(r request, n, _ int) bool { return r.print.Copies == 0 && nth(r, n) },
+		func(r request, _, row int) bool {
+			return free(r) && relabelled[r.claim] && !alike(r, row) && s.claims[r.claim].Copied(row)
+		},
+		func(r request, n, row int) bool { return free(r) && nth(r, n) && alike(r, row) },
+		func(r request, _, row int) bool { return free(r) && alike(r, row) },
+		func(r request, n, _ int) bool { return free(r) && nth(r, n) },
+		func(r request, _, _ int) bool { return free(r) },
+	} {
+		for _, r := range requests {
+			for n := 0; n < len(r.rows) && s.matches[r.claim].Row < 0; n++ {
+				_ = fits(r, n, r.rows[n]) && s.give(r, r.rows[n])
+			}
+		}
+	}
+}
+
+// bySketches settles claims among rows whose cells have changed, on ever coarser grids.
+func (s *search) bySketches(open []int) {
+	byPin := map[uint64][]int{}
+	for _, c := range open {
+		if print := s.latest(c); print.Copies > 0 && s.views[print.Columns] != nil {
+			byPin[print.Columns] = append(byPin[print.Columns], c)
+		}
+	}
+	for _, pin := range slices.Sorted(maps.Keys(byPin)) {
+		for level, claims := 0, byPin[pin]; level < len(grids) && len(claims) > 0; level++ {
+			pass := s.scan(s.views[pin], level, claims)
+			pass.settle(claims, false)
+			pass.settle(claims, true)
+			claims = slices.DeleteFunc(claims, func(c int) bool { return s.matches[c].Row >= 0 })
+		}
+	}
+}
+
+const maxCandidates = 5
+
+// suggest finishes the candidates of the claims that are left. If no row has
+// moved, the one in a claim's old place is the best, or else a last resort.
+func (s *search) suggest(open []int, sameLength bool) {
+	inPlace := sameLength
+	for c, m := range s.matches {
+		inPlace = inPlace && (m.Row < 0 || m.Row == s.claims[c].Row)
+	}
+	for _, c := range open {
+		m, was := &s.matches[c], s.claims[c].Row
+		m.Candidates = slices.DeleteFunc(m.Candidates, func(row int) bool { return s.owners[row] != nil })
+		if m.Row < 0 && inPlace && was >= 0 && was < s.table.Rows && s.owners[was] == nil && (len(m.Candidates) == 0 || slices.Contains(m.Candidates, was)) {
+			m.Candidates = []int{was}
+		}
+		m.Candidates = m.Candidates[:min(len(m.Candidates), maxCandidates)]
+	}
+}

@@ -1,0 +1,100 @@
+// Package identity finds a row again after its table has changed.
+//
+// A [Fingerprint] describes a row by hashes alone. Its key finds the row if no cell
+// has changed. Its sketches find the row if its numbers were rounded or one cell was
+// corrected, provided that no other row could be mistaken for it. docs/labelling.md
+// gives the rules and the format.
+package identity
+
+import (
+	"hash/crc32"
+	"math"
+)
+
+// Table is a table as this package sees it.
+type Table struct {
+	Rows int
+	// Keys returns the rows' keys over some columns, and those of them that are absent.
+	Keys func(columns []string) (keys []uint64, absent []string)
+	// Column returns any column by name, or nil.
+	Column func(name string) *Column
+	// Rank orders rows by the table's own labels, the unlabelled first.
+	Rank func(row int) int
+
+	Index, ID, Label *Column // nil where there is none
+}
+
+// Column is one column's cells.
+type Column struct {
+	Name string // in the form that its spellings share
+	// Read fills dst from the given row on. A number is itself, with no sign on 0, and any other
+	// cell a NaN whose bits tell it from the rest.
+	Read func(dst []float64, first int)
+	// NamesRows reports whether the column is an ID, so that another value means another record.
+	NamesRows func() bool
+}
+
+// Missing is the bits of a missing value.
+const Missing = 0x7FF8<<48 | 1
+
+// Source is embedded in a data.Table, under an alias, for [Of].
+type Source func() Table
+
+func (s Source) identify() Table { return s() }
+
+// Of returns the view of a *data.Table.
+func Of(table interface{ identify() Table }) Table { return table.identify() }
+
+// mix is the SplitMix64 step, a bijection that scatters neighbouring values.
+func mix(z uint64) uint64 {
+	z += 0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+func (c *Column) at(row int) float64 {
+	var v [1]float64
+	c.Read(v[:], row)
+	return v[0]
+}
+
+// hash returns a cell's hash, which is 0 only if there is no column.
+func (c *Column) hash(row int) uint64 {
+	if c == nil {
+		return 0
+	}
+	return hashOf(c.at(row))
+}
+
+func hashOf(v float64) uint64 { return max(1, mix(math.Float64bits(v))) }
+
+// tag returns the hash of the column's name, which is 0 only if there is no column.
+func (c *Column) tag() uint64 {
+	if c == nil {
+		return 0
+	}
+	return 1 + uint64(crc32.ChecksumIEEE([]byte(c.Name)))
+}
+
+// each calls visit with every cell of a table's column, in order, until it returns false.
+func (t Table) each(c *Column, visit func(row int, v float64) bool) bool {
+	var block [1024]float64
+	for lo := 0; c != nil && lo < t.Rows; lo += len(block) {
+		values := block[:min(len(block), t.Rows-lo)]
+		c.Read(values, lo)
+		for i, v := range values {
+			if !visit(lo+i, v) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// indexCounts reports whether the index counts the rows from 0 or 1, as one does
+// that a program has just written anew.
+func (t Table) indexCounts() bool {
+	first := t.Index.at(0)
+	return (first == 0 || first == 1) && t.each(t.Index, func(row int, v float64) bool { return v == first+float64(row) })
+}

@@ -1,0 +1,105 @@
+package labels
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/querist-al/querist/al/data"
+)
+
+const maxClasses = 1000
+
+// declare returns the names that the user gave, trimmed. They are distinct however alike they look.
+func declare(names []string) (classes []string, err error) {
+	for _, name := range names {
+		if name, err = className(name); err != nil {
+			return nil, err
+		}
+		if slices.Contains(classes, name) {
+			return nil, fmt.Errorf("%q is named twice; remove or rename one", name)
+		}
+		classes = append(classes, name)
+	}
+	return classes, nil
+}
+
+func className(name string) (string, error) {
+	switch name = strings.TrimSpace(name); {
+	case name == "":
+		return "", errors.New("a class needs a name; use Skip to pass over a row, and Unlabel to take a label back")
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return "", fmt.Errorf("the class %q must be one line of UTF-8 text; remove tabs, line breaks and other control characters", name)
+	}
+	return name, nil
+}
+
+// spell returns the class that a name stands for among some, or else the name.
+func spell(classes []string, name string) string {
+	if i := data.FindClass(classes, name); i >= 0 {
+		return classes[i]
+	}
+	return name
+}
+
+// listKnown works out the classes that the table, the options and AddClass name.
+func (s *Store) listKnown() {
+	for _, name := range s.table.Classes() {
+		s.inTable = append(s.inTable, spell(s.declared, name))
+	}
+	if s.known = s.declared; len(s.known) == 0 {
+		s.known = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.inTable, s.added))))
+	}
+}
+
+// listClasses works out the classes. One that only a withdrawn label had, such
+// as a slip, is no longer among them.
+func (s *Store) listClasses() {
+	classes := s.declared
+	if len(classes) == 0 {
+		classes = slices.AppendSeq(slices.Clone(s.known), maps.Keys(s.counts))
+		slices.Sort(classes)
+		classes = slices.Compact(classes)
+	}
+	if !slices.Equal(classes, s.classes) {
+		s.classes, s.onlyAnswered = classes, false
+	}
+}
+
+// accept returns the class to record for what the user gave, once the known
+// classes are the given ones.
+func (s *Store) accept(name string, known []string) (string, error) {
+	name, err := className(name)
+	if err != nil {
+		return "", err
+	}
+	return s.admit(spell(known, name), known)
+}
+
+// admit returns an error if a class is new, and no new one can be added.
+func (s *Store) admit(class string, known []string) (string, error) {
+	switch {
+	case slices.Contains(known, class):
+	case len(s.declared) > 0:
+		return "", fmt.Errorf("%q is not one of the classes %q; check the spelling, or add it to al.Classes", class, s.declared)
+	case len(known) >= maxClasses:
+		return "", fmt.Errorf("%q would be a new class, and the limit is %d; Querist classifies, and does not predict numbers or free text", class, maxClasses)
+	}
+	return class, nil
+}
+
+// checkClasses returns an error if a label is not one of the declared classes.
+func (s *Store) checkClasses() error {
+	for _, class := range slices.Sorted(maps.Keys(s.counts)) {
+		if len(s.declared) > 0 && !slices.Contains(s.declared, class) {
+			rows := slices.DeleteFunc(slices.Collect(maps.Keys(s.labels)), func(row int) bool { return s.labels[row] != class })
+			return fmt.Errorf("row %d of %s already has the label %q, which is not one of the classes %q; add it to al.Classes, and relabel the row if it was a slip",
+				slices.Min(rows), s.table.Name(), class, s.declared)
+		}
+	}
+	return nil
+}

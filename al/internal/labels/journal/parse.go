@@ -1,0 +1,102 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const header1 = "querist_journal,time,action,row,id,class,chance,check\n"
+
+// contents is a journal file, read.
+type contents struct {
+	entries []Entry // by time
+	end     int     // the length of the text before any unfinished last line
+	ended   bool    // that text is empty, or ends a line
+	torn    string  // the unfinished line
+	headed  bool
+	older   bool // some line is of version 1
+}
+
+var (
+	errForeign = errors.New("it is not a Querist label journal")
+	// Both sides of a conflict that git has marked are answers that someone gave.
+	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})( |$)`)
+)
+
+// parse reads a journal of either version, or a merge of several.
+func parse(text string) (c contents, err error) {
+	var (
+		old    version1
+		lines  = map[Entry]bool{}
+		number int
+	)
+	c.ended = true
+	for line := range strings.Lines(text) {
+		number++
+		content, ended := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")), strings.HasSuffix(line, "\n")
+		switch heading := strings.ReplaceAll(content, `"`, "") + "\n"; {
+		case content == "" || conflictMarker.MatchString(content):
+		case !c.headed && !ended && (strings.HasPrefix(header, content) || strings.HasPrefix(header1, content)):
+			return c, nil // all that a crash left of the first answer
+		case heading == header || heading == header1:
+			c.headed, c.older = true, c.older || heading == header1
+		case !c.headed && !strings.HasPrefix(heading, "querist_journal,"):
+			return contents{}, errForeign
+		case !c.headed:
+			return contents{}, errors.New("line 1: the header is not that of a version which this Querist reads; restore it, or upgrade Querist")
+		default:
+			e, err := parseLine(content)
+			if errors.Is(err, errUnfinished) && !ended {
+				c.torn = strings.Trim(content, "\x00")
+				return c.sorted(), nil
+			}
+			if err != nil {
+				return contents{}, fmt.Errorf("line %d: %w", number, err)
+			}
+			if e.Name == "" {
+				e, c.older = old.migrate(e), true
+			}
+			if !lines[e] {
+				lines[e], c.entries = true, append(c.entries, e)
+			}
+		}
+		c.end, c.ended = c.end+len(line), ended
+	}
+	return c.sorted(), nil
+}
+
+// sorted puts the entries in an order that does not depend on how branches were merged.
+func (c contents) sorted() contents {
+	slices.SortStableFunc(c.entries, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Name, b.Name)) })
+	return c
+}
+
+// version1 gives the entries of version 1 what they lack. It depends on their
+// lines alone, so two branches that migrate apart agree.
+type version1 struct {
+	last    time.Time
+	answers map[ID][]Entry // those that stand
+}
+
+func (v *version1) migrate(e Entry) Entry {
+	// Their order was that of their lines, and their times were in seconds.
+	if !e.Time.After(v.last) {
+		e.Time = v.last.Add(time.Microsecond)
+	}
+	v.last, e.Name = e.Time, "e"+checksum(fmt.Sprint(e.Time.UnixMicro(), e.Action, e.ID, e.Class))[1:]
+	if v.answers == nil {
+		v.answers = map[ID][]Entry{}
+	}
+	switch answers := v.answers[e.ID]; {
+	case e.Action.IsAnswer():
+		v.answers[e.ID] = append(answers, e)
+	case e.Action == Undo && len(answers) > 0:
+		e.Undoes, v.answers[e.ID] = answers[len(answers)-1].Name, answers[:len(answers)-1]
+	}
+	return e
+}
