@@ -82,7 +82,7 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 		if c.path == "" {
 			return fmt.Errorf(`the campaign needs a file for its labels, as in al.NewCampaign(%q, table)`, "mail.labels")
 		}
-		table, err := load(c.source)
+		table, err := load(telling(c.settings.classes, c.source))
 		if err != nil {
 			return err
 		}

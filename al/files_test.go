@@ -10,6 +10,7 @@ import (
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/output"
 )
 
 // answerSheet fills in a sheet of unquoted cells from the top.
@@ -149,4 +150,41 @@ func TestResultsPrintTheirRows(t *testing.T) {
 	wantText(t, must(d.open().Suggest(1)).String(), "1.25")
 	wantText(t, must(al.Trace(data.Iris(), logistic, al.Plan{Labels: 2}, 0)).String(), "setosa")
 	wantText(t, new(al.Comparison).String(), "no results")
+}
+
+func TestAUsersClassesAreExactlyTheirs(t *testing.T) {
+	for _, classes := range [][]string{
+		{"hid", "hId"}, {"a", "A"}, {"1.1", "1.10"}, {"071", "0071"}, {"Polish", "polish"}, {"1", "1.0"},
+		{"EU", "NA"}, {"+", "-"}, {"@ann", "'@ann"}, {"=x", "'quoted"}, {"TRUE", "true"}, {"skip", "?"},
+	} {
+		d, want := newDesk(t, nil), map[int]string{}
+		lines := points(12)
+		for row := range lines {
+			if lines[row] += ","; row < 2 {
+				lines[row], want[row] = lines[row]+classes[row], classes[row]
+			}
+		}
+		d.write("x,y,kind", lines)
+		open := func() *al.Campaign {
+			return al.NewCampaign(d.journal, data.File(d.table, data.Label("kind")), al.Classes(classes...), al.Using(logistic))
+		}
+		check(t, errors.Join(open().Label(2, classes[0]), open().Label(3, classes[1])))
+		rows := must(open().ExportBatch(d.folder+"/sheet.csv", 2)).Rows
+		answerSheet(t, d.folder+"/sheet.csv", output.Text(classes[0]), output.Text(classes[1]))
+		must(open().ImportBatch(d.folder + "/sheet.csv"))
+		want[2], want[3], want[rows[0]], want[rows[1]] = classes[0], classes[1], classes[0], classes[1]
+		wantLabels(t, open(), want)
+
+		must(open().Export(d.folder + "/out.csv"))
+		again := al.NewCampaign(d.journal+"2", data.File(d.folder+"/out.csv", data.Label("querist_label")))
+		if wantLabels(t, again, want); !slices.Equal(must(again.Table()).Columns(), []string{"x", "y"}) {
+			t.Errorf("the export's features are %q", must(again.Table()).Columns())
+		}
+	}
+	d := newDesk(t, points(8))
+	want := map[int]string{0: "hid", 1: "hId", 2: "a", 3: "A", 4: "1.1", 5: "1.10", 6: "071", 7: "0071"}
+	for row, class := range want {
+		check(t, d.open().Label(row, class))
+	}
+	wantLabels(t, d.open(), want)
 }

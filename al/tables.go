@@ -70,3 +70,17 @@ func gather(table *data.Table, rows []int) *mat.Dense {
 	}
 	return x
 }
+
+// telling returns a source whose label column tells the given classes apart, if
+// the usual reading would take two of them for one, or one for a missing value.
+func telling(classes []string, src data.Source) data.Source {
+	var rows [][]string
+	for _, class := range classes {
+		rows = append(rows, []string{class})
+	}
+	read, err := data.Labels(data.With(data.Records([]string{"class"}, rows), data.Label("class"), data.Categorical("class")), nil)
+	if src == nil || len(classes) == 0 || err == nil && !slices.Contains(read, "") && len(slices.Compact(slices.Sorted(slices.Values(read)))) == len(classes) {
+		return src
+	}
+	return data.With(src, data.ExactSpelling())
+}

@@ -18,13 +18,13 @@ func export(t *testing.T, table *data.Table, classes, labels []string) string {
 	layout, path := output.NewLabelled(table.ExportHeader(), classes), filepath.Join(t.TempDir(), "export.csv")
 	proba := make([]float64, len(classes))
 	proba[0] = 1
-	err := output.CSV(path, layout.Header(), table.Len(), func(lo, hi int, write func([]string)) error {
+	content, _ := output.CSV(path, layout.Header(), table.Len(), func(lo, hi int, write func([]string)) error {
 		for row := lo; row < hi; row++ {
 			write(layout.Line(table.PointRecord(row), labels[row], proba))
 		}
 		return nil
 	})
-	if err != nil {
+	if err := output.Replace(path, content, nil); err != nil {
 		t.Fatal(err)
 	}
 	text, _ := os.ReadFile(path)

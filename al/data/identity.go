@@ -17,8 +17,10 @@ func (t *Table) identityView() identity.Table {
 	view := identity.Table{
 		Rows: t.Len(), Keys: t.KeysOver, ID: t.identityColumn(t.id, false), Label: t.identityColumn(t.label, false),
 		Column: func(name string) *identity.Column {
-			if j, found := t.names.lookUp(name); found {
-				return t.identityColumn(&t.columns[j], t.rewritten(j))
+			for _, names := range []names{t.asWritten().names, t.names} {
+				if j, found := names.lookUp(name); found {
+					return t.identityColumn(&t.columns[j], t.rewritten(j))
+				}
 			}
 			return nil
 		},

@@ -149,7 +149,9 @@ func (t *Table) applyChoices() error {
 		each([]string{r.id}, func(c *column) { t.id = c; c.leaveOut(whyID) })
 	}
 	for _, ruling := range r.rules {
-		each([]string{ruling.column}, func(c *column) { c.rule = ruling.rule })
+		if name := cmp.Or(ruling.column, r.label); name != "" {
+			each([]string{name}, func(c *column) { c.rule = ruling.rule })
+		}
 	}
 	if r.label == "" && r.like != nil && r.like.Label != "" {
 		if j, found := t.names.lookUp(r.like.Label); found {

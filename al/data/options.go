@@ -130,7 +130,8 @@ func Gaps(values ...string) Option { return func(r *recipe) { r.gaps = more(r.ga
 
 // ExactSpelling makes each distinct text in the named columns a class or category
 // of its own: "Spam" and "spam", "1" and "1.0", and also "NA". Only a blank is
-// missing, and only the spaces around a value are ignored.
+// missing, and only the spaces around a value are ignored. With no columns, it
+// applies to the label.
 func ExactSpelling(columns ...string) Option { return spell(noneMerge, columns) }
 
 // MergeSpellings makes one class or category of all the values in the named columns
@@ -138,6 +139,9 @@ func ExactSpelling(columns ...string) Option { return spell(noneMerge, columns) 
 func MergeSpellings(columns ...string) Option { return spell(allMerge, columns) }
 
 func spell(rule strictness, columns []string) Option {
+	if len(columns) == 0 {
+		columns = []string{""}
+	}
 	return func(r *recipe) {
 		for _, column := range columns {
 			r.rules = more(r.rules, ruling{column, rule})

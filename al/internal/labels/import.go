@@ -72,7 +72,7 @@ func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
 	var waiting []int
 	for i, cells := range rows {
 		id, out, _ := strings.Cut(strings.TrimSpace(cells[idAt]), "-e")
-		line := sheetLine{cells: cells, answer: output.Untext(strings.TrimSpace(cells[labelAt])), row: -1, out: "e" + out}
+		line := sheetLine{cells: cells, answer: strings.TrimSpace(cells[labelAt]), row: -1, out: "e" + out}
 		var r record
 		if r.id, line.fault = journal.ParseID(id); s.records[r.id] != nil {
 			line.row = s.records[r.id].match.Row
