@@ -40,6 +40,7 @@ func TestFaultyJSON(t *testing.T) {
 		`[{"x": 1},`:                         {"saved in full"},
 		`{"x": {"0": 1, "1": 2}}`:            {`orient="records"`},
 		`{"n": 2, "data": [{}, {}]}`:         {"not a list of records"},
+		"// by hand\n" + good:                {"line 1", "not valid JSON"},
 		"[]":                                 {"no rows"},
 		strings.Repeat(`{"a":`, 1<<16):       {"nested"},
 		`{"a":` + strings.Repeat("[", 1<<16): {"nested"},

@@ -22,7 +22,8 @@ const (
 	maxKeyPath = 1000 // bytes
 )
 
-var jsonStart = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[\]{]|\[[\r\n])`)
+// jsonStart passes over comments and code fences, so that they get the error that they are no JSON.
+var jsonStart = regexp.MustCompile(`^(\s*(#|//|\x60{3}).*\n)*\s*(\{\s*["}]|\[\s*[\[\]{]|\[[\r\n])`)
 
 func isJSON(head []byte) bool { return jsonStart.Match(head) }
 

@@ -20,7 +20,7 @@ import (
 
 const (
 	// rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
-	rules = 5
+	rules = 6
 	// cacheFrom is the size of file from which the cache pays. A workbook, slow to read, needs an eighth.
 	cacheFrom = 256 << 10
 )

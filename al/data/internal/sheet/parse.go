@@ -120,6 +120,11 @@ func (s *Sheet) readHeading(sampled sample, o Options) (h heading, p int, err er
 	}
 	s.Dialect, s.Numbered, h = sampled.Dialect, o.Numbered, newHeading(sampled)
 	first, err := h.begin(s, o)
+	for j := range s.Columns {
+		c := &s.Columns[j]
+		c.Watched = o.Label != "" && cell.FoldName(c.Name) == cell.FoldName(o.Label) ||
+			slices.ContainsFunc(h.rows[first:], func(r sampleRow) bool { return j < len(r.kinds) && r.kinds[j] == cell.Word })
+	}
 	if first == 0 {
 		return h, sampled.start, err
 	}

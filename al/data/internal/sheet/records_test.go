@@ -50,7 +50,7 @@ func TestRecordsReadAsTheirFileDoes(t *testing.T) {
 		if err != nil || fileErr != nil {
 			t.Fatal(err, fileErr)
 		}
-		if diff := cmp.Diff(cellsOf(want), cellsOf(got)) + cmp.Diff(want.Layout, got.Layout, cmpopts.IgnoreTypes(Dialect{}), cmpopts.IgnoreUnexported(Column{})); diff != "" {
+		if diff := cmp.Diff(cellsOf(want), cellsOf(got)) + cmp.Diff(want.Layout, got.Layout, cmpopts.IgnoreTypes(Dialect{}), cmpopts.IgnoreUnexported(Column{}), cmpopts.IgnoreFields(Column{}, "Watched", "Digest")); diff != "" {
 			t.Fatal(diff)
 		}
 	})

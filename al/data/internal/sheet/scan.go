@@ -18,12 +18,18 @@ import (
 func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	s.Stride = len(s.Columns)
 	s.Values = huge.Floats(s.Rows * s.Stride)
+	quick := slices.Clone(marks)
+	for j, c := range s.Columns {
+		if c.Watched {
+			quick[j] = s.Dialect.Separator
+		}
+	}
 	var mu sync.Mutex
 	var scanners []*scanner
 	var failure error
 	failedRow := s.Rows // the first, whichever core meets it
 	parallel.Workers(s.Rows, 1+1<<17/s.Stride, func() func(lo, hi int) {
-		w := &scanner{Sheet: s, marks: marks, digests: make([]uint64, s.Stride), tallies: make([]tally, s.Stride)}
+		w := &scanner{Sheet: s, marks: marks, quick: quick, tallies: make([]tally, s.Stride)}
 		mu.Lock()
 		defer mu.Unlock()
 		scanners = append(scanners, w)
@@ -47,10 +53,11 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 	for j := range s.Columns {
 		var tallies []*tally
 		for _, w := range scanners {
-			w.tallies[j].digest += w.digests[j]
 			tallies = append(tallies, &w.tallies[j])
 		}
-		s.Columns[j].sum(tallies)
+		if s.Columns[j].sum(tallies); !s.Columns[j].Watched {
+			s.Columns[j].Digest = unknownDigest
+		}
 	}
 	return failure
 }
@@ -59,13 +66,13 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 type scanner struct {
 	*Sheet
 	marks   []byte
-	digests []uint64 // of the numbers that no tally saw
+	quick   []byte // the marks, or the separator where each cell must go through a tally
 	tallies []tally
 }
 
 func (w *scanner) row(i int) error {
 	d, text, out := w.Dialect, w.Text, w.Values[i*w.Stride:][:w.Stride]
-	marks, digests := w.marks[:len(out)], w.digests[:len(out)]
+	marks := w.quick[:len(out)]
 	p, more := d.skipRun(text, int(w.Starts[i])), true
 	for j, mark := range marks {
 		if !more && j < len(out)-w.Spare { // past the row's end, each field is empty
@@ -73,26 +80,23 @@ func (w *scanner) row(i int) error {
 		}
 		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
 			if c := text[p+n]; c == d.Separator && !d.Runs {
-				digests[j] += digest(text[p:], n)
 				out[j], p = v, p+n+1
 				continue
 			} else if c == '\n' || c == '\r' || d.separates(c) {
 				out[j] = v
-				digests[j] += digest(text[p:], n)
 				p, more = d.after(text, p+n)
 				continue
 			}
 		}
-		if p < len(text) && text[p] == '"' {
+		if p < len(text) && text[p] == '"' && mark == w.marks[j] {
 			if v, n := cell.Scan(text[p+1:], mark); n > 0 && text[p+1+n] == '"' && text[p+2+n] == d.Separator {
 				out[j] = v
-				digests[j] += digest(text[p+1:], n)
 				p, more = d.after(text, p+2+n)
 				continue
 			}
 		}
 		from, to, end, _ := d.field(text, p) // findRows checked the quotes
-		c, valid := w.tallies[j].read(unquote(text[from:to], from > p), mark, i)
+		c, valid := w.tallies[j].read(unquote(text[from:to], from > p), w.marks[j], i)
 		if !valid {
 			return w.Errorf(i, j, "%w", errEncoding)
 		}

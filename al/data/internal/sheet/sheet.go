@@ -138,6 +138,7 @@ type Column struct {
 
 	// These spare most columns a second look at their text.
 	Digest     uint64 // the sum of a hash of the text of each number and date
+	Watched    bool   // it may well be a category, so that its Digest is worth the time
 	Markers    bool   // some missing values are written out, as NA is
 	Apostrophe bool   // some word starts with one
 

@@ -31,6 +31,9 @@ type Spelling struct {
 	Code cell.Cell // what its rows hold in the cells that [Sheet.Spellings] returns
 }
 
+// unknownDigest is no sum of digests, so that spellings come from the text.
+const unknownDigest = 1
+
 // digest hashes the length n of a cell and up to eight of its bytes. Text has at least eight.
 func digest(text []byte, n int) uint64 {
 	head := binary.LittleEndian.Uint64(text) << (8 * uint(8-min(n, 8)) & 63)
@@ -50,35 +53,52 @@ func digestOf(text []byte) uint64 {
 // complete is false and the rest means nothing.
 func (s *Sheet) Spellings(j int, isValue func(marker string) bool) (found []Spelling, cells Cells, complete bool) {
 	c, own := s.Columns[j], s.Cells(j)
-	position, shared := map[cell.Cell]int{}, false
-	for k, l := range c.Levels {
-		found, position[l.Cell] = append(found, Spelling{l, l.Cell}), k
-		shared = len(position) < len(found)
+	if c.Many {
+		return nil, own, false
+	}
+	words := map[cell.Cell]bool{}
+	for _, l := range c.Levels {
+		found, words[l.Cell] = append(found, Spelling{l, l.Cell}), true
 	}
 	if s.Count(j, cell.Number)+s.Count(j, cell.Date) > 0 {
-		for i := 0; i < s.Rows && len(found) <= MaxLevels; i++ {
-			if v := own.At(i); v.Kind() == cell.Number || v.Kind() == cell.Date {
-				k, known := position[v]
-				if !known {
-					k, position[v] = len(found), len(found)
-					found = append(found, Spelling{Level{Cell: v, Text: string(cell.Trim([]byte(s.Cell(i, j)))), First: i}, v})
-				}
-				found[k].Count++
+		for _, l := range s.distinct(j) {
+			if kind := l.Cell.Kind(); kind == cell.Number || kind == cell.Date {
+				l.Text = string(cell.Trim([]byte(s.Cell(l.First, j))))
+				found = append(found, Spelling{l, l.Cell})
 			}
 		}
 	}
-	if c.Many || len(found) > MaxLevels {
+	if len(found) > MaxLevels {
 		return nil, own, false
 	}
 	var sum uint64 // if each number were always written as it first is
 	for _, l := range found[len(c.Levels):] {
 		sum += uint64(l.Count) * digestOf([]byte(l.Text))
 	}
-	if shared || c.Digest != 0 && c.Digest != sum || c.Markers && isValue != nil {
+	if len(words) < len(c.Levels) || c.Digest != 0 && c.Digest != sum && len(found) > len(c.Levels) || c.Markers && isValue != nil {
 		found, cells = s.Respell(j, MaxLevels+1, func(v cell.Cell, text string) bool { return v != cell.Blank || isValue != nil && isValue(text) })
 		return found, cells, len(found) <= MaxLevels
 	}
 	return found, own, true
+}
+
+// distinct counts the distinct cells of column j, and stops once they are too many.
+func (s *Sheet) distinct(j int) (found []Level) {
+	var recent [256]int // places in found, from 1, by a hash of the cell: several times quicker than the map
+	position, cells := map[cell.Cell]int{}, s.Cells(j)
+	for i := 0; i < s.Rows && len(found) <= MaxLevels+1; i++ {
+		v := cells.At(i)
+		at := &recent[(v^v>>32)*0x9E3779B97F4A7C15>>56]
+		if *at == 0 || found[*at-1].Cell != v {
+			if position[v] == 0 {
+				found = append(found, Level{Cell: v, First: i})
+				position[v] = len(found)
+			}
+			*at = position[v]
+		}
+		found[*at-1].Count++
+	}
+	return found
 }
 
 // Respell reads the text of column j again, and returns up to most of the

@@ -53,7 +53,7 @@ func (c *Column) recount(rows int) {
 	}
 	c.Counts, c.Orders, c.Levels = [4]int{}, [4]int{}, nil
 	c.sum([]*tally{&seen})
-	c.Digest = 1 // unknown, so that spellings come from the text
+	c.Digest = unknownDigest
 }
 
 // Place is the position of a cell.
