@@ -63,7 +63,10 @@ func (t *Table) readClasses() error {
 // readLabel finds the levels of the label column.
 func (t *Table) readLabel() error {
 	r, c := t.recipe, t.label
-	exported, _ := t.exportedClasses()
+	exported, proba := t.exportedClasses()
+	if err := t.restoreBlanked(exported, proba); err != nil {
+		return err
+	}
 	markers := c.asWritten() && (r.like == nil || c.rule != r.like.LabelRule || c.declared != sheet.Undeclared)
 	spellings, complete := t.spellings(c, slices.Concat(exported, t.spelt), markers)
 	c.recogniseExported(spellings, exported)

@@ -96,7 +96,8 @@ func TestAStreamIsEncodedAsItsFileIs(t *testing.T) {
 		t.Errorf("%d rows in %d pieces", at, pieces)
 	}
 	for last, want := range map[string]string{"oops,red,01/03/2024": `line 400002 (row 400000), column "x"`, "1,red,03/25/2024": "data.DayFirst(false)"} {
-		for _, err = range e.EncodeStream(strings.NewReader(text + last + "\n")) {
+		for _, failure := range e.EncodeStream(strings.NewReader(text + last + "\n")) {
+			err = failure
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -76,6 +76,9 @@ func (c *column) spelling() string {
 
 // guessable reports whether the table's rows alone would give a column its role.
 func (t *Table) guessable(c *column) bool {
+	if c.kind == label { // which must not be left to a guess
+		return t.sheet.Count(c.index, cell.Gap) == t.sheet.Rows && !t.sheet.Columns[c.index].Markers
+	}
 	if t.rows.chosen != nil && t.sheet.Count(c.index, cell.Gap) < t.sheet.Rows { // fewer rows may look otherwise, unless they have fractions
 		return c.kind == number && !c.wanted && !t.allWhole(c.index)
 	}
@@ -148,7 +151,7 @@ func unescaped(s *sheet.Sheet) *sheet.Sheet {
 	header, renamed := s.Header(), false
 	for j, c := range s.Columns {
 		if c.Apostrophe {
-			s = s.Rewritten(j, output.Untext)
+			s = s.Rewritten(j, func(_ int, text string) string { return output.Untext(text) })
 		}
 		if header[j] = output.Untext(c.Name); c.Unnamed {
 			header[j] = ""
@@ -196,6 +199,48 @@ func (c *column) recogniseExported(spellings []spelling, classes []string) {
 	}
 }
 
+// likeliestAt returns a row's likeliest class, or unknown, its probability, and what all classes leave of 1.
+func likeliestAt(proba []sheet.Cells, row int) (class int, most, rest float64) {
+	class, rest = unknown, 1
+	for k, column := range proba {
+		p := column.At(row).Float()
+		if rest -= p; p > most {
+			class, most = k, p
+		}
+	}
+	return class, most, rest
+}
+
+// restoreBlanked gives a class such as NA back to the rows of an export that pandas
+// has saved without it. The signs are that no row has the class, and that a row
+// where it is the likeliest has lost its label. It must be the only class of its kind.
+func (t *Table) restoreBlanked(classes []string, proba []sheet.Cells) error {
+	c := t.label
+	j, found := t.names.lookUp(output.SourceColumn)
+	lost := slices.DeleteFunc(slices.Clone(classes), func(class string) bool {
+		v := cell.Read([]byte(class), '.')
+		return v != cell.Blank && !slices.Contains(blanked(), v) || class == "?" ||
+			v == cell.Blank && t.sheet.Columns[c.index].Markers || v != cell.Blank && t.firstIn(c.cells, func(w cell.Cell) bool { return w == v }) >= 0
+	})
+	for i := 0; found && len(lost) > 0 && i < t.sheet.Rows; i++ {
+		if k, _, _ := likeliestAt(proba, i); c.cells.At(i) != cell.Blank || k == unknown || !slices.Contains(lost, classes[k]) {
+			continue
+		}
+		if len(lost) > 1 {
+			return t.sheet.Errorf(i, c.index, "the classes %s have become blank; edit the export with this column as text, which is keep_default_na=False in pandas", list(lost))
+		}
+		sources, given := t.sheet.Cells(j), cell.Read([]byte(output.Given), '.')
+		t.sheet = t.sheet.Rewritten(c.index, func(row int, text string) string {
+			if text == "" && sources.At(row) == given {
+				return lost[0]
+			}
+			return text
+		})
+		break
+	}
+	return nil
+}
+
 // forgetPredictions unlabels the rows that an export marks as predicted, so that
 // a model's guesses never pass for the truth. A row whose class is not the likeliest
 // has been corrected by a person, and keeps it.
@@ -217,13 +262,7 @@ func (t *Table) forgetPredictions() error {
 		if sources.At(i) != predicted || t.class[i] < 0 {
 			continue
 		}
-		likeliest, most, rest := unknown, 0.0, 1.0
-		for k, column := range proba {
-			p := column.At(i).Float()
-			if rest -= p; p > most {
-				likeliest, most = k, p
-			}
-		}
+		likeliest, most, rest := likeliestAt(proba, i)
 		v, chance := t.label.cells.At(i), rest // which is what a class without a column can have
 		if k := own[v] - 1; k != unknown {
 			chance = proba[k].At(i).Float()

@@ -61,6 +61,9 @@ func TestAnExportThatWasEditedOrSavedAgain(t *testing.T) {
 	edited := strings.NewReplacer(",071,", ",71.0,", ",TRUE,", ",True,", "3.5,1.10", "3.5,1.1", "4.5,1.10", "4.5,Spam", "5.5,1.10", "5.5,new").Replace(written)
 	same(t, "labels", labelsOf(read(t, edited, data.Label("querist_label"))), []string{"071", "TRUE", "", "spam", "new"})
 
+	blanked := strings.ReplaceAll(export(t, table, []string{"NA", "EU"}, []string{"NA", "EU", "NA", "", ""}), ",NA,", ",,")
+	same(t, "after pandas", labelsOf(read(t, blanked, data.Label("querist_label"))), []string{"NA", "EU", "NA", "", ""})
+
 	lost := strings.ReplaceAll(export(t, table, []string{"1.10", "1.1"}, []string{"1.1", "1.10", "", "", ""}), ",1.10,", ",1.1,")
 	refused(t, data.File(write(t, lost), data.Label("querist_label")), `"1.10" has become "1.1"`)
 }

@@ -17,7 +17,7 @@ func (r recipe) Load() (*Table, error) {
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err
 	}
-	return t.contents.table(t.recipe), nil
+	return t.table(t.recipe), nil
 }
 
 // take takes steps, each of which builds on those before it.

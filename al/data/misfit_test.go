@@ -46,7 +46,8 @@ func TestASecondTableThatDoesNotFitIsRefused(t *testing.T) {
 	} {
 		_, whole := e.Encode(data.File(write(t, second)))
 		var streamed error
-		for _, streamed = range e.EncodeStream(strings.NewReader(second)) {
+		for _, err := range e.EncodeStream(strings.NewReader(second)) {
+			streamed = err
 		}
 		for _, err := range []error{whole, streamed} {
 			if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

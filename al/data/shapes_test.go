@@ -72,7 +72,8 @@ func TestShapesOfText(t *testing.T) {
 	same(t, "a label in the upper line", read(t, ranked, data.Label("Tea?")).Classes(), []string{"No", "Yes"})
 	same(t, "a label that pandas numbered", read(t, "0,1\n0.5,0\n0.25,1\n", data.Label("1")).Len(), 2)
 
-	lower := read(t, ranked[strings.Index(ranked, "\n"):])
+	_, rest, _ := strings.Cut(ranked, "\n")
+	lower := read(t, rest)
 	same(t, "keys rest on one line", read(t, ranked).Keys(), lower.Keys())
 	keys, absent := read(t, ranked).KeysOver(lower.KeyColumns())
 	same(t, "keys over its names", fmt.Sprint(keys, absent), fmt.Sprint(lower.Keys(), []string(nil)))

@@ -95,14 +95,14 @@ func truth(text string) int {
 // areInitials reports whether the lone letters among some keys are Y and N, T and
 // F, or M and F, and at most one other.
 func areInitials[T any](keys map[string]T) bool {
-	letters := ""
+	letters := 0
 	for c := 'a'; c <= 'z'; c++ {
 		if _, found := keys[string(c)]; found {
-			letters += string(c)
+			letters++
 		}
 	}
-	has := func(c string) bool { return strings.Contains(letters, c) }
-	return len(letters) <= 3 && (has("y") && has("n") || has("f") && (has("t") || has("m")))
+	has := func(c string) bool { _, found := keys[c]; return found }
+	return letters <= 3 && (has("y") && has("n") || has("f") && (has("t") || has("m")))
 }
 
 // These match numbers that programs write, and those whose zeros may matter, as in a code or a version.

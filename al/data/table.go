@@ -212,7 +212,7 @@ func (t *Table) Subset(rows []int) *Table {
 		}
 	}
 	r.learnFrom = r.rows
-	return t.contents.table(r)
+	return t.table(r)
 }
 
 // Match reads another table and encodes it as t is encoded; see [Encoder.Encode].
@@ -220,7 +220,7 @@ func (t *Table) Match(other Source) (*Table, error) {
 	if part, ok := other.(*Table); ok && part != nil && part.contents == t.contents {
 		r := part.recipe
 		r.like, r.learnFrom = t.Encoder(), nil
-		return t.contents.table(r), nil // its columns have their roles already
+		return t.table(r), nil // its columns have their roles already
 	}
 	return t.Encoder().Encode(other)
 }

@@ -259,11 +259,11 @@ func (s *Sheet) Add(name string, text func(row int) string) *Sheet {
 }
 
 // Rewritten returns s with other text in the cells of column j.
-func (s *Sheet) Rewritten(j int, rewrite func(text string) string) *Sheet {
+func (s *Sheet) Rewritten(j int, rewrite func(row int, text string) string) *Sheet {
 	old, changed := s.Columns[j], *s
 	changed.Columns, changed.record = slices.Clone(s.Columns), nil
 	changed.Columns[j] = s.column(Column{Name: old.Name, Unnamed: old.Unnamed, Repeated: old.Repeated, Declared: old.Declared, Unclear: old.Unclear},
-		cmp.Or(s.Decimal, '.'), func(row int) string { return rewrite(s.Cell(row, j)) })
+		cmp.Or(s.Decimal, '.'), func(row int) string { return rewrite(row, s.Cell(row, j)) })
 	return &changed
 }
 
