@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/csv"
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 
@@ -14,131 +17,160 @@ import (
 	"github.com/querist-al/querist/al/report"
 )
 
-var (
-	checkpoints = [...]int{5, 10, 15, 20, 30, 40, 50, 75, 100}
-	budgets     = [...]int{20, 30, 50, 100}
-	curveHeader = []string{"dataset", "method", "labels", "error", "logloss"}
-)
-
-const (
-	errorRate = iota
-	logLoss
-	mostRatio = 4.0
-)
+const mostRatio = 4.0
 
 type (
-	curve   [len(checkpoints)]float64
-	curves  [2]curve                     // by metric
+	curve struct {
+		labels []int
+		values []float64
+	}
+	curves  map[string]curve             // by measure
 	results map[string]map[string]curves // by method and table
 )
 
-func (c curve) mean() float64 { return stat.Mean(c[:], nil) }
+// at returns the value at a checkpoint. A pool that ran out keeps its last.
+func (c curve) at(checkpoint int) float64 { return c.values[min(checkpoint, len(c.values)-1)] }
 
 // needed returns the labels at which the running best first reaches a target
 // that it does reach, by linear interpolation.
 func (c curve) needed(target float64) float64 {
-	i := slices.IndexFunc(c[:], func(v float64) bool { return v <= target })
+	i := slices.IndexFunc(c.values, func(v float64) bool { return v <= target })
 	if i == 0 {
-		return float64(checkpoints[0])
+		return float64(c.labels[0])
 	}
-	return float64(checkpoints[i]) - float64(checkpoints[i]-checkpoints[i-1])*(target-c[i])/(slices.Min(c[:i])-c[i])
+	return float64(c.labels[i]) - float64(c.labels[i]-c.labels[i-1])*(target-c.values[i])/(slices.Min(c.values[:i])-c.values[i])
 }
 
 // ratio returns how many times more labels the peer needs than we do.
-func ratio(ours, peer curve) float64 {
-	ratios := make([]float64, len(budgets))
-	for i, budget := range budgets {
-		end := slices.Index(checkpoints[:], budget) + 1
-		switch us, them := slices.Min(ours[:end]), slices.Min(peer[:end]); {
+func (p protocol) ratio(ours, peer curve) float64 {
+	var ratios []float64
+	for _, budget := range p.budgets {
+		end := slices.Index(ours.labels, budget) + 1
+		if end == 0 {
+			break
+		}
+		switch us, them := slices.Min(ours.values[:end]), slices.Min(peer.values[:min(end, len(peer.values))]); {
 		case us < them:
-			ratios[i] = min(mostRatio, float64(budget)/ours.needed(them))
+			ratios = append(ratios, min(mostRatio, float64(budget)/ours.needed(them)))
 		case us > them:
-			ratios[i] = max(1/mostRatio, peer.needed(us)/float64(budget))
+			ratios = append(ratios, max(1/mostRatio, peer.needed(us)/float64(budget)))
 		default:
-			ratios[i] = 1
+			ratios = append(ratios, 1)
 		}
 	}
 	return stat.GeometricMean(ratios, nil)
 }
 
 // compare sets a method beside each peer that was run on all its tables.
-func compare(method string, ours map[string]curves, peers results) string {
-	tables := slices.Sorted(maps.Keys(ours))
+func (p protocol) compare(method string, ours map[string]curves, peers results) string {
+	tables, measures := slices.Sorted(maps.Keys(ours)), []string{errorRate, logLoss, rank}
 	rivals := slices.DeleteFunc(slices.Sorted(maps.Keys(peers)), func(peer string) bool {
-		return slices.ContainsFunc(tables, func(t string) bool { _, ok := peers[peer][t]; return !ok })
+		return slices.ContainsFunc(tables, func(t string) bool { return peers[peer][t] == nil })
 	})
-	overall := report.Table{Header: []string{"method", "error", "log loss", "error ratio", "log-loss ratio"}}
-	overall.AddRow(summary(method, tables, ours, ours)[:3]...)
-	for _, peer := range rivals {
-		overall.AddRow(summary(peer, tables, ours, peers[peer])...)
-	}
-
-	each := report.Table{Caption: method + ", and its lowest ratio against any peer", Header: append([]string{"table"}, overall.Header[1:]...)}
-	for _, t := range tables {
-		row := summary(t, []string{t}, ours, ours)[:3]
-		for metric := 0; metric <= logLoss && len(rivals) > 0; metric++ {
+	// summary returns one method's mean of each measure, and then our lowest ratio against some.
+	summary := func(name string, tables []string, own map[string]curves, rivals ...string) []any {
+		cells := []any{name, "", "", "", "", "", ""}
+		for m, measure := range measures {
+			var values []float64
+			for _, t := range tables {
+				if c, ok := own[t][measure]; ok {
+					sum := 0.0
+					for i := range ours[t][measure].labels {
+						sum += c.at(i)
+					}
+					values = append(values, sum/float64(len(ours[t][measure].labels)))
+				}
+			}
+			if values != nil {
+				cells[1+m] = fmt.Sprintf("%.4f", stat.Mean(values, nil))
+			}
 			lowest := math.Inf(1)
 			for _, peer := range rivals {
-				lowest = min(lowest, ratio(ours[t][metric], peers[peer][t][metric]))
+				if _, ok := peers[peer][tables[0]][measure]; ok {
+					var ratios []float64
+					for _, t := range tables {
+						ratios = append(ratios, p.ratio(ours[t][measure], peers[peer][t][measure]))
+					}
+					lowest = min(lowest, stat.GeometricMean(ratios, nil))
+					cells[4+m] = fmt.Sprintf("%.2f", lowest)
+				}
 			}
-			row = append(row, fmt.Sprintf("%.2f", lowest))
 		}
-		each.AddRow(row...)
+		return cells
 	}
+	header := []string{"error", "log loss", "rank", "error ratio", "log-loss ratio", "rank ratio"}
+	each := report.Table{
+		Caption: method + ", its lowest ratio against any peer, and its worst excess and rare count from 100 labels on",
+		Header:  slices.Concat([]string{"table"}, header, []string{"excess", "rare count"}),
+	}
+	for _, t := range tables {
+		cells := summary(t, []string{t}, ours, rivals...)
+		if from := slices.Index(ours[t][excess].labels, 100); from >= 0 {
+			farthest := slices.MaxFunc(ours[t][rareCount].values[from:], func(a, b float64) int { return cmp.Compare(max(a, 1/a), max(b, 1/b)) })
+			cells = append(cells, fmt.Sprintf("%.3f", slices.Max(ours[t][excess].values[from:])), fmt.Sprintf("%.2f", farthest))
+		}
+		each.AddRow(cells...)
+	}
+	overall := report.Table{Header: append([]string{"method"}, header...)}
+	for _, peer := range rivals {
+		overall.AddRow(summary(peer, tables, peers[peer], peer)...)
+	}
+	overall.AddRow(summary(method, tables, ours, rivals...)...)
 	return each.String() + "\n" + overall.String()
 }
 
-// summary returns the name, the peer's mean error and log loss, and our ratios.
-func summary(name string, tables []string, ours, peer map[string]curves) []any {
-	row := []any{name, nil, nil, nil, nil}
-	for metric, format := range []string{"%.4f", "%.3f"} {
-		var means, ratios []float64
-		for _, t := range tables {
-			means, ratios = append(means, peer[t][metric].mean()), append(ratios, ratio(ours[t][metric], peer[t][metric]))
-		}
-		row[1+metric], row[3+metric] = fmt.Sprintf(format, stat.Mean(means, nil)), fmt.Sprintf("%.2f", stat.GeometricMean(ratios, nil))
-	}
-	return row
-}
+var longHeader = []string{"dataset", "method", "labels", "metric", "value"}
 
 func (r results) write(path string) error {
-	records := [][]string{curveHeader}
+	records := [][]string{longHeader}
 	for _, method := range slices.Sorted(maps.Keys(r)) {
 		for _, t := range slices.Sorted(maps.Keys(r[method])) {
-			for i, labels := range checkpoints {
-				c := r[method][t]
-				records = append(records, []string{t, method, strconv.Itoa(labels), fmt.Sprintf("%.5f", c[errorRate][i]), fmt.Sprintf("%.5f", c[logLoss][i])})
+			for _, measure := range slices.Sorted(maps.Keys(r[method][t])) {
+				c := r[method][t][measure]
+				for i, labels := range c.labels {
+					records = append(records, []string{t, method, strconv.Itoa(labels), measure, fmt.Sprintf("%.5f", c.values[i])})
+				}
 			}
 		}
 	}
-	return writeCSV(path, records)
+	var text bytes.Buffer
+	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text.Bytes(), 0o644)
 }
 
+// readResults reads curves whose lines ascend, and have either one measure's
+// name and value, or a column for each measure.
 func readResults(path string) (results, error) {
 	header, rows, err := data.Cells(path)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(header, curveHeader) {
-		return nil, fmt.Errorf("%s has the columns %v, and curves have %v", path, header, curveHeader)
+	if len(header) < 4 || !slices.Equal(header[:3], longHeader[:3]) {
+		return nil, fmt.Errorf("%s has the columns %v, and curves have %v", path, header, longHeader)
 	}
 	r := results{}
 	for n, row := range rows {
-		t, method := row[0], row[1]
-		i := slices.IndexFunc(checkpoints[:], func(labels int) bool { return strconv.Itoa(labels) == row[2] })
-		wrong, wrongErr := strconv.ParseFloat(row[3], 64)
-		loss, lossErr := strconv.ParseFloat(row[4], 64)
-		if i < 0 || cmp.Or(wrongErr, lossErr) != nil {
-			return nil, fmt.Errorf("%s: row %d needs one of the label counts %v, and two numbers", path, n, checkpoints)
+		t, method, names, values := row[0], row[1], header[3:], row[3:]
+		if slices.Equal(header, longHeader) {
+			names, values = row[3:4], row[4:]
 		}
 		if r[method] == nil {
 			r[method] = map[string]curves{}
 		}
-		c := r[method][t]
-		for ; i < len(checkpoints); i++ { // rows ascend, and stop early if the pool runs out
-			c[errorRate][i], c[logLoss][i] = wrong, loss
+		if r[method][t] == nil {
+			r[method][t] = curves{}
 		}
-		r[method][t] = c
+		for i, name := range names {
+			labels, labelsErr := strconv.Atoi(row[2])
+			value, valueErr := strconv.ParseFloat(values[i], 64)
+			if err := cmp.Or(labelsErr, valueErr); err != nil {
+				return nil, fmt.Errorf("%s, row %d: %w", path, n, err)
+			}
+			c := r[method][t][name]
+			r[method][t][name] = curve{append(c.labels, labels), append(c.values, value)}
+		}
 	}
 	return r, nil
 }

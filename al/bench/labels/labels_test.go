@@ -10,6 +10,8 @@ import (
 	"github.com/querist-al/querist/al/internal/testenv"
 )
 
+var clean = protocols["clean"]
+
 // The expected values come from peers.py and ratio.py.
 func TestSplitAndRatioMatchThePeersScripts(t *testing.T) {
 	test, pool := protocol{pool: 4}.split(10, 2)
@@ -21,8 +23,8 @@ func TestSplitAndRatioMatchThePeersScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, b := peers["forest+margin"]["pima"][errorRate], peers["logistic+random"]["pima"][errorRate]
-	if got, want := ratio(a, b), 0.77994114; math.Abs(got-want) > 1e-6 || math.Abs(ratio(b, a)*want-1) > 1e-6 {
-		t.Errorf("the ratio is %g and, reversed, %g; want %g", got, ratio(b, a), want)
+	if got, want := clean.ratio(a, b), 0.77994114; math.Abs(got-want) > 1e-6 || math.Abs(clean.ratio(b, a)*want-1) > 1e-6 {
+		t.Errorf("the ratio is %g and, reversed, %g; want %g", got, clean.ratio(b, a), want)
 	}
 }
 
@@ -31,12 +33,14 @@ func TestTheDefaultBeatsEveryPeerOnSeeds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := protocol{batch: 5, repeats: 5}.measure(seeds, al.Method{})
+	p := clean
+	p.batch, p.repeats = 5, 5
+	found, err := p.measure([]table{seeds}, al.Method{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "curves.csv")
-	if err := (results{"default": {"seeds": found}}).write(path); err != nil {
+	if err := (results{"default": found}).write(path); err != nil {
 		t.Fatal(err)
 	}
 	ours, err := readResults(path)
@@ -48,7 +52,7 @@ func TestTheDefaultBeatsEveryPeerOnSeeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, peer := range peers {
-		if r := ratio(ours["default"]["seeds"][errorRate], peer["seeds"][errorRate]); r < 1.5 {
+		if r := clean.ratio(ours["default"]["seeds"][errorRate], peer["seeds"][errorRate]); r < 1.5 {
 			t.Errorf("the ratio against %s is %.2f", name, r)
 		}
 	}

@@ -4,12 +4,13 @@
 //
 //	go run ./al/bench/labels [flags] FOLDER
 //
-// It prints the test error and log loss on each table, and the ratio of the
-// labels that each peer needs to those that the method needs. The protocol and
+// It prints the test error, log loss and rank on each table, and the ratio of the
+// labels that each peer needs to those that the method needs. The protocols and
 // the ratio are described in docs/default-method.md, and -help lists the flags.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -21,40 +22,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
 func main() {
 	log.SetFlags(0)
-	var p protocol
-	flag.IntVar(&p.batch, "batch", 1, "the rows asked about in a round")
-	flag.IntVar(&p.pool, "pool", 1000, "the most rows in the pool; 0 is no limit")
-	flag.IntVar(&p.repeats, "repeats", 5, "the splits of each table")
-	flag.IntVar(&p.first, "first", 0, "the number of the first split")
+	name := flag.String("protocol", "clean", "clean or everyday")
+	batch := flag.Int("batch", 0, "the rows asked about in a round, if not the protocol's")
+	pool := flag.Int("pool", -1, "the most rows in the pool, if not the protocol's; 0 is no limit")
+	repeats := flag.Int("repeats", 5, "the splits of each table")
+	first := flag.Int("first", 0, "the number of the first split")
 	names := flag.String("method", "default", "the methods, with commas between: "+strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
 	only := flag.String("only", "", "a regular expression that a table's name must match")
-	peers := flag.String("peers", "al/bench/peers/peer_curves.csv", "the curves to compare with; empty for none")
-	out := flag.String("out", "", "a CSV file for the curves, as ratio.py reads them")
+	peers := flag.String("peers", "", "the curves to compare with, if not the protocol's")
+	out := flag.String("out", "", "a CSV file for the curves, as -peers reads them")
 	flag.Parse()
-	if flag.NArg() != 1 || p.batch < 1 || p.pool < 0 || p.repeats < 1 {
+	p, known := protocols[*name]
+	if flag.NArg() != 1 || !known || *batch < 0 || *repeats < 1 {
 		flag.Usage()
-		log.Fatal("give one folder after the flags, and a batch and repeats of at least 1")
+		log.Fatal("give one folder after the flags, a known protocol and at least one repeat")
 	}
-	if err := run(p, flag.Arg(0), *only, strings.Split(*names, ","), *peers, *out); err != nil {
+	if p.batch, p.peers, p.repeats, p.first = cmp.Or(*batch, p.batch), cmp.Or(*peers, p.peers), *repeats, *first; *pool >= 0 {
+		p.pool = *pool
+	}
+	if err := run(p, flag.Arg(0), *only, strings.Split(*names, ","), *out); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(p protocol, folder, only string, names []string, peersPath, outPath string) error {
+func run(p protocol, folder, only string, names []string, outPath string) error {
 	tables, err := readTables(folder, only)
 	if err != nil {
 		return err
 	}
-	var peers results
-	if peersPath != "" {
-		if peers, err = readResults(peersPath); err != nil {
-			return fmt.Errorf("%w (name the peers' curves with -peers, or none with -peers '')", err)
-		}
+	peers, err := readResults(p.peers)
+	if err != nil {
+		return fmt.Errorf("%w (run from the repository's root, or name the peers' curves with -peers)", err)
 	}
 	ours := results{}
 	for _, name := range names {
@@ -62,21 +66,34 @@ func run(p protocol, folder, only string, names []string, peersPath, outPath str
 		if !ok {
 			return fmt.Errorf("there is no method %q: -help lists them", name)
 		}
-		found, failures := make([]curves, len(tables)), make([]error, len(tables))
-		parallel.Chunks(len(tables), 1, func(i, _ int) { found[i], failures[i] = p.measure(tables[i], method) })
-		if err := errors.Join(failures...); err != nil {
+		if ours[name], err = p.measure(tables, method); err != nil {
 			return err
 		}
-		ours[name] = map[string]curves{}
-		for i, t := range tables {
-			ours[name][t.name] = found[i]
-		}
-		fmt.Println(compare(name, ours[name], peers))
+		fmt.Println(p.compare(name, ours[name], peers))
 	}
 	if outPath == "" {
 		return nil
 	}
 	return ours.write(outPath)
+}
+
+// measure returns the method's curves on each table, averaged over the repeats.
+func (p protocol) measure(tables []table, method al.Method) (map[string]curves, error) {
+	found, failures := make([]curves, len(tables)*p.repeats), make([]error, len(tables)*p.repeats)
+	parallel.Chunks(len(found), 1, func(i, _ int) {
+		t, repeat := tables[i/p.repeats], p.first+i%p.repeats
+		if found[i], failures[i] = p.campaign(t, method, repeat); failures[i] != nil {
+			failures[i] = fmt.Errorf("%s, repeat %d: %w", t.name, repeat, failures[i])
+		}
+	})
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	byTable := map[string]curves{}
+	for i, t := range tables {
+		byTable[t.name] = mean(found[i*p.repeats:][:p.repeats])
+	}
+	return byTable, nil
 }
 
 func readTables(folder, only string) ([]table, error) {

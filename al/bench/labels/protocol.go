@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/csv"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,53 +13,31 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"github.com/querist-al/querist/al"
-	"github.com/querist-al/querist/al/data"
 )
 
-// table is a file's cells, with the last column set apart.
-type table struct {
-	name    string
-	header  []string
-	rows    [][]string
-	labels  []string
-	classes []string
+// protocol is how a table is split, labelled and scored.
+type protocol struct {
+	checkpoints []int
+	budgets     []int   // at which the ratio is taken
+	batch       int     // the rows in a round, and four times as many from largeFrom labels on
+	largeFrom   int     // 0 for never
+	pool        int     // the most rows in the pool; 0 is no limit
+	mostShare   float64 // of the pool that is labelled; 0 labels all, and then keeps the last scores
+	peers       string
+
+	repeats, first int
 }
 
-func readTable(name, path string) (table, error) {
-	header, rows, err := data.Cells(path)
-	if err != nil {
-		return table{}, err
-	}
-	last := len(header) - 1
-	t := table{name: name, header: header[:last]}
-	for i, row := range rows {
-		if last < 1 || len(row) <= last || row[last] == "" {
-			return t, fmt.Errorf("%s: row %d needs inputs, and a class in the last column", path, i)
-		}
-		t.rows, t.labels = append(t.rows, row[:last]), append(t.labels, row[last])
-	}
-	t.classes = slices.Compact(slices.Sorted(slices.Values(t.labels)))
-	return t, nil
+var protocols = map[string]protocol{
+	"clean": {
+		checkpoints: []int{5, 10, 15, 20, 30, 40, 50, 75, 100}, budgets: []int{20, 30, 50, 100},
+		batch: 1, pool: 1000, peers: "al/bench/peers/peer_curves.csv",
+	},
+	"everyday": {
+		checkpoints: []int{10, 20, 30, 50, 70, 100, 140, 200, 300, 400}, budgets: []int{30, 50, 100, 200, 400},
+		batch: 5, largeFrom: 100, mostShare: 0.5, peers: "al/bench/peers/suite_curves.csv",
+	},
 }
-
-// source writes the given rows to a file without their labels, as a user has them.
-func (t table) source(path string, rows []int) (data.Source, error) {
-	records := [][]string{t.header}
-	for _, row := range rows {
-		records = append(records, t.rows[row])
-	}
-	return data.File(path), writeCSV(path, records)
-}
-
-func writeCSV(path string, records [][]string) error {
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text.Bytes(), 0o644)
-}
-
-type protocol struct{ batch, pool, repeats, first int }
 
 // split orders n rows by the SHA-256 of "repeat:row". The first 30% are the
 // test set, and the pool follows.
@@ -75,73 +51,66 @@ func (p protocol) split(n, repeat int) (test, pool []int) {
 	return test, pool[:min(len(pool), cmp.Or(p.pool, n))]
 }
 
-// measure returns the method's curves on the table, averaged over the repeats.
-func (p protocol) measure(t table, method al.Method) (mean curves, err error) {
-	for repeat := p.first; repeat < p.first+p.repeats; repeat++ {
-		one, err := p.campaign(t, method, repeat)
-		if err != nil {
-			return mean, fmt.Errorf("%s, repeat %d: %w", t.name, repeat, err)
+// mean returns the mean of the repeats' curves.
+func mean(repeats []curves) curves {
+	means := curves{}
+	for name, c := range repeats[0] {
+		sums := make([]float64, len(c.values))
+		for _, repeat := range repeats {
+			floats.Add(sums, repeat[name].values)
 		}
-		for metric := range mean {
-			floats.AddScaled(mean[metric][:], 1/float64(p.repeats), one[metric][:])
+		for i, sum := range sums { // rounded as the peers' curves are, so that ties are ties
+			sums[i] = scalar.Round(sum/float64(len(repeats)), 5)
 		}
+		means[name] = curve{c.labels, sums}
 	}
-	for metric := range mean { // as the peers' curves are, so that ties are ties
-		for i, v := range mean[metric] {
-			mean[metric][i] = scalar.Round(v, 5)
-		}
-	}
-	return mean, nil
+	return means
 }
 
-// campaign labels one split. A checkpoint may fall inside a batch, and a pool
-// that runs out keeps its last scores.
-func (p protocol) campaign(t table, method al.Method, repeat int) (c curves, err error) {
+// campaign labels one split. A checkpoint may fall inside a batch.
+func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error) {
 	folder, err := os.MkdirTemp("", "labels")
 	if err != nil {
-		return c, err
+		return nil, err
 	}
 	defer os.RemoveAll(folder)
 	testRows, poolRows := p.split(len(t.rows), repeat)
-	pool, poolErr := t.source(filepath.Join(folder, "pool.csv"), poolRows)
-	test, testErr := t.source(filepath.Join(folder, "test.csv"), testRows)
-	if err := cmp.Or(poolErr, testErr); err != nil {
-		return c, err
-	}
-
-	job := al.NewCampaign(filepath.Join(folder, "pool.labels"), pool, al.Classes(t.classes...), al.Using(method))
+	job, test := al.NewCampaign(filepath.Join(folder, "pool.labels"), t.source(poolRows), al.Classes(t.classes...), al.Using(method)), t.source(testRows)
 	var batch al.Batch
-	labels := 0
-	for i, checkpoint := range checkpoints {
+	labels, c := 0, curves{}
+	for _, checkpoint := range p.checkpoints {
+		if p.mostShare > 0 && float64(checkpoint) > p.mostShare*float64(len(poolRows)) {
+			break
+		}
 		for ; labels < min(checkpoint, len(poolRows)); labels++ {
 			if len(batch.Rows) == 0 {
-				if batch, err = job.Suggest(p.batch); err != nil {
-					return c, err
+				if batch, err = job.Suggest(p.round(labels)); err != nil {
+					return nil, err
 				}
 			}
 			if err := job.Label(batch.Rows[0], t.labels[poolRows[batch.Rows[0]]]); err != nil {
-				return c, err
+				return nil, err
 			}
 			batch.Rows = batch.Rows[1:]
 		}
 		predictions, err := job.Predict(test)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
-		c[errorRate][i], c[logLoss][i] = t.score(predictions, testRows)
+		scores, err := t.score(predictions.Proba, testRows)
+		if err != nil {
+			return nil, err
+		}
+		for name, value := range scores {
+			c[name] = curve{append(c[name].labels, checkpoint), append(c[name].values, value)}
+		}
 	}
 	return c, nil
 }
 
-// score returns the error rate, and the log loss in bits with probabilities
-// clipped at 1e-6.
-func (t table) score(p *al.Predictions, rows []int) (wrong, loss float64) {
-	for i, row := range rows {
-		proba, truth := p.Proba.RawRowView(i), slices.Index(p.Classes, t.labels[row])
-		if floats.MaxIdx(proba) != truth {
-			wrong++
-		}
-		loss -= math.Log2(max(1e-6, proba[truth]))
+func (p protocol) round(labels int) int {
+	if p.largeFrom > 0 && labels >= p.largeFrom {
+		return 4 * p.batch
 	}
-	return wrong / float64(len(rows)), loss / float64(len(rows))
+	return p.batch
 }
