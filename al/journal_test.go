@@ -169,3 +169,14 @@ func TestASheetThatComesBackAgainRestoresNothing(t *testing.T) {
 	wantText(t, must(d.open().ImportBatch(sheet)), "Recorded 0 new labels")
 	wantLabels(t, d.open(), map[int]string{rows[0]: "a"})
 }
+
+func TestVersionOneAnswersKeepTheirTablesClass(t *testing.T) {
+	d := released(t)
+	d.edit(d.table, "dog", "1.10")
+	d.edit(d.journal, "r886ad8245cc03b16-0,dog,,xcc07da37", "r886ad8245cc03b16-0,1.1,,edited") // as that version spelt it
+	d.edit(d.table, "dog", "1.10")
+	check(t, d.openWithKind().Label(7, "1.1"))
+	if labels := must(d.openWithKind().Labels()); labels[1] != "1.10" || labels[7] != "1.1" {
+		t.Errorf("got %v", labels)
+	}
+}

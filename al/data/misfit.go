@@ -78,9 +78,13 @@ func surprises(p float64, distinct, rows int) bool {
 	return math.Pow(max(p, rarest), float64(distinct))*math.Pow(max(p, 0.5), float64(rows-distinct)) < unlikely
 }
 
+// Unchecked lets a second table have columns that are all missing or all new
+// categories, which [Encoder.Encode] otherwise takes for a sign of other coding.
+func Unchecked() Option { return func(r *recipe) { r.unchecked = true } }
+
 // checkFit refuses a second table with a column that does not fit the first's.
 func (t *Table) checkFit() error {
-	if t.recipe.like == nil || t.recipe.piece {
+	if t.recipe.like == nil || t.recipe.unchecked {
 		return nil
 	}
 	all := make(contrasts, len(t.features))

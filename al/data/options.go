@@ -42,7 +42,7 @@ type recipe struct {
 	rows      []int32  // of the sheet, once they are chosen; nil for all
 	learnFrom []int32  // the rows of the sheet that the encoder learns from; nil for all
 	like      *Encoder // says how to read the table, and encodes it unless learnFrom is set
-	piece     bool     // of a stream, which is checked as a whole
+	unchecked bool     // whether its columns fit those of like is not asked, or not yet
 }
 
 // allGaps returns the values that options have made missing, here or in the table that this one matches.

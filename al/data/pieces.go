@@ -16,7 +16,7 @@ import (
 // That a column does not fit the encoder is known only at the end.
 func (e *Encoder) EncodeStream(r io.Reader, opts ...Option) iter.Seq2[*Table, error] {
 	return func(yield func(*Table, error) bool) {
-		stream, _ := resolve(With(recipe{name: "the stream", like: e, piece: true}, opts...)) // only a foreign Source can fail
+		stream, _ := resolve(With(recipe{name: "the stream", like: e, unchecked: true}, opts...)) // only a foreign Source can fail
 		if e == nil || len(e.Inputs) == 0 {
 			stream.mistake = errNothingLearnt
 		}

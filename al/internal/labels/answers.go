@@ -123,7 +123,7 @@ func (s *Store) settle(row int) {
 	delete(s.conflicts, row)
 	answer := standing(s.recordsAt[row]...)
 	class, labelled := s.tableLabel(row)
-	switch given := spell(s.known, answer.Class); {
+	switch given := s.classOf(answer); {
 	case answer.Action == journal.Skip && !labelled:
 		s.skipped[row] = true
 	case answer.Action != journal.Label:

@@ -62,7 +62,7 @@ func (s *Store) Audit() *Audit {
 	a.Population = int(math.Round(float64(a.Drawn) / drawn[0].Chance))
 	for _, e := range drawn {
 		if class, labelled := s.labels[s.records[e.ID].match.Row]; labelled {
-			if class == spell(s.classes, e.Class) {
+			if class == s.classOf(e) {
 				a.Right++
 			} else {
 				a.Wrong++

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/labels/journal"
 )
 
 const maxClasses = 1000
@@ -44,6 +45,18 @@ func spell(classes []string, name string) string {
 		return classes[i]
 	}
 	return name
+}
+
+// classOf returns the class that an entry's stands for.
+func (s *Store) classOf(e journal.Entry) string {
+	if e.Version == "1" && !slices.Contains(s.known, e.Class) {
+		// Version 1 took all names with one key for one class, and wrote 1.10 as 1.1.
+		key := data.ClassKey(e.Class)
+		if alike := slices.DeleteFunc(slices.Clone(s.known), func(class string) bool { return data.ClassKey(class) != key }); len(alike) == 1 {
+			return alike[0]
+		}
+	}
+	return spell(s.known, e.Class)
 }
 
 // listKnown works out the classes that the table, the options and AddClass name.

@@ -29,7 +29,7 @@ func (s *Store) find(records []*record) []identity.Match {
 	for i, r := range records {
 		claims[i] = identity.Claim{Prints: r.prints, Row: r.was, Search: !r.aside, Copied: func(row int) bool {
 			class, ok := s.tableLabel(row)
-			return ok && class == spell(s.known, standing(r).Class)
+			return ok && class == s.classOf(standing(r))
 		}}
 		if len(r.prints) == 0 { // version 1 knew a row by its ID alone
 			claims[i].Prints = []identity.Fingerprint{{Columns: s.firstPin(), Key: r.id.Key, Copy: uint64(r.id.Copy)}}

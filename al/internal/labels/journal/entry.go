@@ -100,10 +100,11 @@ type Detail struct {
 	Undoes      string // an entry's Name
 	File, Hash  string
 	Text        string
+	Version     string // "1" if the entry was written by that version
 }
 
 func (d *Detail) fields() map[string]*string {
-	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "file": &d.File, "hash": &d.Hash, "text": &d.Text}
+	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version}
 }
 
 // appendLine appends the entry's line, which ends with a checksum of its cells.

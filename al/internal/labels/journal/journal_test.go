@@ -32,7 +32,7 @@ var (
 		{Action: Out, Row: 2, ID: ID{2, 0}, Detail: Detail{File: "a&b, c.csv"}},
 		{Action: Export, Detail: Detail{File: "all.csv", Hash: "h34"}},
 	}
-	unstamped = cmp.Options{cmpopts.IgnoreFields(Entry{}, "Time", "Name", "Undoes"), cmpopts.EquateEmpty()}
+	unstamped = cmp.Options{cmpopts.IgnoreFields(Entry{}, "Time", "Name", "Undoes", "Version"), cmpopts.EquateEmpty()}
 )
 
 func add(j *Journal, entries ...Entry) error {

@@ -89,7 +89,7 @@ func (v *version1) migrate(e Entry) Entry {
 		e.Time = v.last.Add(time.Microsecond)
 	}
 	v.last, e.Name = e.Time, "e"+checksum(fmt.Sprint(e.Time.UnixMicro(), e.Action, e.ID, e.Class))[1:]
-	if v.answers == nil {
+	if e.Version = "1"; v.answers == nil {
 		v.answers = map[ID][]Entry{}
 	}
 	switch answers := v.answers[e.ID]; {
