@@ -45,7 +45,7 @@ func (t *Table) encode() *mat.Dense {
 	s := t.sheet
 	if width := len(t.features); t.sharesValues() {
 		var x mat.Dense
-		x.SetRawMatrix(blas64.General{Rows: s.Rows, Cols: width, Stride: s.Stride, Data: s.Values[t.features[0].index:][:(s.Rows-1)*s.Stride+width]})
+		x.SetRawMatrix(blas64.General{Rows: s.Rows, Cols: width, Stride: s.Stride, Data: s.Values[s.Position(t.features[0].index):][:(s.Rows-1)*s.Stride+width]})
 		return &x
 	}
 	e := t.Encoder()
@@ -56,9 +56,10 @@ func (t *Table) encode() *mat.Dense {
 		c, in, at, length := t.features[n], &e.Inputs[n], k, t.plainRun(n)
 		switch {
 		case length > 0:
+			position := s.Position(c.index)
 			steps = append(steps, func(lo, hi int) {
 				for i := lo; i < hi; i++ {
-					copy(data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+c.index:])
+					copy(data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+position:])
 				}
 			})
 		case c.kind == category:

@@ -156,7 +156,7 @@ func (t *Table) hashRows(chosen func(j int) bool, omitted []sheet.Constant) []ui
 		cells, differs := s.Stored(j)
 		salt, index := t.salt(j), t.rewritten(j)
 		if s.InValues(j) && !differs && s.Count(j, cell.Number) == s.Rows && !index {
-			salts[j] = salt
+			salts[s.Position(j)] = salt
 			continue
 		}
 		others = append(others, func(row int) uint64 {

@@ -17,6 +17,7 @@ func (r recipe) Load() (*Table, error) {
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err
 	}
+	t.sheet.Cache(func(j int) bool { return t.columns[j].isFeature() || t.label == &t.columns[j] })
 	return t.table(t.recipe), nil
 }
 

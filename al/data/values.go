@@ -104,6 +104,7 @@ func Labels(src Source, like *Encoder) ([]string, error) {
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.filter); err != nil {
 		return nil, err
 	}
+	t.sheet.Cache(nil)
 	if t.label == nil {
 		return nil, r.place(errors.New("no column holds the true classes; name it with data.Label"))
 	}

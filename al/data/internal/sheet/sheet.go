@@ -3,11 +3,9 @@
 package sheet
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -44,9 +42,14 @@ type Sheet struct {
 	Layout
 	Values []float64 // row-major, each a cell.Cell
 	Stride int
-	Text   []byte  // nil if the cells were never text
-	Starts []int64 // where each row begins in Text
+	Text   []byte  // nil if the cells were never text, or Lend has it
+	Starts []int64 // where each row begins in the text; nil if there is none
 	Owner  any     // keeps Text mapped
+
+	// Lend, if it is not nil, passes a part of the text to use, which must not keep it.
+	Lend func(from, to int, use func(text []byte))
+	// OnCache, if it is not nil, does the work of [Sheet.Cache].
+	OnCache func(used func(j int) bool)
 
 	// FirstRow is the number of rows in earlier pieces of a stream. Only Errorf
 	// adds it: everywhere else, rows count from the sheet's own first.
@@ -59,6 +62,7 @@ type Sheet struct {
 
 	record func(row int) []string // if it is quicker than taking cell by cell
 
+	apart               int  // columns of the text that lie outside Values
 	offset, linesBefore int  // of Text in a stream
 	noLines             bool // the user never saw Text
 }
@@ -142,6 +146,7 @@ type Column struct {
 	Markers    bool   // some missing values are written out, as NA is
 	Apostrophe bool   // some word starts with one
 
+	shift  int   // columns before it that lie outside Values
 	view   Cells // if the cells lie outside Values
 	stored Cells // see Sheet.Stored
 	text   func(row int) string
@@ -178,11 +183,14 @@ func (s *Sheet) Cells(j int) Cells {
 	if !s.InValues(j) {
 		return s.Columns[j].view
 	}
-	return Cells{s.Values[j:], s.Stride}
+	return Cells{s.Values[s.Position(j):], s.Stride}
 }
 
-// InValues reports whether column j is column j of Values.
+// InValues reports whether column j is a column of Values.
 func (s *Sheet) InValues(j int) bool { return s.Columns[j].view.values == nil }
+
+// Position returns which column of Values column j is, if it is [Sheet.InValues].
+func (s *Sheet) Position(j int) int { return j - s.Columns[j].shift }
 
 // Header returns the names of the columns.
 func (s *Sheet) Header() []string {
@@ -198,11 +206,11 @@ func (s *Sheet) Record(row int) []string {
 	record, known := make([]string, len(s.Columns)), 0
 	if s.record != nil {
 		known = copy(record, s.record(row))
-	} else if s.Text != nil {
-		s.split(record, row)
+	} else if s.Starts != nil {
+		s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { s.Dialect.split(record, text) })
 	}
 	for j := known; j < len(record); j++ {
-		if s.Text == nil || !s.InValues(j) {
+		if s.Starts == nil || s.Columns[j].text != nil {
 			record[j] = s.Cell(row, j)
 		}
 	}
@@ -214,30 +222,10 @@ func (s *Sheet) Cell(row, j int) string {
 	if text := s.Columns[j].text; text != nil {
 		return text(row)
 	}
-	if s.Text == nil {
+	if s.Starts == nil {
 		return cell.Format(s.Values[row*s.Stride+j])
 	}
-	defer runtime.KeepAlive(s.Owner)
-	return string(s.field(row, j))
-}
-
-// field returns the content of a field of Text.
-func (s *Sheet) field(row, j int) (content []byte) {
-	text := s.row(row)
-	_, _ = s.Dialect.fields(text, 0, func(from, to int, quoted bool) bool { // the row was checked when it was found
-		if j--; j < 0 {
-			content = unquote(text[from:to], quoted)
-		}
-		return j >= 0
-	})
-	return content
-}
-
-func (s *Sheet) row(i int) []byte { return s.Text[s.Starts[i]:s.Starts[i+1]] }
-
-func (s *Sheet) split(record []string, row int) {
-	s.Dialect.split(record, s.row(row))
-	runtime.KeepAlive(s.Owner)
+	return s.field(row, j)
 }
 
 // Renamed returns s with other names for its columns.
@@ -342,11 +330,9 @@ func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
 		e.Column = s.Columns[j].Name
 	}
 	if s.Numbered {
-		e.Line, _ = strconv.Atoi(string(s.field(row, s.Stride)))
-		runtime.KeepAlive(s.Owner)
-	} else if s.Text != nil && !s.noLines {
-		e.Line = s.linesBefore + lineAt(s.Text, int(s.Starts[row]))
-		runtime.KeepAlive(s.Owner)
+		e.Line, _ = strconv.Atoi(s.field(row, s.Stride+s.apart))
+	} else if s.Starts != nil && !s.noLines {
+		e.Line = s.line(row)
 	}
 	return e
 }
@@ -354,12 +340,4 @@ func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
 // LineErrorf returns an error about a line that is not known to be a row.
 func LineErrorf(line int, format string, args ...any) error {
 	return &Error{Line: line, Row: -1, Err: fmt.Errorf(format, args...)}
-}
-
-func lineAt(text []byte, offset int) int { return 1 + countLines(text[:offset]) }
-
-// countLines returns the number of line ends in text.
-func countLines(text []byte) int {
-	count := func(end string) int { return bytes.Count(text, []byte(end)) }
-	return count("\n") + count("\r") - count("\r\n")
 }

@@ -3,7 +3,6 @@ package sheet
 import (
 	"encoding/binary"
 	"math/bits"
-	"runtime"
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
@@ -11,16 +10,14 @@ import (
 
 // Reread returns the cells that read makes of the trimmed texts of column j, in order.
 func (s *Sheet) Reread(j int, read func(row int, text []byte) cell.Cell) Cells {
-	defer runtime.KeepAlive(s.Owner)
 	values := make([]float64, s.Rows)
-	for i := range values {
-		var text []byte
-		if s.Text != nil && s.Columns[j].text == nil {
-			text = s.field(i, j)
-		} else {
-			text = []byte(s.Cell(i, j))
+	set := func(row int, text []byte) { values[row] = read(row, cell.Trim(text)).Float() }
+	if s.Starts != nil && s.Columns[j].text == nil {
+		s.eachField(j, set)
+	} else {
+		for i := range values {
+			set(i, []byte(s.Cell(i, j)))
 		}
-		values[i] = read(i, cell.Trim(text)).Float()
 	}
 	return Cells{values, 1}
 }

@@ -76,8 +76,8 @@ func (s *Sheet) Copying(from map[int][]Place) *Sheet {
 	return &filled
 }
 
-// Beside returns s followed by some columns of another sheet. Row i takes the
-// other's row partners[i], or missing values if that is negative.
+// Beside returns s followed by some columns of another sheet, in rising order. Row i
+// takes the other's row partners[i], or missing values if that is negative.
 func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, error) {
 	wider := *s
 	if wider.FileSize += other.FileSize; s.FileSize == 0 || other.FileSize == 0 {
@@ -110,6 +110,17 @@ func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, e
 			}
 		}
 		return record
+	}
+	wider.OnCache = func(used func(j int) bool) {
+		theirs := used
+		if used != nil {
+			theirs = func(j int) bool {
+				k, found := slices.BinarySearch(columns, j)
+				return found && used(len(s.Columns)+k)
+			}
+		}
+		s.Cache(used)
+		other.Cache(theirs)
 	}
 	if wider.Decimal = cmp.Or(s.Decimal, other.Decimal); other.Decimal != 0 && other.Decimal != wider.Decimal {
 		wider.Decimal = 0

@@ -1,0 +1,69 @@
+package sheet
+
+import (
+	"bytes"
+	"runtime"
+)
+
+// rowsAtOnce is how many rows a pass over the text borrows together.
+const rowsAtOnce = 256
+
+// withText passes a part of the text to use, which must not keep it.
+func (s *Sheet) withText(from, to int64, use func(text []byte)) {
+	if s.Lend != nil {
+		s.Lend(int(from), int(to), use)
+		return
+	}
+	use(s.Text[from:to])
+	runtime.KeepAlive(s.Owner)
+}
+
+// row returns the text of a row while s is being parsed.
+func (s *Sheet) row(i int) []byte { return s.Text[s.Starts[i]:s.Starts[i+1]] }
+
+// field returns the content of a field of the text.
+func (s *Sheet) field(row, j int) (content string) {
+	s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { content = string(s.Dialect.content(text, j)) })
+	return content
+}
+
+// eachField passes the content of field j in each row to use, which must not keep it.
+func (s *Sheet) eachField(j int, use func(row int, content []byte)) {
+	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
+		hi, base := min(lo+rowsAtOnce, s.Rows), s.Starts[lo]
+		s.withText(base, s.Starts[hi], func(text []byte) {
+			for i := lo; i < hi; i++ {
+				use(i, s.Dialect.content(text[s.Starts[i]-base:s.Starts[i+1]-base], j))
+			}
+		})
+	}
+}
+
+// content returns field j of a row, without its quotes.
+func (d Dialect) content(row []byte, j int) (content []byte) {
+	_, _ = d.fields(row, 0, func(from, to int, quoted bool) bool { // the row was checked when it was found
+		if j--; j < 0 {
+			content = unquote(row[from:to], quoted)
+		}
+		return j >= 0
+	})
+	return content
+}
+
+// line returns the line on which a row begins.
+func (s *Sheet) line(row int) int {
+	line, from := s.linesBefore+1, int64(0)
+	for i := row % rowsAtOnce; i <= row; i += rowsAtOnce {
+		s.withText(from, s.Starts[i], func(text []byte) { line += countLines(text) })
+		from = s.Starts[i]
+	}
+	return line
+}
+
+func lineAt(text []byte, offset int) int { return 1 + countLines(text[:offset]) }
+
+// countLines returns the number of line ends in text.
+func countLines(text []byte) int {
+	count := func(end string) int { return bytes.Count(text, []byte(end)) }
+	return count("\n") + count("\r") - count("\r\n")
+}
