@@ -60,7 +60,7 @@ func TestTheCacheChangesNothing(t *testing.T) {
 	}
 	entry := entries()[0]
 	whole, _ := os.ReadFile(entry)
-	for when, damaged := range map[string]string{"changed": strings.Replace(string(whole), "cat", "rat", 1), "cut": string(whole[1000:]), "empty": ""} {
+	for when, damaged := range map[string]string{"changed": string(whole[:99]) + "rat" + string(whole[102:]), "cut": string(whole[1000:]), "empty": ""} {
 		overwrite(t, entry, damaged)
 		check("with an entry that is " + when)
 	}

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/data/internal/store"
 	"github.com/querist-al/querist/al/internal/testenv"
 )
 
@@ -56,7 +57,7 @@ func checkStream(t *testing.T, content string, o Options) {
 	if left, _ := os.ReadDir(cache); err != nil || len(left) > 0 {
 		t.Fatalf("error %v, and the cache holds %v", err, left)
 	}
-	whole, err := from(strings.NewReader(content), int64(len(content)), o)
+	whole, err := from(strings.NewReader(content), int64(len(content)), o, store.Slot{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,12 +23,13 @@ const (
 	cacheFrom = 256 << 10
 )
 
-// Read returns the cells of the file at path.
+// Read returns the cells of the file at path. They enter the cache with [sheet.Sheet.Cache].
 func Read(path string, o Options) (*sheet.Sheet, error) {
+	defer store.Sweep()
+	full, _ := filepath.Abs(path)
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		full, _ := filepath.Abs(path)
 		return nil, fmt.Errorf("%w at %s; check the name and the folder", fs.ErrNotExist, full)
 	case err != nil:
 		return nil, err
@@ -46,7 +45,10 @@ func Read(path string, o Options) (*sheet.Sheet, error) {
 		return nil, err
 	}
 	defer file.Close()
-	s, err := from(file, info.Size(), o)
+	if target, err := filepath.EvalSymlinks(full); err == nil { // a file has its entries under one name
+		full = target
+	}
+	s, err := from(file, info.Size(), o, store.Slot{Path: full, File: info})
 	if now, statErr := file.Stat(); statErr == nil && changed(info, now) {
 		return nil, errors.New("the file changed while it was being read; try again once it is saved")
 	}
@@ -66,10 +68,11 @@ func readUnspread(path string, before fs.FileInfo) *sheet.Sheet {
 	if now, statErr := os.Stat(path); err != nil || statErr != nil || changed(before, now) {
 		return nil
 	}
+	s.Cache(nil)
 	return s
 }
 
-func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
+func from(content io.ReaderAt, size int64, o Options, slot store.Slot) (*sheet.Sheet, error) {
 	o.FileSize = size
 	r := reading{file: io.NewSectionReader(content, 0, size), options: o}
 	head := make([]byte, min(size, headSize))
@@ -88,14 +91,13 @@ func from(content io.ReaderAt, size int64, o Options) (*sheet.Sheet, error) {
 		return nil, needsPackage("an Excel workbook", "xlsx")
 	}
 	if size >= cacheFrom || r.workbook && size >= cacheFrom/8 {
-		// The slot is cheap to compute, so a new file is not read twice. The hash of all content decides.
-		slot := xxh3.Hash128(fmt.Appendf(head, "%d %d %+v", rules, size, o)).Bytes()
-		if s := restore(store.Open(slot, r.hash)); s != nil {
+		slot.Options = fmt.Sprintf("%d %+v", rules, o)
+		if s := r.restore(slot); s != nil {
 			return s, nil
 		}
-		if draft, err := store.NewDraft(); err == nil {
-			defer draft.Close()
-			if s, err := r.cache(draft, slot); err == nil || !draft.Failed {
+		if scratch, err := store.NewScratch(); err == nil {
+			defer scratch.Close()
+			if s, err := r.parse(scratch, slot); err == nil || !scratch.Failed {
 				return s, err
 			}
 		}
@@ -140,48 +142,6 @@ func (r reading) convert(dst io.Writer) (Plan, store.Hash, error) {
 	plan, err := convertText(dst, io.TeeReader(r.whole(), h), r.file.Size(), r.options)
 	plan.Options.FileSize = r.file.Size()
 	return plan, h.Sum128().Bytes(), err
-}
-
-// cache parses a private copy of the text, which then serves Record whatever becomes of the file.
-func (r reading) cache(draft *store.Draft, slot store.Hash) (*sheet.Sheet, error) {
-	plan, content, err := r.convert(draft)
-	if err != nil {
-		return nil, err
-	}
-	text, err := draft.Text()
-	if err != nil {
-		return nil, err
-	}
-	var done func([]byte)
-	if len(text) > store.Large {
-		done = store.Release
-	}
-	s, err := plan.parse(text, draft, done)
-	if err != nil {
-		return nil, err
-	}
-	if layout, err := json.Marshal(s.Layout); err == nil && content != (store.Hash{}) && s.Plain() {
-		draft.Commit(slot, content, recast[byte](s.Values), recast[byte](s.Starts), layout)
-	}
-	return s, nil
-}
-
-func restore(sections [][]byte) *sheet.Sheet {
-	if sections == nil {
-		return nil
-	}
-	s := &sheet.Sheet{Text: sections[0], Values: recast[float64](sections[1]), Starts: recast[int64](sections[2])}
-	if json.Unmarshal(sections[3], &s.Layout) != nil {
-		return nil
-	}
-	s.Stride = len(s.Columns)
-	return s
-}
-
-// recast views the memory of a slice as another type.
-func recast[To, From byte | int64 | float64](s []From) []To {
-	size := len(s) * int(unsafe.Sizeof(From(0))) / int(unsafe.Sizeof(To(0)))
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), size)
 }
 
 func (p Plan) parse(text []byte, owner any, done func([]byte)) (*sheet.Sheet, error) {

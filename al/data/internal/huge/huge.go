@@ -5,7 +5,7 @@ package huge
 // in small pages one by one would cost about as much as parsing their numbers.
 func Floats(n int) []float64 {
 	values := make([]float64, n)
-	if n >= 1<<20 {
+	if n >= 1<<19 {
 		advise(values)
 	}
 	return values

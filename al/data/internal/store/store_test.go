@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,62 +11,96 @@ import (
 	"time"
 )
 
-func put(t *testing.T, slot Hash, text string) {
-	t.Helper()
-	draft, err := NewDraft()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer draft.Close()
-	fmt.Fprint(draft, text)
-	if _, err := draft.Text(); err != nil {
-		t.Fatal(err)
-	}
-	draft.Commit(slot, Hash{9}, []byte("b"), nil, []byte("d"))
+func newFolder(t *testing.T) string {
+	t.Setenv("QUERIST_CACHE", t.TempDir())
+	folder, _ := Folder("tables")
+	return folder
 }
 
-func get(slot Hash) [][]byte { return Open(slot, func() Hash { return Hash{9} }) }
+// put stores a text for a new file.
+func put(t *testing.T, text string) Slot {
+	t.Helper()
+	slot := Slot{Path: filepath.Join(t.TempDir(), "table.csv")}
+	err := os.WriteFile(slot.Path, nil, 0o600)
+	if slot.File, _ = os.Stat(slot.Path); err != nil {
+		t.Fatal(err)
+	}
+	Put(slot, Hash{9}, map[Section]Source{Text: Bytes([]byte(text))})
+	return slot
+}
+
+func get(slot Slot) *Entry { return Open(slot, func() Hash { return Hash{9} }) }
 
 func TestTheFolderIsBounded(t *testing.T) {
-	t.Setenv("QUERIST_CACHE", t.TempDir())
+	folder := newFolder(t)
 	defer func(old int64) { bound = old }(bound)
-	bound = 3000
-	folder, _ := Folder("tables")
-	age := func(file string, hours time.Duration) {
-		_ = os.Chtimes(file, time.Time{}, time.Now().Add(-hours*time.Hour))
+	bound = 30_000
+	var slots []Slot
+	for k := range 2 {
+		slots = append(slots, put(t, strings.Repeat("a", 10_000)))
+		_ = os.Chtimes(filepath.Join(folder, slots[k].name()), time.Time{}, time.Now().Add(time.Duration(k-4)*time.Hour))
 	}
-	for _, name := range []string{"draft-1" + suffix, "notes.txt"} {
-		_ = os.WriteFile(filepath.Join(folder, name), nil, 0o600)
-		age(filepath.Join(folder, name), 5)
-	}
-	for k := range byte(2) {
-		put(t, Hash{k}, strings.Repeat(string('a'+rune(k)), 1000))
-		age(path(folder, Hash{k}), time.Duration(4-k))
-	}
-	get(Hash{0}) // now the other is the least recently used
-	put(t, Hash{2}, strings.Repeat("c", 1000))
-	put(t, Hash{3}, strings.Repeat("d", 4000))
+	get(slots[0]) // now the other is the least recently used
+	slots = append(slots, put(t, strings.Repeat("c", 10_000)), put(t, strings.Repeat("d", 40_000)))
 	for k, want := range []bool{true, false, true, false} {
-		if kept := get(Hash{byte(k)}) != nil; kept != want {
+		if kept := get(slots[k]) != nil; kept != want {
 			t.Errorf("entry %d kept: %t", k, kept)
 		}
 	}
-	if left, _ := os.ReadDir(folder); len(left) != 3 || left[2].Name() != "notes.txt" {
+}
+
+func TestASweepLeavesOnlyWhatIsInUse(t *testing.T) {
+	folder := newFolder(t)
+	released, err := os.ReadFile("testdata/version1.table")
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept, gone, changed := put(t, "a"), put(t, "b"), put(t, "c")
+	_ = os.Remove(gone.Path)
+	for _, path := range []string{changed.Path, folder + "/00.table", folder + "/draft-1.table", folder + "/notes.txt"} {
+		_ = os.WriteFile(path, released, 0o600)
+	}
+	writing, _ := newDraft()
+	defer writing.Close()
+	claim(writing)
+	Sweep()
+	left, _ := filepath.Glob(folder + "/*")
+	if len(left) != 3 || get(kept) == nil || left[2] != folder+"/notes.txt" || !strings.Contains(fmt.Sprint(left), writing.Name()) {
 		t.Errorf("the folder holds %v", left)
 	}
 }
 
-func TestAnEntryOfVersion1IsRead(t *testing.T) {
-	t.Setenv("QUERIST_CACHE", t.TempDir())
-	folder, _ := Folder("tables")
-	sample, err := os.ReadFile("testdata/version1.table")
-	if err != nil || os.WriteFile(path(folder, Hash{}), sample, 0o600) != nil {
+func TestAScratchFileHasNoName(t *testing.T) {
+	folder := newFolder(t)
+	scratch, err := NewScratch()
+	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprintf("%q", get(Hash{})); got != `["text" "b" "" "d"]` {
-		t.Errorf("the sections are %s", got)
+	defer scratch.Close()
+	fmt.Fprint(scratch, "secret")
+	text, _ := scratch.Text()
+	if left, _ := os.ReadDir(folder); len(left) > 0 || string(text) != "secret" {
+		t.Errorf("the text is %q, and the folder holds %v", text, left)
 	}
-	if Open(Hash{}, func() Hash { return Hash{8} }) != nil {
+}
+
+func TestOnlyTheSameContentReadsTheText(t *testing.T) {
+	newFolder(t)
+	source := rand.NewChaCha8([32]byte{})
+	text, random := make([]byte, 2*block+77), rand.New(source)
+	_, _ = source.Read(text)
+	slot := put(t, string(text))
+	if Open(slot, func() Hash { return Hash{8} }) != nil {
 		t.Error("the entry served other content")
+	}
+	e := get(slot)
+	for range 500 {
+		from := random.IntN(len(text))
+		to := min(len(text), from+random.IntN(50_000))
+		e.Lend(from, to, func(got []byte) {
+			if !bytes.Equal(got, text[from:to]) {
+				t.Fatalf("bytes %d to %d differ", from, to)
+			}
+		})
 	}
 }

@@ -12,5 +12,8 @@ func mapFile(file *os.File, size int) ([]byte, error) {
 
 func unmap([]byte) {}
 
+// claim takes no lock where an open file cannot be removed.
+func claim(*os.File) bool { return true }
+
 // Release does nothing where files are read and not mapped.
 func Release([]byte) {}

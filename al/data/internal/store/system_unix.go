@@ -3,6 +3,7 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"unsafe"
 
@@ -16,8 +17,13 @@ func mapFile(file *os.File, size int) ([]byte, error) {
 
 func unmap(b []byte) { _ = unix.Munmap(b) }
 
-// Release gives back the memory behind a stretch of an entry's or a draft's
-// text. The system reads it from the file again when it is next needed.
+// claim locks a draft until it is closed, and reports false if its writer holds it.
+func claim(draft *os.File) bool {
+	return !errors.Is(unix.Flock(int(draft.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK)
+}
+
+// Release gives back the memory behind a stretch of an entry or a scratch
+// file. The system reads it again when it is next needed.
 func Release(text []byte) {
 	page := os.Getpagesize()
 	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(text))) & uintptr(page-1))
