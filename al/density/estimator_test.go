@@ -58,12 +58,23 @@ func TestEqualSamplesGiveOne(t *testing.T) {
 	forEachEstimator(t, func(t *testing.T, e density.Estimator) {
 		x := normal(1, 200, 3, 5, 2)
 		near(t, "the same rows", ratios(e, x, x, x), ones(200), 1e-9)
-		var off float64
-		for seed := range uint64(8) {
-			off += meanError(ratios(e, normal(seed+2, 30+30*int(seed), 3, 5, 2), x, x), ones(200)) / 8
+	})
+}
+
+func TestRatiosVaryForAShiftAndSeldomByChance(t *testing.T) {
+	const trials = 40
+	forEachEstimator(t, func(t *testing.T, e density.Estimator) {
+		varying := func(shift float64) (count int) {
+			for seed := range uint64(trials) {
+				target := normal(2*seed, 80, 2, 0, 1)
+				if !slices.Equal(ratios(e, normal(2*seed+1, 60, 2, shift, 1), target, target), ones(80)) {
+					count++
+				}
+			}
+			return count
 		}
-		if off > 0.08 {
-			t.Errorf("samples of one population are %.3f from 1 on average", off)
+		if chance, found := varying(0), varying(0.8); chance > 3 || found < trials-4 {
+			t.Errorf("of %d ratios, %d vary without a shift and %d with one", trials, chance, found)
 		}
 	})
 }

@@ -16,10 +16,13 @@ import (
 // if there are over 256), and up to 32 columns that differ on their own. They select
 // the view and their settings by three-fold cross-validation on at most 1,500 rows
 // of each sample, scoring the log loss of telling the samples apart, and then fit
-// on at most 20,000. Unless the best setting beats the constant 1 by a standard
-// error, the ratio is 1, as it is if a sample has one row. Ratios are clipped to
-// [0.0001, 10000]. The result is also a report.Reporter, which shows the setting,
-// the clipping and the effective sample size.
+// on at most 20,000.
+//
+// The ratio is exactly 1 unless the samples are shown to differ, by a column's rank
+// tests or by a setting that beats the constant 1 by three standard errors, and the
+// best setting beats it by one. Ratios are clipped to [0.0001, 10000]. The result is
+// also a report.Reporter, which shows the setting, the clipping and the effective
+// sample size.
 type Estimator interface {
 	// FitRatio returns source density / target density. The samples have the same
 	// columns and at least one row each, and must not be modified.

@@ -113,13 +113,20 @@ func Shift(source, target data.Source) (*ShiftReport, error) {
 	return r, nil
 }
 
+// fitOdds fits a [Classifier] without its test for a shift, since the report has its own.
+func fitOdds(s, t vec.Mat) (*fitted, error) {
+	f := Classifier{}.family()
+	f.untested = true
+	return f.fit(s, t)
+}
+
 // tellApart fits a classifier on half of each sample, and compares its scores on the other halves.
 func tellApart(s, t vec.Mat) (comparison, error) {
 	halfS, halfT := s.Rows()/2, t.Rows()/2
 	if halfS == 0 || halfT == 0 {
 		return comparison{auc: 0.5, rankP: 1}, nil
 	}
-	ratio, err := Classifier{}.family().fit(s.Range(0, halfS), t.Range(0, halfT))
+	ratio, err := fitOdds(s.Range(0, halfS), t.Range(0, halfT))
 	if err != nil {
 		return comparison{}, err
 	}
@@ -132,7 +139,7 @@ func tellApart(s, t vec.Mat) (comparison, error) {
 
 // weigh fills in what follows from the weights, given the whole source and a sample of each table.
 func (r *ShiftReport) weigh(whole, s, t vec.Mat) error {
-	ratio, err := Classifier{}.family().fit(s, t)
+	ratio, err := fitOdds(s, t)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,10 @@ const (
 	tuneRows   = 1500
 	folds      = 3
 	ratioLimit = 1e4 // estimates, saved ones too, are clipped to [1/ratioLimit, ratioLimit]
+
+	// clearGain is the gain over the constant 1, in standard errors, that shows the
+	// samples to differ. By chance, the best of many settings often gains one or two.
+	clearGain = 3
 )
 
 // candidate is one setting of an estimator. Its fit method does the work that
@@ -33,6 +37,7 @@ type family struct {
 	penalties  []float64 // strongest first
 	rows       int       // of each sample, for the final fit
 	relative   float64   // α, if the functions estimate the α-relative ratio
+	untested   bool      // the caller has its own test of whether the samples differ
 }
 
 // byWidth returns a candidate for each kernel width, given as a multiple of the radius.
@@ -68,8 +73,12 @@ func (f family) fit(s, t vec.Mat) (*fitted, error) {
 		return constant("too few distinct rows to compare"), nil
 	}
 	best := f.choose(p.head(tuneRows))
+	moved := movedColumns(s, t)
+	if differ := f.untested || len(moved) > 0 || best.clearest > clearGain; !differ {
+		return constant("the samples differ no more than by chance"), nil
+	}
 	// Tables often differ in a few columns, which the others would drown.
-	if moved := movedColumns(s, t); len(moved) > 0 && len(moved) < s.Cols() {
+	if len(moved) > 0 && len(moved) < s.Cols() {
 		narrow := axes.Columns(moved)
 		q := newPair(narrow, s, t)
 		if other := f.choose(q.head(tuneRows)); other.loss < best.loss {
@@ -99,7 +108,8 @@ func movedColumns(s, t vec.Mat) []int {
 type choice struct {
 	candidate
 	penalty, loss float64
-	useful        bool // it beats the constant 1 by a standard error
+	useful        bool    // it beats the constant 1 by a standard error
+	clearest      float64 // the most standard errors by which any setting does
 }
 
 // choose returns the setting with the least cross-validated loss.
@@ -123,13 +133,18 @@ func (f family) choose(p pair) choice {
 		}
 	})
 	const guessing = 2 * math.Ln2
-	best := choice{loss: guessing - 1e-9}
+	const worthless = guessing - 1e-9
+	best := choice{loss: worthless}
 	for i, l := range results {
 		meanS, varS := stat.MeanVariance(l.source, nil)
 		meanT, varT := stat.MeanVariance(l.target, nil)
-		if loss := meanS + meanT; loss < best.loss {
-			noise := math.Sqrt(varS/float64(len(l.source)) + varT/float64(len(l.target)))
-			best = choice{f.candidates[i/len(f.penalties)], f.penalties[i%len(f.penalties)], loss, guessing-loss > noise}
+		loss := meanS + meanT
+		gain := (guessing - loss) / math.Sqrt(varS/float64(len(l.source))+varT/float64(len(l.target)))
+		if loss < worthless {
+			best.clearest = max(best.clearest, gain)
+		}
+		if loss < best.loss {
+			best = choice{f.candidates[i/len(f.penalties)], f.penalties[i%len(f.penalties)], loss, gain > 1, best.clearest}
 		}
 	}
 	if len(f.penalties) > 1 {
