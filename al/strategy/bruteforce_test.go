@@ -258,6 +258,20 @@ func TestTypiClustTakesTheHeartOfEachUnlabelledCluster(t *testing.T) {
 	}
 }
 
+func TestTypiClustPassesOverOutliers(t *testing.T) {
+	const rows, outliers = 500, 10
+	rng, x := rand.New(rand.NewPCG(3, 3)), mat.NewDense(rows, 4, nil)
+	x.Apply(func(i, _ int, _ float64) float64 {
+		if i >= rows-outliers {
+			return 30 * rng.NormFloat64()
+		}
+		return rng.NormFloat64()
+	}, x)
+	if got := must(TypiClust{}.Select(queryOn(t, learner.Logistic{}, x, 1, 2), 30)); slices.Max(got) >= rows-outliers {
+		t.Errorf("it asked about %v, and the outliers start at %d", got, rows-outliers)
+	}
+}
+
 func TestDiverseStrategiesTakeCopiesLast(t *testing.T) {
 	const kinds = 8
 	x := mat.NewDense(5*kinds, 2, nil)

@@ -13,8 +13,9 @@ import (
 // TypiClust asks about the most typical row of the largest cluster that has no
 // label (Hacohen, Dekel and Weinshall, 2022). It runs k-means on the standardised
 // inputs with one cluster for each label and each row wanted, up to 500. The most
-// typical row is the one with the least mean distance to its 20 nearest
-// neighbours in the cluster. Copies of rows already labelled or picked come last.
+// typical row is the one with the least mean distance to its min(20, size/2) nearest
+// neighbours in the cluster. Clusters of five rows or fewer, which are often outliers,
+// wait until the others are used up. Copies of rows already labelled or picked come last.
 //
 // It ignores the model, and suits the first few labels. It costs about
 // 10 × Candidates × clusters distances a round.
@@ -27,6 +28,21 @@ type cluster struct {
 	members []int
 	labels  int
 	waiting []int // its candidates, the most typical first; nil until it is first used
+}
+
+// The authors' settings.
+const (
+	smallCluster      = 5
+	typicalNeighbours = 20
+)
+
+// compare puts first the cluster to ask about next.
+func (c *cluster) compare(other *cluster) int {
+	size, otherSize := len(c.members), len(other.members)
+	if (size <= smallCluster) != (otherSize <= smallCluster) {
+		return otherSize - size
+	}
+	return cmp.Or(c.labels-other.labels, otherSize-size)
 }
 
 // Select returns k candidates, each from the then least labelled cluster.
@@ -62,7 +78,7 @@ func (t TypiClust) Select(q Query, k int) ([]int, error) {
 		if len(clusters) == 0 {
 			return append(picked, copies...)[:k], nil
 		}
-		c := slices.MinFunc(clusters, func(a, b *cluster) int { return cmp.Or(a.labels-b.labels, len(b.members)-len(a.members)) })
+		c := slices.MinFunc(clusters, (*cluster).compare)
 		if c.waiting == nil {
 			c.waiting = slices.DeleteFunc(q.byTypicality(rows, c.members), func(i int) bool { return i >= n })
 		}
@@ -89,7 +105,7 @@ func (q Query) byTypicality(rows, members []int) []int {
 	spread, dist := make(map[int]float64, len(members)), vec.New(1, len(members))
 	for m, i := range members {
 		vec.SqDist(dist, points.T().Range(m, m+1), points)
-		near := top.New(21) // the row itself is the first
+		near := top.New(1 + min(typicalNeighbours, len(members)/2)) // the row itself is the first
 		for j, d := range dist.Row(0) {
 			near.Offer(top.Entry{Score: -d, Rank: uint64(j)})
 		}
