@@ -70,7 +70,7 @@ func ExampleAdapt() {
 	fmt.Printf("%.2f\n", mat.Formatted(predictions.Proba))
 	// Output:
 	// [ham spam]
-	// ⎡0.66  0.34⎤
-	// ⎢0.25  0.75⎥
-	// ⎣0.29  0.71⎦
+	// ⎡0.75  0.25⎤
+	// ⎢0.19  0.81⎥
+	// ⎣0.22  0.78⎦
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -135,4 +137,54 @@ func (f featureMap) sizes(p *Pool) []float64 {
 		return sums, nil
 	})
 	return sizes
+}
+
+// flagFactors returns the 1/v of [ByWidth] for each feature, and the width d.
+func (f featureMap) flagFactors(p *Pool) (factors []float64, width float64) {
+	type key struct{ raw, quadratic bool }
+	type result struct {
+		factors []float64
+		width   float64
+	}
+	r, _ := pooled.Derive(p, key{f.Mean == nil, f.Quadratic}, func() (r result, _ error) {
+		v := make([]float64, f.Columns, f.width())
+		for j := range v {
+			if v[j] = flagVariance(p, j); f.Mean == nil && v[j] > 0 {
+				v[j] = 1
+			}
+		}
+		for a := 0; f.Quadratic && a < f.Columns; a++ {
+			for b := a; b < f.Columns; b++ {
+				v = append(v, v[a]*v[b])
+			}
+		}
+		r = result{[]float64{1}, max(1, floats.Sum(v))}
+		for _, variance := range v {
+			r.factors = append(r.factors, 1/cmp.Or(variance, 1))
+		}
+		return r, nil
+	})
+	return r.factors, r.width
+}
+
+// flagVariance returns the variance that a column of at most two values would have
+// if they were 0 and 1, and 1 for any other column.
+func flagVariance(p *Pool, j int) float64 {
+	const enough = 256 // rows, after which the moments tell
+	a, b := p.Row(0)[j], p.Row(0)[j]
+	for row := 1; row < p.Len() && (row < enough || a == b); row++ {
+		if v := p.Row(row)[j]; a == b {
+			b = v
+		} else if v != a && v != b {
+			return 1
+		}
+	}
+	if a == b {
+		return 0
+	}
+	share, sd := (p.mean[j]-a)/(b-a), p.scale[j]/(b-a)
+	if !(math.Abs(share*(1-share)-sd*sd) < 1e-6*sd*sd) {
+		return 1
+	}
+	return sd * sd
 }

@@ -114,7 +114,7 @@ func TestRatioOfZeroKeepsTheLikeliestClass(t *testing.T) {
 	s := firstLabels(t, data.Iris(), 30)
 	partial := density.Func(func(x []float64) float64 { return max(0, 6.5-x[0]) })
 	fitLinear(t, learner.Reweighted{Ratio: partial}, s)
-	m := fitLinear(t, learner.RBA{Ratio: partial}, s).(*learner.RatioModel)
+	m := fitLinear(t, learner.RBA{Ratio: partial, Base: learner.Uniform}, s).(*learner.RatioModel)
 	scaled, _ := m.Logits(s.Pool.Matrix())
 	plain, _ := m.LinearModel.Logits(s.Pool.Matrix())
 	for row := range s.Pool.Len() {
@@ -130,7 +130,7 @@ func TestPracticalPresetIgnoresUnits(t *testing.T) {
 	x.Apply(func(_, j int, v float64) float64 { return (v + 1e4) * math.Pow(10, float64(3*j-18)) }, s.Pool.Matrix())
 	rescaled := s
 	rescaled.Pool, _ = learner.NewPool(&x, 1)
-	for name, l := range linearLearners(learner.Practical) {
+	for name, l := range linearLearners(learner.RBA{}) {
 		if !mat.EqualApprox(poolProba(t, l, s), poolProba(t, l, rescaled), 1e-7) {
 			t.Errorf("%s depends on the units", name)
 		}
@@ -154,7 +154,7 @@ func TestRawInputsFitOrSayWhyNot(t *testing.T) {
 		s.Pool, _ = learner.NewPool(&x, 1)
 		return s
 	}
-	for name, l := range linearLearners(learner.Paper) {
+	for name, l := range linearLearners(learner.RBA{Preset: learner.Paper}) {
 		if _, err := l.Fit(moved(1, 1e9)); err == nil || !strings.Contains(err.Error(), "learner.Standardised") {
 			t.Errorf("%s at an offset of 1e9: error %v, want advice", name, err)
 		}
@@ -175,6 +175,7 @@ func TestLinearBadSettingsAreExplained(t *testing.T) {
 		"at most 100 columns": learner.RBA{Preset: learner.Paper},
 		"no Preset 7":         learner.Logistic{Preset: 7},
 		"no Inputs -1":        learner.Logistic{Inputs: -1},
+		"no Base 3":           learner.RBA{Base: 3},
 		"no Features 3":       learner.Reweighted{Features: 3},
 		"no penalty Rule 9":   learner.Logistic{Penalty: learner.Penalty{Rule: 9}},
 		"Strength is NaN":     learner.Logistic{Penalty: learner.Penalty{Strength: math.NaN()}},
@@ -218,8 +219,8 @@ func ExampleRBA() {
 		fmt.Printf("%-11v %.2f\n", l, mat.Col(nil, 1, proba))
 	}
 	// Output:
-	// Logistic    [0.35 0.42 0.49 0.57 0.70 0.85 0.95]
-	// RBA         [0.35 0.42 0.49 0.57 0.70 0.76 0.67]
+	// Logistic    [0.30 0.37 0.46 0.54 0.70 0.87 0.96]
+	// RBA         [0.30 0.37 0.46 0.54 0.70 0.79 0.70]
 	// RBA (paper) [0.41 0.51 0.72 0.90 0.99 1.00 0.97]
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // Logistic is multinomial logistic regression. It predicts the softmax over the
-// classes k of θₖ·φ(x), with the θ that minimises
+// classes k of ln πₖ + θₖ·φ(x), with the π of its [Base] and the θ that minimises
 //
 //	J = (1/n)·Σᵢ −ln P(yᵢ|xᵢ) + ½·Σₖⱼ λₖⱼ·θₖⱼ²
 //
@@ -24,10 +24,11 @@ type Logistic struct {
 	Inputs   Inputs
 	Features Features
 	Penalty  Penalty
+	Base     Base
 }
 
 func (l Logistic) settings() linearSettings {
-	return linearSettings{l.Preset, l.Inputs, l.Features, l.Penalty}
+	return linearSettings{l.Preset, l.Inputs, l.Features, l.Penalty, l.Base}
 }
 
 // String returns "Logistic" and any settings that differ from the default.
@@ -60,7 +61,7 @@ func (s linearSettings) prepare(sample Sample) (linearSettings, Sample, error) {
 // fit minimises J with the score scale a and the weight c of each labelled row,
 // of which at most one is not nil.
 func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearModel, error) {
-	m := &LinearModel{features: newFeatureMap(sample.Pool, s)}
+	m := &LinearModel{features: newFeatureMap(sample.Pool, s), base: s.base.of(sample)}
 	m.quick = m.blockLogits
 	if len(sample.Rows) == 0 {
 		m.lambda = vec.New(sample.Classes, m.features.width())
@@ -75,7 +76,7 @@ func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearMode
 		ratio = weight
 	}
 	m.lambda = s.penalty.weights(sample, m.features, phi, ratio)
-	problem := logit.Problem{Features: phi, Labels: sample.Labels, Lambda: m.lambda, Scale: scale, Weight: weight, L1: s.penalty.L1}
+	problem := logit.Problem{Features: phi, Labels: sample.Labels, Lambda: m.lambda, Base: m.base, Scale: scale, Weight: weight, L1: s.penalty.L1}
 	var err error
 	if m.solution, err = problem.Solve(); err == nil && !(m.solution.Shortfall <= mostShortfall) {
 		advice := "raise the Penalty's Strength"
@@ -90,10 +91,11 @@ func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearMode
 // mostShortfall is how far above the minimum of J a usable fit may stop, in nats.
 const mostShortfall = 1e-3
 
-// LinearModel is the model of [Logistic]. Its logits are θₖ·φ(x).
+// LinearModel is the model of [Logistic]. Its logits are ln πₖ + θₖ·φ(x).
 type LinearModel struct {
 	quick
 	features featureMap
+	base     []float64 // nil if it is uniform, and then left out of the logits
 	lambda   vec.Mat
 	solution logit.Solution
 }
@@ -103,6 +105,14 @@ type quick = pooled.Logits
 // Theta returns a copy of θ, with a row for each class and a column for each
 // feature in the order that [Features] gives.
 func (m *LinearModel) Theta() *mat.Dense { return mat.DenseCopyOf(m.solution.Theta.Dense()) }
+
+// Base returns a copy of π, with a share for each class.
+func (m *LinearModel) Base() []float64 {
+	if classes := m.solution.Theta.Rows(); m.base == nil {
+		return slices.Repeat([]float64{1 / float64(classes)}, classes)
+	}
+	return slices.Clone(m.base)
+}
 
 // Lambda returns a copy of the penalty weights, laid out like θ. With no labels they are 0.
 func (m *LinearModel) Lambda() *mat.Dense { return mat.DenseCopyOf(m.lambda.Dense()) }
@@ -116,6 +126,7 @@ func (m *LinearModel) Converged() bool { return m.solution.Converged }
 
 func (m *LinearModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
 	m.features.scores(dst, m.solution.Theta, vec.Of(p.Matrix()), rows)
+	logit.AddBase(dst, m.base)
 	return nil
 }
 
@@ -125,9 +136,15 @@ func (m *LinearModel) Features(x mat.Matrix) (*mat.Dense, error) {
 }
 
 // Logits implements [Model].
-func (m *LinearModel) Logits(x mat.Matrix) (*mat.Dense, error) {
+func (m *LinearModel) Logits(x mat.Matrix) (*mat.Dense, error) { return m.logits(x, m.base) }
+
+// logits returns θₖ·φ(x), plus the log of a base that is not nil.
+func (m *LinearModel) logits(x mat.Matrix, base []float64) (*mat.Dense, error) {
 	theta := m.solution.Theta
-	return eachBlock(x, m.features.Columns, theta.Rows(), func(dst, block vec.Mat) { m.features.scores(dst, theta, block, nil) })
+	return eachBlock(x, m.features.Columns, theta.Rows(), func(dst, block vec.Mat) {
+		m.features.scores(dst, theta, block, nil)
+		logit.AddBase(dst, base)
+	})
 }
 
 // eachBlock returns width values for each row of x, which must have the given

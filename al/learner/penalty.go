@@ -17,6 +17,7 @@ type Penalty struct {
 	// Rule gives λ from the n labelled rows.
 	Rule PenaltyRule
 	// Strength replaces the constant in the rule's formula. Zero keeps it.
+	// Without a Rule, a Strength or L1 makes the [Practical] preset use [PerLabel].
 	Strength float64
 	// L1 makes the term Σ λₖⱼ·|θₖⱼ|, which sets many coefficients to exactly 0.
 	L1 bool
@@ -40,22 +41,42 @@ const (
 	// for [RBA] and 1/r for [Reweighted]. It is the paper's repair for a ratio
 	// whose overall size is far from 1.
 	RatioSpread
+	// ByWidth is λₖⱼ = 1·√(d/20)·(2/K)^¾/(n·vⱼ) for K classes, of which ten at most
+	// count, and min(1, 10/d)/n for the constant feature.
+	//
+	// Here vⱼ is 1, except that it is p·(1 − p) for a standardised column with two
+	// values, one of them in a share p of the pool: such a column is penalised as if it
+	// were left at 0 and 1. The width d is the sum of v over the features that vary, and
+	// at least 1. So the more columns there are to fit noise with, the more it costs to
+	// use them in place of the intercept.
+	ByWidth
+)
+
+// The constants of [ByWidth], chosen on public tables.
+const (
+	slopeWidth     = 20
+	interceptWidth = 10
+	classPower     = 0.75
+	mostClasses    = 10
 )
 
 func (r PenaltyRule) strength() float64 {
-	if r == PerLabel {
+	switch r {
+	case PerLabel:
 		return 0.5
+	case ByWidth:
+		return 1
 	}
 	return 2
 }
 
 func (p Penalty) formula() string {
-	return fmt.Sprintf("λ = %g%s", p.Strength, choiceName(p.Rule, "", "/n", "σ/√n", "σ(rφ)/√n"))
+	return fmt.Sprintf("λ = %g%s", p.Strength, choiceName(p.Rule, "", "/n", "σ/√n", "σ(rφ)/√n", "√(d/20)(2/K)^¾/n"))
 }
 
 func (p Penalty) check() error {
-	if p.Rule < PerLabel || p.Rule > RatioSpread {
-		return fmt.Errorf("there is no penalty Rule %d: use learner.PerLabel, learner.Spread or learner.RatioSpread", p.Rule)
+	if p.Rule < PerLabel || p.Rule > ByWidth {
+		return fmt.Errorf("there is no penalty Rule %d: use learner.ByWidth, learner.PerLabel, learner.Spread or learner.RatioSpread", p.Rule)
 	}
 	if !(p.Strength > 0 && p.Strength < math.Inf(1)) {
 		return fmt.Errorf("the penalty's Strength is %g: it must be positive and finite, or 0 for the default", p.Strength)
@@ -68,7 +89,15 @@ func (p Penalty) check() error {
 func (p Penalty) weights(s Sample, f featureMap, phi vec.Mat, ratio []float64) vec.Mat {
 	n := float64(len(s.Rows))
 	lambda := vec.Wrap(slices.Repeat([]float64{p.Strength / n}, s.Classes*f.width()), s.Classes, f.width())
-	if p.Rule != PerLabel {
+	switch p.Rule {
+	case ByWidth:
+		factors, width := f.flagFactors(s.Pool)
+		slope := p.Strength * math.Sqrt(width/slopeWidth) * math.Pow(2/float64(min(s.Classes, mostClasses)), classPower)
+		for k := range s.Classes {
+			vec.Affine(lambda.Row(k), factors, slope/n, 0)
+			lambda.Row(k)[0] = min(1, interceptWidth/width) / n
+		}
+	case Spread, RatioSpread:
 		if p.Rule != RatioSpread || ratio == nil {
 			ratio = slices.Repeat([]float64{1}, len(s.Rows))
 		}

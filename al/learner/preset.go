@@ -13,12 +13,14 @@ import (
 type Preset int
 
 const (
-	// Practical uses standardised inputs, linear features, the [PerLabel]
-	// penalty and a tempered, clipped density ratio. It suits tables in any units.
+	// Practical uses standardised inputs, linear features, the [ByWidth] penalty,
+	// the class [Shares] as its base and a tempered, clipped density ratio. It suits
+	// tables in any units.
 	Practical Preset = iota
 	// Paper follows Liu, Reyzin and Ziebart (AAAI 2015): raw inputs, quadratic
-	// features, the [Spread] penalty and a density ratio at full strength. It
-	// depends on the units of the columns, and suits a few columns of modest size.
+	// features, the [Spread] penalty, a [Uniform] base and a density ratio at full
+	// strength. It depends on the units of the columns, and suits a few columns of
+	// modest size.
 	Paper
 )
 
@@ -39,14 +41,18 @@ type linearSettings struct {
 	inputs   Inputs
 	features Features
 	penalty  Penalty
+	base     Base
 }
 
 // resolved returns the settings with the preset's choices in place of zeros.
 func (s linearSettings) resolved() linearSettings {
-	inputs, features, rule := Standardised, Linear, PerLabel
+	inputs, features, rule, base := Standardised, Linear, ByWidth, Shares
 	if s.preset == Paper {
-		inputs, features, rule = Raw, Quadratic, Spread
+		inputs, features, rule, base = Raw, Quadratic, Spread, Uniform
+	} else if s.penalty.Strength != 0 || s.penalty.L1 {
+		rule = PerLabel
 	}
+	s.base = cmp.Or(s.base, base)
 	s.inputs = cmp.Or(s.inputs, inputs)
 	s.features = cmp.Or(s.features, features)
 	s.penalty.Rule = cmp.Or(s.penalty.Rule, rule)
@@ -64,6 +70,8 @@ func (s linearSettings) check(pool *Pool) error {
 		return fmt.Errorf("there are no Inputs %d: use learner.Standardised or learner.Raw", s.inputs)
 	case s.features != Linear && s.features != Quadratic:
 		return fmt.Errorf("there are no Features %d: use learner.Linear or learner.Quadratic", s.features)
+	case s.base != Shares && s.base != Uniform:
+		return fmt.Errorf("there is no Base %d: use learner.Shares or learner.Uniform", s.base)
 	case s.features == Quadratic && columns > MaxQuadraticColumns:
 		return fmt.Errorf("quadratic features take at most %d columns, and the pool has %d: set Features to learner.Linear, or drop columns",
 			MaxQuadraticColumns, columns)
@@ -81,7 +89,7 @@ func (s linearSettings) check(pool *Pool) error {
 // describe returns the learner's name with the settings that differ from the
 // default, followed by the name of its ratio unless that is empty.
 func (s linearSettings) describe(learner, ratio string) string {
-	s, usual := s.resolved(), linearSettings{preset: s.preset}.resolved()
+	s, usual := s.resolved(), linearSettings{preset: s.preset, penalty: Penalty{L1: s.penalty.L1}}.resolved()
 	return name.With(learner,
 		name.If(s.preset != Practical, "%v", s.preset),
 		name.If(s.inputs != usual.inputs, "%v", s.inputs),
@@ -89,5 +97,6 @@ func (s linearSettings) describe(learner, ratio string) string {
 		name.If(s.penalty.Rule != usual.penalty.Rule || s.penalty.Strength != usual.penalty.Strength, "%s", s.penalty.formula()),
 		name.If(s.penalty.L1, "ℓ1"),
 		name.If(s.penalty.FreeIntercept, "free intercept"),
+		name.If(s.base != usual.base, "%v base", s.base),
 		ratio)
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/internal/logit"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -16,7 +17,8 @@ import (
 
 // RBA is robust bias-aware prediction (Liu, Reyzin and Ziebart, AAAI 2015). With
 // r(x) the density of labelled rows over that of the pool, it predicts the
-// softmax of r(x)·θₖ·φ(x), which fades to uniform where labels are scarce. θ minimises
+// softmax of ln πₖ + r(x)·θₖ·φ(x), which fades to the [Base] π where labels are
+// scarce. θ minimises
 //
 //	J = (1/n)·Σᵢ −ln P(yᵢ|xᵢ)/r(xᵢ) + ½·Σₖⱼ λₖⱼ·θₖⱼ²
 //
@@ -26,6 +28,7 @@ type RBA struct {
 	Inputs   Inputs
 	Features Features
 	Penalty  Penalty
+	Base     Base
 	// Ratio estimates r, with the labelled rows as source and the pool as target.
 	// Nil is the preset's [density.Coverage]; give another to change its bandwidth,
 	// projection, power or clip. Any other estimator is fitted anew for each sample.
@@ -40,6 +43,7 @@ type Reweighted struct {
 	Inputs   Inputs
 	Features Features
 	Penalty  Penalty
+	Base     Base
 	Ratio    density.Estimator
 }
 
@@ -61,7 +65,7 @@ func (l RBA) Fit(s Sample) (Model, error) { return l.fit(s, true) }
 func (l Reweighted) Fit(s Sample) (Model, error) { return RBA(l).fit(s, false) }
 
 func (l RBA) settings() linearSettings {
-	return linearSettings{l.Preset, l.Inputs, l.Features, l.Penalty}
+	return linearSettings{l.Preset, l.Inputs, l.Features, l.Penalty, l.Base}
 }
 
 func (l RBA) describe(learner string) string {
@@ -188,9 +192,10 @@ func (m *RatioModel) scales(dst []float64, rows []int) {
 }
 
 func (m *RatioModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
-	if err := m.LinearModel.blockLogits(dst, p, rows); err != nil || !m.robust {
-		return err
+	if !m.robust {
+		return m.LinearModel.blockLogits(dst, p, rows)
 	}
+	m.features.scores(dst, m.solution.Theta, vec.Of(p.Matrix()), rows)
 	s := featureScratches.Get().(*featureScratch)
 	defer featureScratches.Put(s)
 	s.z.Resize(1, len(rows))
@@ -198,22 +203,29 @@ func (m *RatioModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
 	for class := range dst.Rows() {
 		vec.Times(dst.Row(class), dst.Row(class), s.z.Row(0))
 	}
+	logit.AddBase(dst, m.base)
 	return nil
 }
 
-// Logits implements [Model]. They are r(x)·θₖ·φ(x) for [RBA], with r at least
-// 1e-300 so that the likeliest class is never lost, and θₖ·φ(x) for [Reweighted].
+// Logits implements [Model]. For [RBA] they are ln πₖ + r(x)·θₖ·φ(x), with r at least
+// 1e-300 so that under a [Uniform] base the likeliest class is never lost. For
+// [Reweighted] they are those of the [LinearModel].
 func (m *RatioModel) Logits(x mat.Matrix) (*mat.Dense, error) {
-	logits, err := m.LinearModel.Logits(x)
-	if err != nil || !m.robust || logits.IsEmpty() {
+	if !m.robust {
+		return m.LinearModel.Logits(x)
+	}
+	logits, err := m.logits(x, nil)
+	if err != nil || logits.IsEmpty() {
 		return logits, err
 	}
 	ratios, err := checkedRatios(m.ratio, x)
 	if err != nil {
 		return nil, err
 	}
+	logBase := make([]float64, m.solution.Theta.Rows())
+	logit.AddBase(vec.Wrap(logBase, len(logBase), 1), m.base)
 	for i, r := range ratios {
-		floats.Scale(r+leastScale, logits.RawRowView(i))
+		floats.AddScaledTo(logits.RawRowView(i), logBase, r+leastScale, logits.RawRowView(i))
 	}
 	return logits, nil
 }

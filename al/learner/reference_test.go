@@ -56,11 +56,11 @@ func poolOfSource(t testing.TB, src data.Source) (*learner.Pool, *data.Table) {
 	return pool, table
 }
 
-func linearLearners(p learner.Preset) map[string]learner.Learner {
+func linearLearners(l learner.RBA) map[string]learner.Learner {
 	return map[string]learner.Learner{
-		"standard":   learner.Logistic{Preset: p},
-		"reweighted": learner.Reweighted{Preset: p},
-		"robust":     learner.RBA{Preset: p},
+		"standard":   learner.Logistic{Preset: l.Preset, Penalty: l.Penalty, Base: l.Base},
+		"reweighted": learner.Reweighted(l),
+		"robust":     l,
 	}
 }
 
@@ -95,8 +95,11 @@ func TestLinearLearnersMatchReference(t *testing.T) {
 			}
 			pool, _ := poolOfSource(t, src)
 			sample := learner.Sample{Pool: pool, Rows: c.Labelled, Labels: c.Labels, Classes: len(c.Classes)}
-			preset := map[string]learner.Preset{"paper": learner.Paper}[c.Preset]
-			for name, l := range linearLearners(preset) {
+			settings := learner.RBA{Preset: learner.Paper}
+			if c.Preset != "paper" {
+				settings = learner.RBA{Penalty: learner.Penalty{Rule: learner.PerLabel}, Base: learner.Uniform}
+			}
+			for name, l := range linearLearners(settings) {
 				want, m := c.Learners[name], fitLinear(t, l, sample)
 				proba, err := learner.Proba(m, pool.Gather(c.Rows))
 				if err != nil {

@@ -3,6 +3,7 @@ package learner
 import (
 	"bytes"
 	"encoding/gob"
+	"slices"
 
 	"github.com/querist-al/querist/al/density"
 	"github.com/querist-al/querist/al/internal/codec"
@@ -41,25 +42,26 @@ func (m *gpModel) UnmarshalBinary(data []byte) error {
 type savedLinear struct {
 	Features featureMap
 	Theta    vec.Mat
+	Base     []float64
 }
 
 func (s *savedLinear) Valid() bool {
 	f := s.Features
 	scaled := len(f.Mean) == f.Columns && len(f.SD) == f.Columns
 	return f.Columns > 0 && f.Columns < s.Theta.Cols() && s.Theta.Cols() == f.width() && codec.ValidClasses(s.Theta.Rows()) &&
-		(scaled || f.Mean == nil && f.SD == nil)
+		(scaled || f.Mean == nil && f.SD == nil) && (s.Base == nil || len(s.Base) == s.Theta.Rows() && slices.Min(s.Base) > 0 && slices.Max(s.Base) <= 1)
 }
 
-// MarshalBinary returns θ and the scaling of the inputs, which is all that predictions need.
+// MarshalBinary returns θ, π and the scaling of the inputs, which is all that predictions need.
 func (m *LinearModel) MarshalBinary() ([]byte, error) {
-	return codec.Marshal(savedLinear{m.features, m.solution.Theta})
+	return codec.Marshal(savedLinear{m.features, m.solution.Theta, m.base})
 }
 
 // UnmarshalBinary is the inverse of [LinearModel.MarshalBinary].
 func (m *LinearModel) UnmarshalBinary(data []byte) error {
 	var s savedLinear
 	err := codec.Unmarshal(data, &s)
-	*m = LinearModel{quick: m.blockLogits, features: s.Features, solution: logit.Solution{Theta: s.Theta}}
+	*m = LinearModel{quick: m.blockLogits, features: s.Features, base: s.Base, solution: logit.Solution{Theta: s.Theta}}
 	return err
 }
 

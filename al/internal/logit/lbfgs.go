@@ -34,14 +34,27 @@ func (o *objective) lbfgs(theta []float64, steps int) bool {
 		vec.Times(grad, grad, unit)
 	}}
 	flat := math.Sqrt(o.tolerance) / 100
-	settings := &optimize.Settings{GradientThreshold: flat, MajorIterations: steps, Converger: optimize.NeverTerminate{}}
+	settings := &optimize.Settings{MajorIterations: steps, Converger: flatness(flat)}
 	// An error says that the line search has met rounding. The best point is
 	// still returned, and its gradient tells whether that is good enough.
-	result, _ := optimize.Minimize(problem, make([]float64, len(theta)), settings, &optimize.LBFGS{Store: 10})
+	result, _ := optimize.Minimize(problem, make([]float64, len(theta)), settings, &optimize.LBFGS{Store: 10, GradStopThreshold: math.NaN()})
 	if result == nil {
 		clear(theta)
 		return false
 	}
 	vec.Times(theta, result.X, unit)
 	return result.Status != optimize.IterationLimit && floats.Norm(result.Gradient, math.Inf(1)) <= 100*flat
+}
+
+// flatness stops a search once every slope is below it. It stands in for gonum's own
+// two tests, whose norms take a fifth of the time.
+type flatness float64
+
+func (flatness) Init(int) {}
+
+func (f flatness) Converged(at *optimize.Location) optimize.Status {
+	if slices.ContainsFunc(at.Gradient, func(slope float64) bool { return !(math.Abs(slope) < float64(f)) }) {
+		return optimize.NotTerminated
+	}
+	return optimize.GradientThreshold
 }

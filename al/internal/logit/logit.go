@@ -14,7 +14,7 @@ import (
 
 // Problem asks for the θ, one row for each class, that minimises
 //
-//	J(θ) = (1/n)·Σᵢ (cᵢ/aᵢ)·(−ln softmax(aᵢ·θ·φᵢ)[yᵢ]) + ½·Σₖⱼ λₖⱼ·θₖⱼ².
+//	J(θ) = (1/n)·Σᵢ (cᵢ/aᵢ)·(−ln softmax(ln π + aᵢ·θ·φᵢ)[yᵢ]) + ½·Σₖⱼ λₖⱼ·θₖⱼ².
 //
 // J is convex. A column of λ is either positive or all zero, and in the second
 // case the caller must know that a minimum exists.
@@ -22,6 +22,7 @@ type Problem struct {
 	Features vec.Mat   // φ: one row for each feature and one column for each of n ≥ 1 examples
 	Labels   []int     // y
 	Lambda   vec.Mat   // λ: one row for each class and one column for each feature
+	Base     []float64 // π, positive and of sum 1; nil stands for equal shares
 	Scale    []float64 // a, positive; nil stands for 1
 	Weight   []float64 // c, not negative; nil stands for 1
 	L1       bool      // the penalty is Σ λ·|θ| instead

@@ -11,8 +11,8 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-// faint is the scale a below which a row's loss is so near ln K that dividing it
-// by a would drown the other rows. Such a row counts only its excess over ln K.
+// faint is the scale a below which a row's loss is so near −ln π that dividing it
+// by a would drown the other rows. Such a row counts only its excess over that.
 const faint = 1e-3
 
 // objective evaluates J and its derivatives. Vectors such as θ are stored class
@@ -61,10 +61,18 @@ func newObjective(p Problem) *objective {
 	for i, a := range p.Scale {
 		o.bend[i] *= a
 		if a < faint {
-			o.offset += o.weight[i] / a * math.Log(float64(o.classes))
+			o.offset -= o.weight[i] / a * math.Log(o.share(p.Labels[i]))
 		}
 	}
 	return o
+}
+
+// share returns π for a class.
+func (o *objective) share(class int) float64 {
+	if o.Base == nil {
+		return 1 / float64(o.classes)
+	}
+	return o.Base[class]
 }
 
 func (o *objective) release() { scratches.Put(o.scratch) }
@@ -120,13 +128,16 @@ func (o *objective) loss(theta []float64, lo, hi int) (sum float64) {
 		for k := range o.classes {
 			vec.Times(z.Row(k), z.Row(k), o.Scale[lo:hi])
 		}
+		for i, a := range o.Scale[lo:hi] {
+			if a < faint {
+				sum += o.weight[lo+i] / a * o.excessLoss(z, i, o.Labels[lo+i])
+			}
+		}
 	}
+	AddBase(z, o.Base)
 	own, logSum := o.residual.Row(0)[lo:hi], o.residual.Row(1)[lo:hi]
 	for i, y := range o.Labels[lo:hi] {
 		own[i] = z.At(y, i)
-		if o.Scale != nil && o.Scale[lo+i] < faint {
-			sum += o.weight[lo+i] / o.Scale[lo+i] * excessLoss(z, i, y)
-		}
 	}
 	vec.Softmax(z, logSum)
 	for i, w := range o.weight[lo:hi] {
@@ -139,17 +150,24 @@ func (o *objective) loss(theta []float64, lo, hi int) (sum float64) {
 	return sum
 }
 
-// excessLoss returns −ln softmax(z)[y] − ln K for column i of z, to full
-// relative precision however small the logits are.
-func excessLoss(z vec.Mat, i, y int) float64 {
+// AddBase adds ln π to each column of scores. Equal shares, given as nil, add nothing.
+func AddBase(scores vec.Mat, base []float64) {
+	for k, share := range base {
+		vec.Affine(scores.Row(k), scores.Row(k), 1, math.Log(share))
+	}
+}
+
+// excessLoss returns −ln softmax(ln π + z)[y] + ln π[y] for column i of z, to full
+// relative precision however small the scores are.
+func (o *objective) excessLoss(z vec.Mat, i, y int) float64 {
 	top, sum := math.Inf(-1), 0.0
 	for k := range z.Rows() {
 		top = max(top, z.At(k, i))
 	}
 	for k := range z.Rows() {
-		sum += math.Expm1(z.At(k, i) - top)
+		sum += o.share(k) * math.Expm1(z.At(k, i)-top)
 	}
-	return math.Log1p(sum/float64(z.Rows())) + top - z.At(y, i)
+	return math.Log1p(sum) + top - z.At(y, i)
 }
 
 // lossGradient stores (1/n)·Σᵢ cᵢ·(P(k|xᵢ) − [yᵢ = k])·φᵢⱼ.

@@ -39,12 +39,12 @@ func run(pool data.Source) *al.Run {
 
 func last(c report.Curve) report.Interval { return c.Y[len(c.Y)-1] }
 
-func TestLeftArmStaysUncovered(t *testing.T) {
+func TestBottomOfTheLowerMoonStaysUncovered(t *testing.T) {
 	for _, frame := range must(ratios.AsLabelsArrive(run(data.Moons{}), plain)).Frames {
 		s := frame.Figure.(plot.XY).Surface
-		for i, x := range mat.Col(nil, 0, plot.Grid(s.X, s.Y)) {
-			if x < -0.8 && s.Values[i] >= 1 {
-				t.Fatalf("at %s labels, r = %g at x = %g", frame.Label, s.Values[i], x)
+		for i, y := range mat.Col(nil, 1, plot.Grid(s.X, s.Y)) {
+			if y < -0.45 && s.Values[i] >= 1 {
+				t.Fatalf("at %s labels, r = %g at y = %g", frame.Label, s.Values[i], y)
 			}
 		}
 	}
