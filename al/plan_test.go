@@ -84,7 +84,7 @@ func TestTestRowsDoNotShapeTheEncoding(t *testing.T) {
 		}
 	}
 	spy := strategyFunc(func(q strategy.Query, k int) ([]int, error) {
-		if got := fmt.Sprint(q.Pool.Len(), q.Pool.Row(2)); got != "15 [2 0]" {
+		if got := fmt.Sprint(q.Pool.Len(), q.Pool.Row(2)); got != "15 [2 1 0]" {
 			t.Errorf("the pool and its row with a missing value are %s", got)
 		}
 		return q.Candidates[:k], nil

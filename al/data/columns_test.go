@@ -71,8 +71,8 @@ func TestOptionsOverrideTheReading(t *testing.T) {
 	})
 	refused(t, data.File(write(t, text+strings.Repeat("0,1,2,aa,,\n", 60))), `"lost"`)
 	table := read(t, text, data.Numeric("ID"), data.Categorical("zip"), data.Gaps("-999", "Lost"), data.ExactSpelling("gene"), data.Drop("a", "b"))
-	same(t, "features", table.Features(), []string{"id", "zip=010", "zip=011", "zip=012", "x", "gene=aa"})
-	same(t, "row", rowsOf(table)[1], []float64{1, 0, 1, 0, 2, 1})
+	same(t, "features", table.Features(), []string{"id", "zip=010", "zip=011", "zip=012", "x", "x is missing", "gene=aa"})
+	same(t, "row", rowsOf(table)[1], []float64{1, 0, 1, 0, 2, 1, 1})
 	same(t, "words as gaps", read(t, text, data.Select("x"), data.Numeric("x"), data.Gaps("-999")).Matrix().At(3, 0), 2)
 	same(t, "select", read(t, text, data.Select("gene", "id")).Columns(), []string{"id", "gene"})
 

@@ -11,7 +11,9 @@ import (
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/huge"
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/outlier"
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // blockRows returns how many rows of the given width stay in a core's cache together.
@@ -28,7 +30,7 @@ func (t *Table) checkWidth() error {
 			width += in.width()
 		}
 	}
-	if t.sharesValues() {
+	if t.isPlain() && width == len(t.features) {
 		return nil
 	}
 	if err := sheet.ForMatrix.Check(t.Len(), width, t.sheet.FileSize); err != nil {
@@ -37,36 +39,88 @@ func (t *Table) checkWidth() error {
 	return nil
 }
 
-// sharesValues reports whether the matrix is a part of the sheet's own values.
-func (t *Table) sharesValues() bool { return t.rows.chosen == nil && t.plainRun(0) == len(t.features) }
+// isPlain reports whether the features' numbers are a part of the sheet's own values.
+func (t *Table) isPlain() bool { return t.rows.chosen == nil && t.plainRun(0) == len(t.features) }
+
+// plainValues returns that part.
+func (t *Table) plainValues() *mat.Dense {
+	s, width := t.sheet, len(t.features)
+	var x mat.Dense
+	x.SetRawMatrix(blas64.General{Rows: s.Rows, Cols: width, Stride: s.Stride, Data: s.Values[s.Position(t.features[0].index):][:(s.Rows-1)*s.Stride+width]})
+	return &x
+}
+
+// Unencoded returns the numbers and dates as they were read, wild ones included,
+// with a column for each of [Table.Columns]. A missing value is NaN, and so is a
+// category. The matrix may be shared, and must not be modified.
+func (t *Table) Unencoded() *mat.Dense {
+	if t.isPlain() {
+		return t.plainValues()
+	}
+	width := len(t.features)
+	values := slices.Repeat([]float64{math.NaN()}, t.Len()*width)
+	parallel.Chunks(t.Len(), blockRows(width), func(lo, hi int) {
+		for k, c := range t.features {
+			if c.kind != category {
+				c.values(values[lo*width+k:], width, t.rows, lo, hi)
+			}
+		}
+	})
+	return mat.NewDense(t.Len(), width, values)
+}
+
+// needsNoEncoding reports whether the encoder would leave the plain values as they are.
+func (t *Table) needsNoEncoding() bool {
+	x := vec.Of(t.plainValues())
+	low, high := outlier.Extremes(x)
+	if t.recipe.like == nil && !slices.Contains(outlier.Suspects(x, low, high), true) {
+		return true // without the cost of learning the encoder
+	}
+	for k, in := range t.Encoder().Inputs {
+		if in.Indicator || !in.Fence.Keeps(low[k], high[k]) {
+			return false
+		}
+	}
+	return true
+}
 
 // encode builds the matrix.
 func (t *Table) encode() *mat.Dense {
-	s := t.sheet
-	if width := len(t.features); t.sharesValues() {
-		var x mat.Dense
-		x.SetRawMatrix(blas64.General{Rows: s.Rows, Cols: width, Stride: s.Stride, Data: s.Values[s.Position(t.features[0].index):][:(s.Rows-1)*s.Stride+width]})
-		return &x
+	if t.isPlain() && t.needsNoEncoding() {
+		return t.plainValues()
 	}
+	s := t.sheet
 	e := t.Encoder()
 	width := e.width()
 	data := huge.Floats(t.Len() * width)
 	var steps []func(lo, hi int)
 	for n, k := 0, 0; n < len(t.features); {
 		c, in, at, length := t.features[n], &e.Inputs[n], k, t.plainRun(n)
+		if marked := slices.IndexFunc(e.Inputs[n:n+length], func(in input) bool { return in.Indicator }); marked >= 0 {
+			length = marked
+		}
 		switch {
 		case length > 0:
-			position := s.Position(c.index)
+			inputs, position := e.Inputs[n:], s.Position(c.index)
 			steps = append(steps, func(lo, hi int) {
 				for i := lo; i < hi; i++ {
-					copy(data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+position:])
+					out, numbers := data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+position:][:length]
+					for j, v := range numbers {
+						if f := &inputs[j].Fence; v < f.Low || v > f.High {
+							v, _ = inputs[j].number(v)
+						}
+						out[j] = v
+					}
 				}
 			})
 		case c.kind == category:
 			book := c.codebook(in)
 			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, c.cells, t.rows, lo, hi) })
 		default:
-			steps = append(steps, func(lo, hi int) { c.values(data[lo*width+at:], width, t.rows, lo, hi, in.Fill) })
+			steps = append(steps, func(lo, hi int) {
+				c.values(data[lo*width+at:], width, t.rows, lo, hi)
+				in.tidy(data[lo*width+at:hi*width], width)
+			})
 		}
 		n, k = n+max(length, 1), k+max(length, in.width())
 	}
@@ -79,7 +133,7 @@ func (t *Table) encode() *mat.Dense {
 }
 
 // plainRun returns how many feature columns, from the given one on, are adjacent
-// in the sheet and hold only numbers, so that their cells need no encoding.
+// in the sheet and hold only numbers, so that they can be read together.
 func (t *Table) plainRun(from int) (length int) {
 	s := t.sheet
 	for n, c := range t.features[from:] {
@@ -118,17 +172,34 @@ func (in *input) indicate(out []float64, stride int, book codebook, cells sheet.
 	}
 }
 
-// values writes the numbers of rows lo to hi, or else fill, at every stride-th place of out.
-func (c *column) values(out []float64, stride int, rows selection, lo, hi int, fill float64) {
+// number returns the feature for a value, which is NaN if there is none, and whether it counts as missing.
+func (in *input) number(v float64) (feature float64, missing bool) {
+	if v = in.Fence.Apply(v); math.IsNaN(v) {
+		return in.Fill, true
+	}
+	return v, false
+}
+
+// tidy turns the value at every stride-th place of out into its features. The place after it holds 0.
+func (in *input) tidy(out []float64, stride int) {
+	for at := 0; at < len(out); at += stride {
+		if v := out[at]; !(v >= in.Fence.Low && v <= in.Fence.High) {
+			var missing bool
+			if out[at], missing = in.number(v); missing && in.Indicator {
+				out[at+1] = 1
+			}
+		}
+	}
+}
+
+// values writes the numbers of rows lo to hi, or else NaN, at every stride-th place of out.
+func (c *column) values(out []float64, stride int, rows selection, lo, hi int) {
 	cells, plain := c.cells, c.kind == number && len(c.gaps) == 0
 	for i, at := lo, 0; i < hi; i, at = i+1, at+stride {
 		v := cells.At(rows.at(i))
 		x := v.Float()
 		if !plain {
 			x = c.value(v)
-		}
-		if math.IsNaN(x) {
-			x = fill
 		}
 		out[at] = x
 	}

@@ -8,16 +8,24 @@ import (
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/internal/codec"
+	"github.com/querist-al/querist/al/internal/outlier"
 )
 
 // Encoder turns tables into numbers in the way that it learnt from the rows of
 // one, which it does not keep. Get one from [Table.Encoder]. It never changes,
 // and is safe for concurrent use.
 //
-// A number is itself, and a date is days since 1970; where either is missing, it
-// takes the column's mean. A category has one 0/1 feature for each of its 64
-// commonest values, all 0 for a missing or any other value. With just two values
-// and none missing, it has one feature.
+// A number is itself, and a date is days since 1970. Where either is missing, it
+// takes the mean of the column's ordinary values. If five or more were missing, or
+// two in a column that is otherwise constant, a second feature is 1 for a missing value.
+//
+// A column of ten or more values has an ordinary range, from which a wild value is
+// cut off by an empty stretch at least five times as wide. A wild value takes the
+// nearer end of the range, and so does any date outside it. A sentinel such as −999,
+// or an absurd value, is missing.
+//
+// A category has one 0/1 feature for each of its 64 commonest values, all 0 for a
+// missing or any other value. With just two values and none missing, it has one feature.
 type Encoder struct{ schema }
 
 // schema is all that an encoder knows. Its fields are part of the model file's format.
@@ -46,7 +54,11 @@ type input struct {
 	ZeroOne bool       // it had no other numbers, so true and false may stand for them
 	Lenient bool       // words among numbers are missing values
 	Order   cell.Order // of day and month, if the table showed it
-	Fill    float64    // stands for a missing value, unless there are several features
+	Fill    float64    // stands for a missing value, unless there are several categories
+
+	Fence     outlier.Fence // of a number or a date
+	HadWild   bool          // the fence changed some of the values that it was learnt from
+	Indicator bool          // a second feature marks missing values
 
 	// The chances that a row has no value, and that a value is not among the categories.
 	Blank, Novel float64
@@ -57,8 +69,11 @@ type input struct {
 
 // width returns the number of features.
 func (in *input) width() int {
-	if in.Binary {
+	switch {
+	case in.Binary:
 		return 1
+	case in.Indicator:
+		return 2
 	}
 	return max(1, len(in.Categories))
 }
@@ -80,12 +95,12 @@ func (e *Encoder) Columns() []string {
 }
 
 // Features returns the names of the features that it makes. A category's look
-// like "colour=red".
+// like "colour=red", and the mark of a missing number like "age is missing".
 func (e *Encoder) Features() []string {
 	var names []string
 	for _, in := range e.Inputs {
 		if len(in.Categories) == 0 {
-			names = append(names, in.Name)
+			names = append(names, []string{in.Name, in.Name + " is missing"}[:in.width()]...)
 			continue
 		}
 		for _, c := range in.Categories[len(in.Categories)-in.width():] {
@@ -131,7 +146,8 @@ func (e *Encoder) Encode(src Source) (*Table, error) {
 }
 
 // MarshalBinary returns the encoder as bytes. They hold the names of its columns,
-// categories and classes and each column's mean, and no row.
+// categories and classes and each column's mean, ordinary range and sentinels,
+// and no row.
 func (e *Encoder) MarshalBinary() ([]byte, error) { return codec.Marshal(e.schema) }
 
 // UnmarshalBinary is the inverse of [Encoder.MarshalBinary].
@@ -145,7 +161,8 @@ func (s *schema) Valid() bool {
 	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && max(len(s.Classes), len(s.Spelt)) <= 2*sheet.MaxLevels &&
 		slices.Contains([]byte{0, '.', ','}, s.Decimal) &&
 		!slices.ContainsFunc(s.Inputs, func(in input) bool {
-			return !in.Kind.isFeature() || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2
+			return !in.Kind.isFeature() || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2 ||
+				in.Indicator && in.Kind == category
 		})
 }
 

@@ -4,11 +4,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/outlier"
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-// maxEncoded is the most values of one category that get a feature of their own.
-const maxEncoded = 64
+const (
+	maxEncoded    = 64 // values of one category that get a feature of their own
+	fewestMissing = 5  // missing values that get one; a rarer feature is mostly noise
+)
 
 // fitEncoder returns the table's encoder, learnt from the rows that its recipe names.
 func (t *Table) fitEncoder() *Encoder {
@@ -18,16 +22,58 @@ func (t *Table) fitEncoder() *Encoder {
 	rows := selection{t.recipe.learnFrom, t.sheet.Rows}
 	inputs := make([]input, len(t.features))
 	parallel.Chunks(len(inputs), 1, func(k, _ int) { inputs[k] = t.newInput(t.features[k], rows) })
-	for k, all := range t.totals(rows) {
-		if in := &inputs[k]; in.Kind != category {
-			in.Fill, in.Blank = all.sum/max(1, all.count)/totalScale, chance(rows.len()-int(all.count), rows.len())
-			in.ZeroOne = in.Kind == number && in.Clock == noClock && !all.other
+	totals := t.totals(rows)
+	parallel.Chunks(len(inputs), 16, func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			if inputs[k].Kind != category {
+				inputs[k].learnValues(t.features[k], rows, totals[k])
+			}
+		}
+	})
+	e := t.encoderWith(inputs)
+	if sheet.ForMatrix.Check(t.Len(), e.width(), t.sheet.FileSize) != nil { // checkWidth did not count the indicators
+		for k := range inputs {
+			inputs[k].Indicator = false
 		}
 	}
-	return t.encoderWith(inputs)
+	return e
 }
 
-// newInput returns a column's encoding, less the mean of a number or a date.
+// learnValues completes the encoding of a number or a date from the column's total.
+func (in *input) learnValues(c *column, rows selection, all total) {
+	in.Fence, in.Blank = all.Fence(), chance(rows.len()-all.Count, rows.len())
+	in.ZeroOne = in.Kind == number && in.Clock == noClock && !all.other
+	at := func(row int) float64 { return c.value(c.cells.At(rows.at(row))) }
+	if in.Fence.Closed && !outlier.Clean(rows.len(), at, all.Low, all.High) {
+		values := make([]float64, rows.len())
+		c.values(values, 1, rows, 0, rows.len())
+		values = slices.DeleteFunc(values, math.IsNaN)
+		in.Fence = outlier.Learn(values)
+		if in.HadWild = in.Fence.Low > all.Low || in.Fence.High < all.High; in.HadWild {
+			for i, v := range values {
+				values[i] = in.Fence.Apply(v)
+			}
+			all = total{}
+			all.add(values)
+		}
+	}
+	in.Fill = all.Mean()
+	missing := rows.len() - all.Count
+	in.Indicator = all.Count > 0 && (missing >= fewestMissing || min(missing, all.Count) > 1 && all.Low == all.High)
+	if in.Kind == date || isUnixTime(in.Fence) { // time moves on, and no label says what that does
+		in.Fence.Reach, in.Fence.Closed = 0, all.Count >= outlier.FewestValues
+	}
+}
+
+// isUnixTime reports whether a range could be an hour or more of the years 2001 to
+// 2096, in seconds or milliseconds since 1970.
+func isUnixTime(f outlier.Fence) bool {
+	return slices.ContainsFunc([]float64{1, 1000}, func(second float64) bool {
+		return f.Low >= 1e9*second && f.High <= 4e9*second && f.High-f.Low >= 3600*second
+	})
+}
+
+// newInput returns a column's encoding, less what [input.learnValues] adds.
 func (t *Table) newInput(c *column, rows selection) input {
 	in := input{Name: c.name, Kind: c.kind, Rule: c.rule, Clock: c.clock, Strict: c.strict, Lenient: c.lenient, Order: c.order}
 	if c.kind != category {
@@ -73,12 +119,15 @@ func chance(k, n int) float64 { return float64(k+1) / float64(n+2) }
 
 // total sums up the values of a column.
 type total struct {
-	sum, count float64
-	other      bool // some are neither 0 nor 1
+	outlier.Summary
+	other bool // some are neither 0 nor 1
 }
 
-// totalScale is a factor in each sum. It is exact, and keeps a sum of huge values finite.
-const totalScale = 0x1p-32
+// add takes in the values that are not NaN.
+func (t *total) add(values []float64) {
+	t.Add(values)
+	t.other = t.other || slices.ContainsFunc(values, func(v float64) bool { return v != 0 && v != 1 && !math.IsNaN(v) })
+}
 
 // totals returns the total of each feature column of numbers or dates over some rows.
 func (t *Table) totals(rows selection) []total {
@@ -93,21 +142,17 @@ func (t *Table) totals(rows selection) []total {
 				if c.kind == category {
 					continue
 				}
-				c.values(values, 1, rows, lo, lo+n, math.NaN())
-				sum := part[k]
-				for _, v := range values[:n] {
-					if !math.IsNaN(v) {
-						sum = total{sum.sum + v*totalScale, sum.count + 1, sum.other || v != 0 && v != 1}
-					}
-				}
-				part[k] = sum
+				c.values(values, 1, rows, lo, lo+n)
+				part[k].add(values[:n])
 			}
 		}
 	})
 	totals := make([]total, len(t.features))
 	for _, part := range parts {
-		for k, all := range totals {
-			totals[k] = total{all.sum + part[k].sum, all.count + part[k].count, all.other || part[k].other}
+		for k := range totals {
+			all := &totals[k]
+			all.Merge(part[k].Summary)
+			all.other = all.other || part[k].other
 		}
 	}
 	return totals

@@ -76,21 +76,40 @@ func short(text string) string {
 // survey is what the rows hold in one column.
 type survey struct {
 	*column
+	in        *input // nil unless it is a feature
 	missing   int
-	low, high float64 // of numbers or dates
+	low, high float64 // of the ordinary numbers or dates
+
+	sentinels, clipped tally
+}
+
+// tally counts the values that the encoder changes in one way.
+type tally struct {
+	count int
+	first float64
+}
+
+func (t *tally) add(v float64) {
+	if t.count++; t.count == 1 {
+		t.first = v
+	}
 }
 
 func (t *Table) columnTable() report.Table {
 	var surveys []survey
+	inputs := make([]*input, len(t.columns))
+	for k, c := range t.features {
+		inputs[c.index] = &t.Encoder().Inputs[k]
+	}
 	numbers, others := 0, 0
-	for j := range t.columns {
+	for j, in := range inputs {
 		c := &t.columns[j]
 		shown, limit := &others, shownOthers
-		if c.kind == number {
+		if c.kind == number && !in.HadWild {
 			shown, limit = &numbers, shownNumbers
 		}
 		if *shown++; *shown <= limit || c == t.label || c.respelt() != "" {
-			surveys = append(surveys, survey{c, 0, math.Inf(1), math.Inf(-1)})
+			surveys = append(surveys, survey{column: c, in: in, low: math.Inf(1), high: math.Inf(-1)})
 		}
 	}
 	for lo, size := 0, blockRows(len(surveys)); lo < t.Len(); lo += size {
@@ -100,7 +119,7 @@ func (t *Table) columnTable() report.Table {
 	}
 	table := report.Table{Caption: "Columns", Header: []string{"column", "read as", "gaps", "details"}}
 	for _, s := range surveys {
-		kind, details := t.describe(s.column, s.missing, s.low, s.high)
+		kind, details := t.describe(s)
 		table.AddRow(short(s.name), kind, s.missing, details)
 	}
 	if omitted := len(t.columns) - len(surveys); omitted > 0 {
@@ -118,12 +137,29 @@ func (t *Table) extend(s *survey, lo, hi int) {
 		case measured && math.IsNaN(x), hidden, s.isMissing(v):
 			s.missing++
 		case x < s.low || x > s.high:
-			s.low, s.high = min(s.low, x), max(s.high, x)
+			s.offer(x)
 		}
 	}
 }
 
-func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details string) {
+// offer takes in a value outside the range so far.
+func (s *survey) offer(x float64) {
+	encoded := x
+	if s.in != nil {
+		encoded = s.in.Fence.Apply(x)
+	}
+	switch {
+	case math.IsNaN(encoded):
+		s.sentinels.add(x)
+	case encoded != x:
+		s.clipped.add(x)
+	default:
+		s.low, s.high = min(s.low, x), max(s.high, x)
+	}
+}
+
+func (t *Table) describe(s survey) (kind, details string) {
+	c := s.column
 	kind, show := "number", func(v float64) string { return fmt.Sprintf("%.6g", v) }
 	switch c.kind {
 	case dropped:
@@ -134,7 +170,7 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 		}
 		return "label", count(len(t.classes), "class") + c.respelt()
 	case category:
-		return describeCategory(c, &t.Encoder().Inputs[slices.Index(t.features, c)])
+		return describeCategory(c, s.in)
 	case number:
 		if c.clock != noClock {
 			kind = map[clock]string{hoursFirst: "time, in hours", minutesFirst: "time, in hours; 2:30 is 2½ minutes"}[c.clock]
@@ -144,15 +180,37 @@ func (t *Table) describe(c *column, gaps int, low, high float64) (kind, details 
 			return time.Unix(int64(math.Round(days*86400)), 0).UTC().Format(time.DateOnly)
 		}
 	}
+	return kind, s.describeValues(show)
+}
+
+// describeValues gives the range of a number or a date, and what the encoder does to the rest.
+func (s survey) describeValues(show func(float64) string) string {
+	var parts []string
 	switch {
-	case low > high:
-		return kind, "no values"
-	case low == high:
-		return kind, "constant at " + show(low) + ", so it tells a model nothing"
-	case gaps > 0:
-		return kind, show(low) + " to " + show(high) + "; gaps take the mean"
+	case s.low < s.high:
+		parts = []string{show(s.low) + " to " + show(s.high)}
+	case s.low == s.high && (s.in.Indicator || s.clipped.count > 0):
+		parts = []string{"only " + show(s.low)}
+	case s.low == s.high:
+		parts = []string{"constant at " + show(s.low) + ", so it tells a model nothing"}
+	case s.missing > 0 && s.sentinels.count+s.clipped.count == 0:
+		return "no values"
 	}
-	return kind, show(low) + " to " + show(high)
+	if s.clipped.count > 0 {
+		parts = append(parts, fmt.Sprintf("%s, such as %s, clipped to the range from %s to %s",
+			count(s.clipped.count, "outlying value"), show(s.clipped.first), show(s.in.Fence.Low), show(s.in.Fence.High)))
+	}
+	if s.sentinels.count > 0 {
+		parts = append(parts, fmt.Sprintf("%s, such as %s, read as missing", count(s.sentinels.count, "wild value"), show(s.sentinels.first)))
+	}
+	switch {
+	case s.missing+s.sentinels.count == 0:
+	case s.in.Indicator:
+		parts = append(parts, "gaps take the mean, and a second feature marks them")
+	case s.low < s.high:
+		parts = append(parts, "gaps take the mean")
+	}
+	return strings.Join(parts, "; ")
 }
 
 func describeCategory(c *column, in *input) (kind, details string) {

@@ -40,7 +40,7 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 	if c.clock == noClock {
 		t.findClock(&read, 1)
 	}
-	read.values(values, 1, t.rows, 0, t.Len(), math.NaN())
+	read.values(values, 1, t.rows, 0, t.Len())
 	for row, v := range values {
 		if i := t.rows.at(row); math.IsNaN(v) {
 			return nil, t.recipe.place(t.sheet.Errorf(i, c.index, "every row needs a date or a number here, and this one has %.60q; correct it, or leave the row out with data.Where", t.sheet.Cell(i, c.index)))

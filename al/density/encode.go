@@ -3,10 +3,15 @@ package density
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/outlier"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -17,34 +22,40 @@ type feature struct {
 }
 
 // encode returns matrices on which to compare two matched tables, and the names of
-// their columns. A table's own matrix will not always do: it hides missing values and
-// the categories that the source lacks, and its choice of categories favours the source.
+// their columns. A table's own matrix will not always do: it clips a column that has
+// moved far, it hides the categories that the source lacks, and its choice of
+// categories favours the source.
 func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
-	own := [2]vec.Mat{view(tables[0].Matrix()), view(tables[1].Matrix())}
-	place := map[string]int{}
-	for j, name := range tables[0].Features() {
-		place[name] = j
+	var read [2]vec.Mat
+	var suspect [2][]bool
+	for side, table := range tables {
+		read[side] = view(table.Unencoded())
+		low, high := outlier.Extremes(read[side])
+		suspect[side] = outlier.Suspects(read[side], low, high)
 	}
 	var features []feature
 	plain := true
-	for _, column := range tables[0].Columns() {
+	for j, column := range tables[0].Columns() {
+		if !suspect[0][j] && !suspect[1][j] {
+			features = append(features, feature{column, func(side, row int) float64 { return read[side].At(row, j) }})
+			continue
+		}
 		var levels [2][]string
 		var index [2][]int32
 		for side, table := range tables {
 			levels[side], index[side] = table.Categories(column)
 		}
-		if levels[0] == nil {
-			j := place[column]
-			features = append(features, feature{column, func(side, row int) float64 { return own[side].At(row, j) }})
+		if plain = false; levels[0] == nil {
+			features = append(features, numbers(column, read, j, index))
 		} else {
-			features, plain = append(features, categories(column, levels, index)...), false
+			features = append(features, categories(column, levels, index)...)
 		}
 		if slices.Contains(index[0], -1) || slices.Contains(index[1], -1) {
-			features, plain = append(features, indicator(column+" is missing", index, [2]int32{-1, -1})), false
+			features = append(features, indicator(column+" is missing", index, [2]int32{-1, -1}))
 		}
 	}
 	if plain {
-		return tables[0].Features(), own
+		return tables[0].Columns(), read
 	}
 	for _, f := range features {
 		names = append(names, f.name)
@@ -59,6 +70,36 @@ func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 		}
 	}
 	return names, x
+}
+
+// numbers returns column j without the values that are wild in both tables, and sets
+// the index to −1 for those that count as missing. They take the source's mean.
+func numbers(column string, read [2]vec.Mat, j int, index [2][]int32) feature {
+	var values [2][]float64
+	var fences [2]outlier.Fence
+	present := func(side int) []float64 { return slices.DeleteFunc(slices.Clone(values[side]), math.IsNaN) }
+	for side, x := range read {
+		values[side] = mat.Col(nil, j, x.Dense())
+		fences[side] = outlier.Learn(present(side))
+	}
+	fence := fences[0].Join(fences[1])
+	for side := range values {
+		for row, v := range values[side] {
+			if values[side][row] = fence.Apply(v); math.IsNaN(values[side][row]) {
+				index[side][row] = -1
+			}
+		}
+	}
+	var fill float64
+	if known := present(0); len(known) > 0 {
+		fill = stat.Mean(known, nil)
+	}
+	return feature{column, func(side, row int) float64 {
+		if index[side][row] < 0 {
+			return fill
+		}
+		return values[side][row]
+	}}
 }
 
 // categories returns an indicator for each of the 64 categories that are commonest

@@ -2,6 +2,7 @@ package density_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -21,5 +22,20 @@ func TestShiftReportsAColumnOfNewOrMissingValues(t *testing.T) {
 		if report, err := density.Shift(shops("north", "south"), target); err != nil || !strings.Contains(report.String(), want) {
 			t.Errorf("got %v, %v; want %q in it", report, err, want)
 		}
+	}
+}
+
+func TestShiftSeesAFarColumnAndLooksPastWildValues(t *testing.T) {
+	source, far := normal(1, 300, 2, 0, 1), normal(2, 12, 2, 1000, 1)
+	moved := must(density.Shift(data.FromMatrix(source), data.FromMatrix(far))).Columns[0]
+	if !moved.Moved || math.Abs(moved.TargetMean-1000) > 1 || moved.TargetSD < 0.5 {
+		t.Errorf("a far column is reported as %+v", moved)
+	}
+	near := normal(3, 300, 2, 1, 1)
+	want := must(density.Shift(data.FromMatrix(source), data.FromMatrix(near)))
+	source.Set(7, 0, 1e9)
+	near.Set(9, 0, 9999)
+	if got := must(density.Shift(data.FromMatrix(source), data.FromMatrix(near))); math.Abs(got.EffectiveSize/want.EffectiveSize-1) > 0.1 {
+		t.Errorf("two wild values took the effective size from %.0f to %.0f", want.EffectiveSize, got.EffectiveSize)
 	}
 }

@@ -19,7 +19,7 @@ import (
 // on at most 20,000.
 //
 // The ratio is exactly 1 unless the samples are shown to differ, by a column's rank
-// tests or by a setting that beats the constant 1 by three standard errors, and the
+// tests or by a setting that beats the constant 1 by 2.5 standard errors, and the
 // best setting beats it by one. Ratios are clipped to [0.0001, 10000]. The result is
 // also a report.Reporter, which shows the setting, the clipping and the effective
 // sample size.

@@ -20,7 +20,7 @@ const (
 
 	// clearGain is the gain over the constant 1, in standard errors, that shows the
 	// samples to differ. By chance, the best of many settings often gains one or two.
-	clearGain = 3
+	clearGain = 2.5
 )
 
 // candidate is one setting of an estimator. Its fit method does the work that
