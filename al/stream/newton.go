@@ -20,7 +20,8 @@ import (
 //	gap ≤ C·(L + √(L·q)),  where L = ln(n/Delta).
 //
 // It standardises the columns as it goes, so their units and offsets do not
-// matter. It spot-checks a few of the points that it is sure of, and more as checks
+// matter, and it keeps wild values and sentinels out as a table's encoder does.
+// It spot-checks a few of the points that it is sure of, and more as checks
 // fail, so that a confident mistake is found. If the answers show that the stream
 // is sorted by class, it predicts from a refit that does not depend on their
 // order. A step costs O(columns²).
@@ -69,6 +70,8 @@ type Linear struct {
 	prior     prior
 	checks    spotChecks
 	archive   archive
+	screen    screen
+	first     []Step    // until the screen has settled
 	z         []float64 // the present point, less the origin, with a final 1
 	usual     float64   // a running median of the logit's variance
 }
@@ -86,17 +89,16 @@ func NewLinear(settings Newton, seed uint64) (*Linear, error) {
 	return &Linear{settings: settings, bound: b, coin: newCoin(seed), usual: 1}, nil
 }
 
-// take checks x and stores it in z.
-func (l *Linear) take(x []float64) error {
+// check returns an error unless x is like the first point.
+func (l *Linear) check(x []float64) error {
 	if len(x) != len(l.z)-1 {
 		return fmt.Errorf("the point has length %d, and the first had %d", len(x), len(l.z)-1)
 	}
-	if err := checkMagnitude(x); err != nil {
-		return err
-	}
-	vec.Axpy(l.z[:copy(l.z, x)], -1, l.prior.origin)
-	return nil
+	return checkMagnitude(x)
 }
+
+// take stores x in z.
+func (l *Linear) take(x []float64) { vec.Axpy(l.z[:copy(l.z, x)], -1, l.prior.origin) }
 
 func checkMagnitude(x []float64) error {
 	if vec.Dot(x, x) <= maxMagnitude*maxMagnitude {
@@ -119,6 +121,7 @@ func (l *Linear) begin(x []float64) error {
 		return err
 	}
 	l.prior, l.posterior = newPrior(x)
+	l.screen = newScreen(x)
 	l.z = make([]float64, len(x)+1)
 	l.z[len(x)] = 1
 	return nil
@@ -135,9 +138,10 @@ func (l *Linear) Observe(x []float64, ask func() bool) (Step, error) {
 			return Step{}, err
 		}
 	}
-	if err := l.take(x); err != nil {
+	if err := l.check(x); err != nil {
 		return Step{}, err
 	}
+	l.take(l.screen.admit(x))
 	l.prior.add(l.z)
 	step := Step{Threshold: inf, Probability: 1}
 	if l.settings.Mode != Ask {
@@ -170,7 +174,34 @@ func (l *Linear) Observe(x []float64, ask func() bool) (Step, error) {
 		step.Weight = 1
 		l.posterior.learn(m, v, step.Label, step.Weight)
 	}
+	if l.tally.Seen <= screenedPoints {
+		l.review(step)
+	}
 	return step, nil
+}
+
+// review keeps the first steps until there are enough points to tell which values
+// were wild. If any were, it learns from those points afresh without them.
+func (l *Linear) review(step Step) {
+	if l.first = append(l.first, step); len(l.first) < screenedPoints {
+		return
+	}
+	steps, points := l.first, l.screen.settle()
+	if l.first = nil; points == nil {
+		return
+	}
+	l.prior, l.posterior = newPrior(points[0])
+	l.archive = archive{}
+	for _, x := range points {
+		l.take(x)
+		l.prior.add(l.z)
+	}
+	l.prior.follow(&l.posterior, len(points))
+	for i, step := range steps {
+		if l.take(points[i]); step.Decision == Queried {
+			l.posterior.learn(l.posterior.logit(l.z), l.posterior.aim(l.z), step.Label, step.Weight)
+		}
+	}
 }
 
 // variance returns that of the logit m at z. Aiming gives it too, at a higher cost,
@@ -197,9 +228,10 @@ func (l *Linear) Probability(x []float64) (float64, error) {
 	if l.z == nil {
 		return 0.5, points.Check(x, 0)
 	}
-	if err := l.take(x); err != nil {
+	if err := l.check(x); err != nil {
 		return 0, err
 	}
+	l.take(l.screen.tidy(x))
 	weights := l.posterior.mean
 	if l.tally.sorted() {
 		weights = l.archive.refit(&l.prior, l.tally.Seen)

@@ -1,6 +1,7 @@
 package stream_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -93,6 +94,28 @@ func TestNewtonSurvivesAwkwardColumns(t *testing.T) {
 			}
 			if learner, e := trainAndTest(t, all[:2000], all[2000:], seed); e > goodError+0.01 {
 				t.Errorf("%s: error %v with %+v", name, e, learner.Tally())
+			}
+		}
+	}
+}
+
+func TestNewtonKeepsAColumnThatHoldsWildValues(t *testing.T) {
+	for name, wild := range map[string]func(row int) float64{
+		"first":     func(row int) float64 { return map[int]float64{0: 1e9}[row] },
+		"early":     func(row int) float64 { return map[int]float64{7: 9999}[row] },
+		"later":     func(row int) float64 { return map[int]float64{100: -4321.5}[row] },
+		"a few":     func(row int) float64 { return map[int]float64{3: 9999, 50: -9999, 700: 9999}[row] },
+		"sentinels": func(row int) float64 { return map[int]float64{4: -999}[row%10] },
+	} {
+		for seed := range uint64(5) {
+			all := halfspace(4000, 3, seed)
+			for i, e := range all[:2000] {
+				e.x[0] = cmp.Or(wild(i), e.x[0])
+			}
+			if learner, e := trainAndTest(t, all[:2000], all[2000:], seed); e > goodError+0.01 {
+				t.Errorf("%s: error %v with %+v", name, e, learner.Tally())
+			} else if yes, _ := learner.Predict([]float64{-9999, 3, 0}); !yes {
+				t.Errorf("%s: a sentinel threw a prediction", name)
 			}
 		}
 	}
