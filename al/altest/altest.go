@@ -6,8 +6,8 @@
 //
 // Each check runs on small pools that are known to break active learners: no
 // labels, one class, a class that comes late, equal rows, one row, one column
-// and a constant column. The error lists every case that failed, and a panic
-// counts as a failure.
+// and a constant column. Learners and estimators also meet uneven classes and
+// dirty tables. The error lists every case that failed, and a panic counts as a failure.
 package altest
 
 import (
@@ -96,9 +96,15 @@ func (s scene) unchanged(sample learner.Sample) error {
 func inEveryScene(subject string, check func(scene) error) error {
 	var failures []error
 	for _, s := range scenes() {
-		if _, err := guard.Call(func() (any, error) { return nil, check(s) }); err != nil {
-			failures = append(failures, fmt.Errorf("%s, with %s: %w", subject, s.name, err))
-		}
+		failures = append(failures, attempt(subject, s.name, func() error { return check(s) }))
 	}
 	return errors.Join(failures...)
+}
+
+// attempt runs one check, and names its case in an error or a panic.
+func attempt(subject, with string, check func() error) error {
+	if _, err := guard.Call(func() (any, error) { return nil, check() }); err != nil {
+		return fmt.Errorf("%s, with %s: %w", subject, with, err)
+	}
+	return nil
 }

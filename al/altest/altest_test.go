@@ -16,7 +16,7 @@ import (
 
 func TestEveryLearner(t *testing.T) {
 	for _, l := range []learner.Learner{
-		learner.GP{}, learner.Logistic{}, learner.Reweighted{}, learner.RBA{},
+		learner.GP{}, learner.Forest{}, learner.Logistic{}, learner.Reweighted{}, learner.RBA{},
 		learner.Logistic{Preset: learner.Paper}, learner.Reweighted{Preset: learner.Paper}, learner.RBA{Preset: learner.Paper},
 	} {
 		if err := altest.Learner(l); err != nil {
@@ -101,6 +101,7 @@ func TestFaultsAreFound(t *testing.T) {
 			s.Pool.Row(0)[0] = 99
 			return frequencies{}.Fit(s)
 		})),
+		"guessing the commonest class": altest.Learner(learner.Logistic{Penalty: learner.Penalty{Rule: learner.PerLabel}, Base: learner.Uniform}),
 		"distinct candidates were due": altest.Strategy(strategyFunc(func(_ strategy.Query, k int) ([]int, error) {
 			return make([]int, k), nil
 		}), nil),

@@ -11,14 +11,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/querist-al/querist/al/density"
-	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/name"
 )
 
 // Estimator returns nil if e keeps the contract of [density.Estimator]. Its
 // ratios must be finite, not negative and repeatable, and its inputs must stay as
 // they were. For two samples of one Gaussian they must be within 0.25 of 1 on
-// average, and for shifted ones larger on the source's side.
+// average, and for shifted ones larger on the source's side, also where the tables
+// had wild values, sentinels, missing values or later dates before they were encoded.
 func Estimator(e density.Estimator) error {
 	sound := inEveryScene(name.Of(e), func(s scene) error {
 		sample := s.sample()
@@ -36,10 +36,11 @@ func Estimator(e density.Estimator) error {
 		}
 		return s.unchanged(sample)
 	})
-	if _, err := guard.Call(func() (any, error) { return nil, calibrated(e) }); err != nil {
-		return errors.Join(sound, fmt.Errorf("%s: %w", name.Of(e), err))
+	failures := []error{sound, attempt(name.Of(e), "Gaussian samples", func() error { return calibrated(e) })}
+	for _, d := range dirts {
+		failures = append(failures, attempt(name.Of(e), d.name, func() error { return seesShiftThrough(e, d) }))
 	}
-	return sound
+	return errors.Join(failures...)
 }
 
 // ratios returns the estimated ratio at each target row, having checked it.
@@ -85,6 +86,34 @@ func calibrated(e density.Estimator) error {
 	}
 	if !(stat.Correlation(r, mat.Col(nil, 0, target), nil) > 0) {
 		return errors.New("its ratios do not grow towards the source; they must be source density over target density")
+	}
+	return nil
+}
+
+// seesShiftThrough checks the ratio of a dirty table's class 1 to the whole of a later one.
+func seesShiftThrough(e density.Estimator, d dirt) error {
+	first, later, err := d.recipe().tables()
+	if err != nil {
+		return err
+	}
+	var source []float64
+	for row := range first.Len() {
+		if class, _ := first.Class(row); class == 1 {
+			source = append(source, first.Matrix().RawRowView(row)...)
+		}
+	}
+	_, width := first.Matrix().Dims()
+	r, err := ratios(e, mat.NewDense(len(source)/width, width, source), later.Matrix())
+	if err != nil {
+		return err
+	}
+	var sums, counts [2]float64
+	for row, v := range r {
+		class, _ := later.Class(row)
+		sums[class], counts[class] = sums[class]+v, counts[class]+1
+	}
+	if !(sums[1]/counts[1] > sums[0]/counts[0]) {
+		return errors.New("its ratios are no larger where the source is")
 	}
 	return nil
 }

@@ -17,7 +17,16 @@ import (
 // must give valid probabilities for every row and class. Within 1e-6 these must
 // not depend on the order of the labels, on earlier or later fits, or on which
 // other rows are predicted. One seed must give one result exactly, and inputs must stay as they were.
+//
+// It must also cope with everyday tables, as a table's encoder presents them. Where
+// the classes are uneven, its error may exceed that of guessing the commonest by
+// five points at most. Wild values, sentinels, informative missing values and later
+// dates may add ten points at most to its error on the same table without them.
 func Learner(l learner.Learner) error {
+	return errors.Join(keepsContract(l), copesWithTables(l))
+}
+
+func keepsContract(l learner.Learner) error {
 	return inEveryScene(name.Of(l), func(s scene) error {
 		sample, x := s.sample(), mat.DenseCopyOf(s.x)
 		model, want, err := fitted(l, sample, x)
