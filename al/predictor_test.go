@@ -57,7 +57,7 @@ func labelled(tb testing.TB, rows, n int, l learner.Learner) *al.Campaign {
 }
 
 var savable = map[string]learner.Learner{
-	"gp": learner.GP{}, "gp-bare": learner.GP{NoTrees: true, NoClouds: true}, "forest": learner.Forest{Trees: 10},
+	"gp": learner.GP{}, "gp-bare": learner.GP{NoTrees: true}, "forest": learner.Forest{Trees: 10},
 	"logistic": learner.Logistic{}, "rba": learner.RBA{}, "reweighted": learner.Reweighted{Ratio: density.Func(func([]float64) float64 { return 2 })},
 	"rba-quadratic": learner.RBA{Features: learner.Quadratic, Ratio: density.PaperCoverage(7)},
 	"rba-kde":       learner.RBA{Ratio: density.KDE{}}, "rba-ulsif": learner.RBA{Ratio: density.ULSIF{}},

@@ -47,7 +47,7 @@ func (f Forest) Fit(s Sample) (Model, error) {
 	if s = s.sortedBy(s.Pool.Rank); len(s.Rows) > 0 {
 		var x vec.Mat
 		vec.Gather(&x, vec.Of(s.Pool.Matrix()), s.Rows, nil, nil)
-		m.Trees = forest.Grow(x, s.Labels, s.Classes, trees, s.Pool.Seed())
+		m.Trees, _ = forest.Settings{Trees: trees, Tries: 3}.Grow(x, s.Labels, s.Classes, s.Pool.Seed())
 	}
 	return m, nil
 }

@@ -19,21 +19,20 @@ import (
 // It learns the views of package kernel once for each pool, from the first
 // 2,048 rows in pool order. It then fits one latent function for two classes,
 // or one for each of more, by expectation propagation, while the evidence
-// adjusts the weights of the kernel's terms and picks the relevant columns.
+// adjusts the weights of the kernel's terms and the scale of each column.
 // That costs the cube of the labels, up to 736 of them for two classes, 341 for
 // ten and 158 for a hundred. Past that, every label still counts, but the
 // functions rest on at most 1,024 rows, and the cost is linear in the labels.
 //
-// Its logits add two things to the latent means: a density of each class in the
-// pool, and the votes of a random forest. See docs/default-method.md.
+// Its logits are a weighted sum of the latent means and the log votes of a random
+// forest. The weights are those that best predict labels left out of the fit. See
+// docs/default-method.md.
 type GP struct {
 	// Kernel gives the terms and their prior weights. Empty means kernel.Default().
 	Kernel kernel.Sum
-	// Fixed keeps the weights as they are given.
+	// Fixed keeps the terms' weights as they are given. Otherwise all but the constant's
+	// start at log₂(classes)^1.5 times that, and then follow the labels.
 	Fixed bool
-	// NoClouds leaves out the step that sharpens the probabilities where the
-	// predicted classes form separate clouds in the pool.
-	NoClouds bool
 	// NoTrees leaves out the random forest that has a say in the probabilities,
 	// though not in the latent functions. It catches thresholds on single columns.
 	NoTrees bool
@@ -43,7 +42,7 @@ type GP struct {
 func (g GP) String() string {
 	return name.With("GP",
 		name.If(len(g.Kernel) > 0 && !slices.Equal(g.Kernel, kernel.Default()), "%v", g.Kernel),
-		name.If(g.Fixed, "fixed"), name.If(g.NoClouds, "no clouds"), name.If(g.NoTrees, "no trees"))
+		name.If(g.Fixed, "fixed"), name.If(g.NoTrees, "no trees"))
 }
 
 // Fit implements [Learner].
@@ -65,15 +64,12 @@ func (g GP) Fit(s Sample) (Model, error) {
 // gpModel is the model of [GP].
 type gpModel struct {
 	latent     *gp.Latent
-	classifier func() (*gp.Classifier, error)
+	classifier func() *gp.Classifier
 }
 
 // Logits implements [Model].
 func (m *gpModel) Logits(x mat.Matrix) (*mat.Dense, error) {
-	c, err := m.classifier()
-	if err != nil {
-		return nil, err
-	}
+	c := m.classifier()
 	return eachBlock(x, len(c.Geometry.Mean), c.Classes, func(dst, block vec.Mat) { c.Logits(dst, c.Points(block)) })
 }
 
@@ -84,11 +80,8 @@ func (m *gpModel) Posterior(pool *Pool, rows []int) Posterior {
 
 // BlockLogits implements pooled.Model.
 func (m *gpModel) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
-	c, err := m.classifier()
-	if err == nil {
-		c.Logits(dst, m.latent.Points(p, rows))
-	}
-	return err
+	m.classifier().Logits(dst, m.latent.Points(p, rows))
+	return nil
 }
 
 // BlockMeans implements pooled.LatentModel.

@@ -25,17 +25,13 @@ const ratioModelName = "querist.RatioModel"
 
 // MarshalBinary returns the classifier, without the covariances that only choosing rows needs.
 func (m *gpModel) MarshalBinary() ([]byte, error) {
-	c, err := m.classifier()
-	if err != nil {
-		return nil, err
-	}
-	return codec.Marshal(c)
+	return codec.Marshal(m.classifier())
 }
 
 // UnmarshalBinary restores what Logits needs.
 func (m *gpModel) UnmarshalBinary(data []byte) error {
 	c := new(gp.Classifier)
-	m.classifier = func() (*gp.Classifier, error) { return c, nil }
+	m.classifier = func() *gp.Classifier { return c }
 	return codec.Unmarshal(data, c)
 }
 

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/parallel"
@@ -19,7 +21,7 @@ import (
 // likeliest classes are close, and asks about the one whose label would say
 // most about the rest of them: the row i with the largest
 //
-//	Σ_c (1 + v_c(i))^0.3 · h_c(i) · Σ_j h_c(j) · S_c(i, j)²,   h_c = p_c·(1 − p_c)/(1 + v_c),
+//	Σ_c (1 + v_c(i))^0.4 · h_c(i) · Σ_j h_c(j) · S_c(i, j)²,   h_c = p_c·(1 − p_c)/(1 + v_c),
 //
 // where S_c is the posterior covariance of latent function c, v_c its variance
 // on the probit scale, and p_c the class's probability. The first factor leans
@@ -30,7 +32,7 @@ import (
 // copies of a row come last. In a large pool each round draws its candidates
 // afresh, 4,096 of them, so a round's cost does not grow with the pool.
 //
-// Doubt does not lead to a rare class far from every border. So in a pool of
+// Uncertainty does not lead to a rare class far from every border. So in a pool of
 // over 2,048 rows, one label in 16 goes to the candidate farthest from all
 // labels, and one in 3 while some class has none.
 //
@@ -46,10 +48,9 @@ type Information struct {
 const (
 	defaultShortlist = 150
 	maxShortlist     = 4096
-	doubtfulShare    = 0.5
 	maxExplorations  = 64 // in a batch
 	windowRows       = 4096
-	// Until this many labels, a single class is taken as no guide to doubt.
+	// Until this many labels, a single class is taken as no guide to the margins.
 	openingLabels = 10
 )
 
@@ -89,7 +90,7 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	}
 	size := cmp.Or(s.Shortlist, defaultShortlist)
 	lists := (3*k + size - 1) / size
-	rows, counts, copies := distinct(q.Pool, spread(q.byMargin(m), lists*size), lists*size)
+	rows, counts, copies := distinct(q.Pool, q.shortlisted(m, lists*size), lists*size)
 	wanted := min(k, len(rows))
 	lists = min(lists, wanted)
 	picks := make([]int, wanted, k)
@@ -111,9 +112,11 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	return append(picks, copies[:k-wanted]...)
 }
 
-// byMargin returns the candidates by the difference between their two highest latent
-// means, smallest first.
-func (q Query) byMargin(m learner.LatentModel) []int {
+// shortlisted returns the candidates with a sample of n in front, and the rest by margin:
+// the difference between their two highest latent means. The sample is systematic, in
+// proportion to p·(1 − p) for the logit of the margin. The n least margins would lie along
+// one thin border in a large pool, and hide the uncertain rows on either side of it.
+func (q Query) shortlisted(m learner.LatentModel, n int) []int {
 	margins := make([]float64, len(q.Candidates))
 	if len(q.Rows) >= openingLabels || slices.ContainsFunc(q.Labels, func(c int) bool { return c != q.Labels[0] }) {
 		parallel.Workers(len(margins), 4*vec.Block, func() func(lo, hi int) {
@@ -136,8 +139,18 @@ func (q Query) byMargin(m learner.LatentModel) []int {
 		}
 		return cmp.Compare(q.Pool.Rank(q.Candidates[i]), q.Pool.Rank(q.Candidates[j]))
 	})
+	weights := margins
+	vec.Exp(weights, margins, -1)
+	for i, odds := range weights {
+		weights[i] = odds / ((1 + odds) * (1 + odds))
+	}
+	passed, stride, taken := 0.0, floats.Sum(weights)/float64(n), 0
 	for at, i := range order {
-		order[at] = q.Candidates[i]
+		if order[at] = q.Candidates[i]; taken < n && passed >= float64(taken)*stride {
+			order[taken], order[at] = order[at], order[taken]
+			taken++
+		}
+		passed += weights[i]
 	}
 	return order
 }
@@ -151,18 +164,6 @@ func (q Query) latentMeans(dst vec.Mat, m learner.LatentModel, rows []int) {
 	means := vec.Of(m.Posterior(q.Pool, rows).Mean)
 	clear(dst.Row(q.Classes - 1)) // the second of two classes has no function
 	vec.Copy(dst.Range(0, means.Rows()), means)
-}
-
-// spread moves n of the ranked rows to the front: the very first, and then ever
-// fewer down to doubtfulShare of the ranking. The first n alone would lie along
-// one thin border in a large pool, and hide the doubt on either side of it.
-func spread(ranked []int, n int) []int {
-	extra := doubtfulShare*float64(len(ranked)) - float64(n)
-	for i := 0; i < n && extra > 0; i++ {
-		from := i + int(extra*math.Pow(float64(i)/float64(n), 3))
-		ranked[i], ranked[from] = ranked[from], ranked[i]
-	}
-	return ranked
 }
 
 // distinct returns the first n of the rows that differ in their inputs, how
@@ -188,7 +189,7 @@ func distinct(pool *learner.Pool, rows []int, n int) (kept []int, counts []float
 	return kept, counts, copies
 }
 
-// shortlist is the joint doubt about some rows.
+// shortlist is the joint posterior at some rows.
 type shortlist struct {
 	covariances []vec.Mat // of each latent function
 	curvatures  vec.Mat   // p·(1 − p), with a row for each class
@@ -198,9 +199,9 @@ type shortlist struct {
 }
 
 const (
-	// doubtSharpness makes up for the timid probabilities of a GP with few labels.
-	doubtSharpness = 1.5
-	curiosity      = 0.3 // the power in the score's first factor
+	// sharpness makes up for the timid probabilities of a GP with few labels.
+	sharpness     = 1.5
+	variancePower = 0.4 // in the score's first factor
 )
 
 func newShortlist(post learner.Posterior, classes int, counts []float64) *shortlist {
@@ -212,7 +213,7 @@ func newShortlist(post learner.Posterior, classes int, counts []float64) *shortl
 		vec.Axpy(scales, 1/float64(functions), post.Variance.RawRowView(c))
 	}
 	for i, variance := range scales {
-		scales[i] = doubtSharpness / math.Sqrt(1+variance/s.noise)
+		scales[i] = sharpness / math.Sqrt(1+variance/s.noise)
 	}
 	for c := range functions {
 		vec.Times(s.curvatures.Row(c), post.Mean.RawRowView(c), scales)
@@ -236,7 +237,7 @@ func (s *shortlist) best() int {
 			own[i], targets[i] = total, s.counts[i]*curvature/total
 		}
 		vec.Log(own, own)
-		vec.Exp(own, own, curiosity-1)
+		vec.Exp(own, own, variancePower-1)
 		vec.Times(own, own, s.curvatures.Row(c))
 		for i := range n {
 			vec.Times(squares, covariance.Row(i), covariance.Row(i))
@@ -254,7 +255,7 @@ func (s *shortlist) best() int {
 }
 
 // observe lowers the covariances as a label for row i is expected to, whatever
-// it turns out to be: it says most of the classes that are most in doubt there.
+// it turns out to be: it says most of the classes that are least certain there.
 func (s *shortlist) observe(i int) {
 	for c, covariance := range s.covariances {
 		column, precision := slices.Clone(covariance.Row(i)), 4*s.curvatures.At(c, i)/s.noise

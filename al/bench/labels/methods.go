@@ -12,14 +12,13 @@ import (
 // methods is the default, the default less one part, and some baselines.
 var methods = map[string]al.Method{
 	"default":           {},
-	"no-columns":        without(kernel.Columns),
+	"no-additive":       without(kernel.Additive),
 	"no-whitened":       without(kernel.Whitened),
 	"no-clusters":       without(kernel.Clusters),
 	"no-graph":          without(kernel.Graph),
 	"no-radius":         without(kernel.Radius),
 	"no-relevant":       without(kernel.Relevant),
 	"fixed":             {Learner: learner.GP{Fixed: true}},
-	"no-clouds":         {Learner: learner.GP{NoClouds: true}},
 	"no-trees":          {Learner: learner.GP{NoTrees: true}},
 	"independent":       {Strategy: strategy.Information{Independent: true}},
 	"margin":            {Strategy: strategy.Margin{}},

@@ -30,23 +30,48 @@ type share struct {
 	Part  float64
 }
 
-// Grow returns a forest for one or more labelled columns of x. Each tree splits
-// until its leaves are pure, by the best of 3·√d random cuts for d features.
-func Grow(x vec.Mat, labels []int, classes, trees int, seed uint64) Forest {
-	f := make(Forest, trees)
-	parallel.Chunks(trees, 1, func(t, _ int) {
+// Settings describe how a forest is grown.
+type Settings struct {
+	Trees int
+	Tries float64 // a split is the best of Tries·√d random cuts, for d features
+	Leaf  int     // a node with at most so many examples is not split
+	// Folds, if above 0, must divide Trees. Each run of so many trees deals the
+	// examples out afresh, and each of its trees does without one hand.
+	Folds int
+}
+
+// Grow returns a forest for the labelled columns of x, of which it needs one, or
+// Folds. It also returns their mean class shares in the trees that did without them.
+func (s Settings) Grow(x vec.Mat, labels []int, classes int, seed uint64) (f Forest, heldOut vec.Mat) {
+	f, hands := make(Forest, s.Trees), make([][]int, s.Trees)
+	if s.Folds > 0 {
+		heldOut = vec.New(classes, len(labels))
+		dealer := rand.New(rand.NewPCG(seed, uint64(s.Trees)))
+		for run := range slices.Chunk(hands, s.Folds) {
+			for at, i := range dealer.Perm(len(labels)) {
+				run[at%s.Folds] = append(run[at%s.Folds], i)
+			}
+		}
+	}
+	parallel.Chunks(s.Trees, 1, func(t, _ int) {
 		g := grower{
-			x: x, labels: labels, rng: rand.New(rand.NewPCG(seed, uint64(t))),
+			Settings: s, x: x, labels: labels, rng: rand.New(rand.NewPCG(seed, uint64(t))),
 			features: index.UpTo(x.Rows()), nodes: make([]node, 1),
 			counts: make([]int, classes), above: make([]int, classes),
 		}
-		g.grow(0, index.UpTo(len(labels)))
+		g.grow(0, index.Without(index.UpTo(len(labels)), hands[t]))
 		f[t] = g.nodes
 	})
-	return f
+	for t, hand := range hands {
+		if hand != nil {
+			descend(heldOut, x, f[t], 0, hand, float64(s.Folds)/float64(s.Trees))
+		}
+	}
+	return f, heldOut
 }
 
 type grower struct {
+	Settings
 	x             vec.Mat
 	labels        []int
 	rng           *rand.Rand
@@ -96,12 +121,12 @@ func (n node) partition(x vec.Mat, examples []int) (below int) {
 }
 
 // bestCut returns the cut that leaves the least Gini impurity, or false if the
-// examples are of one class or are all equal.
+// examples are few, of one class or all equal.
 func (g *grower) bestCut(examples []int) (best node, ok bool) {
-	if g.counts[g.labels[examples[0]]] == len(examples) {
+	if len(examples) <= g.Leaf || g.counts[g.labels[examples[0]]] == len(examples) {
 		return best, false
 	}
-	tries, purest := int(3*math.Sqrt(float64(len(g.features)))), 0.0
+	tries, purest := int(g.Tries*math.Sqrt(float64(len(g.features)))), 0.0
 	for drawn := 0; drawn < len(g.features) && tries > 0; drawn++ {
 		other := drawn + g.rng.IntN(len(g.features)-drawn)
 		g.features[drawn], g.features[other] = g.features[other], g.features[drawn]

@@ -20,7 +20,8 @@ func TestForestLearnsABoxAmongNoise(t *testing.T) {
 		}
 	}
 	p, wrong := vec.New(3, all), 0
-	Grow(x.Slice(0, 20, 0, known), labels[:known], 3, 64, 1).Proba(p, x)
+	f, _ := Settings{Trees: 64, Tries: 3}.Grow(x.Slice(0, 20, 0, known), labels[:known], 3, 1)
+	f.Proba(p, x)
 	for i, label := range labels {
 		if own := p.At(label, i); i < known && own != 1 || math.Abs(p.At(0, i)+p.At(2, i)-1) > 1e-12 {
 			t.Fatalf("column %d of class %d has the shares %g, %g and %g", i, label, p.At(0, i), p.At(1, i), p.At(2, i))
@@ -35,8 +36,28 @@ func TestForestLearnsABoxAmongNoise(t *testing.T) {
 
 func TestEqualExamplesShareALeaf(t *testing.T) {
 	p := vec.New(2, 1)
-	Grow(vec.New(2, 4), []int{0, 1, 1, 1}, 2, 64, 1).Proba(p, vec.New(2, 1))
+	f, _ := Settings{Trees: 64, Tries: 3}.Grow(vec.New(2, 4), []int{0, 1, 1, 1}, 2, 1)
+	f.Proba(p, vec.New(2, 1))
 	if p.At(1, 0) != 0.75 {
 		t.Errorf("three of four equal examples gave the share %g", p.At(1, 0))
+	}
+}
+
+// Each example is a class of its own, which no tree that did without it can know.
+func TestHeldOutSharesNeverSawTheLabel(t *testing.T) {
+	const n = 10
+	x, labels := vec.New(1, n), make([]int, n)
+	for i := range n {
+		x.Row(0)[i], labels[i] = float64(i), i
+	}
+	_, heldOut := Settings{Trees: 16, Tries: 3, Folds: 4}.Grow(x, labels, n, 1)
+	for i := range n {
+		sum := 0.0
+		for class := range n {
+			sum += heldOut.At(class, i)
+		}
+		if heldOut.At(i, i) != 0 || math.Abs(sum-1) > 1e-12 {
+			t.Errorf("example %d gives its own class %g, of %g in all", i, heldOut.At(i, i), sum)
+		}
 	}
 }

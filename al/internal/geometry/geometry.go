@@ -27,6 +27,7 @@ var errIndefinite = errors.New("a covariance of the columns is not positive defi
 type Geometry struct {
 	Mean, SD []float64
 	Warps    []warp
+	Ramps    []ramp
 	Whiten   vec.Mat // from Columns to Whitened
 	Mixtures []discriminant
 	Clusters centring
@@ -42,6 +43,7 @@ func Learn(x vec.Mat, mean, sd []float64, classes int) (*Geometry, error) {
 	vec.Gather(&columns, x, nil, mean, sd)
 	g.Warps = learnWarps(columns)
 	g.warp(columns)
+	g.Ramps = learnRamps(columns)
 
 	axes, err := leadingAxes(columns)
 	if err != nil {
@@ -89,7 +91,7 @@ func identity(n int) vec.Mat {
 }
 
 // Embed returns the views of the given rows of x, where nil stands for all.
-// Relevant is left empty.
+// Relevant and Additive are left empty, for [Geometry.Weigh].
 func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
 	p[kernel.Columns] = g.Columns(x, rows)
 	n := p[kernel.Columns].Cols()
@@ -100,7 +102,7 @@ func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
 	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
 	p[kernel.Radius] = logRadius(p[kernel.Whitened])
 	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
-	p[kernel.Relevant] = vec.New(0, n)
+	p[kernel.Relevant], p[kernel.Additive] = vec.New(0, n), vec.New(0, n)
 	return p
 }
 

@@ -21,31 +21,31 @@ const (
 // perClass is the number of components for each class, in each mixture.
 var perClass = [...]int{1, 1, 2, 2, 3, 4, 1, 1, 2, 2, 3, 4}
 
-// Groups is Gaussians that share one covariance.
-type Groups struct {
-	Means  vec.Mat // a row for each group
-	Sizes  []float64
-	Within vec.Mat // positive definite
+// gaussians is groups that share one covariance.
+type gaussians struct {
+	means  vec.Mat // a row for each group
+	sizes  []float64
+	within vec.Mat // positive definite
 }
 
-// FitGroups returns the groups of the columns of x, whose scatter x·xᵀ is given.
+// fitGaussians returns the groups of the columns of x, whose scatter x·xᵀ is given.
 // Column i belongs to group k with weight r[k][i]. For n columns in d dimensions,
-// the covariance gains ridge + d/n times its mean variance on the diagonal.
-func FitGroups(x, scatter, r vec.Mat, ridge float64) Groups {
+// the covariance gains mixtureRidge + d/n times its mean variance on the diagonal.
+func fitGaussians(x, scatter, r vec.Mat) gaussians {
 	d, n := x.Rows(), float64(x.Cols())
-	g := Groups{Means: vec.Product(r, x.T()), Sizes: make([]float64, r.Rows()), Within: vec.Clone(scatter)}
-	for k := range g.Sizes {
-		g.Sizes[k] = kmeans.Ballast + floats.Sum(r.Row(k))
-		floats.Scale(1/g.Sizes[k], g.Means.Row(k))
-		vec.RankOne(g.Within, -g.Sizes[k], g.Means.Row(k), g.Means.Row(k))
+	g := gaussians{means: vec.Product(r, x.T()), sizes: make([]float64, r.Rows()), within: vec.Clone(scatter)}
+	for k := range g.sizes {
+		g.sizes[k] = kmeans.Ballast + floats.Sum(r.Row(k))
+		floats.Scale(1/g.sizes[k], g.means.Row(k))
+		vec.RankOne(g.within, -g.sizes[k], g.means.Row(k), g.means.Row(k))
 	}
-	vec.Scale(g.Within, 1/n)
+	vec.Scale(g.within, 1/n)
 	trace := 1e-6
 	for j := range d {
-		trace += g.Within.At(j, j)
+		trace += g.within.At(j, j)
 	}
 	for j := range d {
-		g.Within.Row(j)[j] += (ridge + float64(d)/n) * trace / float64(d)
+		g.within.Row(j)[j] += (mixtureRidge + float64(d)/n) * trace / float64(d)
 	}
 	return g
 }
@@ -58,16 +58,16 @@ type discriminant struct {
 
 // discriminant returns the groups' log posterior, up to a constant, and
 // whether their covariance could be factored.
-func (g Groups) discriminant() (discriminant, bool) {
-	factor, solved := vec.Clone(g.Within), vec.Clone(g.Means.T())
+func (g gaussians) discriminant() (discriminant, bool) {
+	factor, solved := vec.Clone(g.within), vec.Clone(g.means.T())
 	if !vec.Cholesky(factor) {
 		return discriminant{}, false
 	}
 	vec.SolveLower(factor, solved)
 	vec.SolveUpper(factor.T(), solved)
-	d := discriminant{vec.Clone(solved.T()), make([]float64, len(g.Sizes))}
-	for k, size := range g.Sizes {
-		d.Offsets[k] = math.Log(size) - vec.Dot(d.Weights.Row(k), g.Means.Row(k))/2
+	d := discriminant{vec.Clone(solved.T()), make([]float64, len(g.sizes))}
+	for k, size := range g.sizes {
+		d.Offsets[k] = math.Log(size) - vec.Dot(d.Weights.Row(k), g.means.Row(k))/2
 	}
 	return d, true
 }
@@ -93,7 +93,7 @@ func fitMixtures(x vec.Mat, classes int) (mixtures []discriminant, within vec.Ma
 			next++
 		}
 	}
-	mixtures, groups := make([]discriminant, len(starts)), make([]Groups, len(starts))
+	mixtures, groups := make([]discriminant, len(starts)), make([]gaussians, len(starts))
 	rows, failed := vec.Clone(x.T()), make([]bool, len(starts))
 	parallel.Chunks(len(starts), 1, func(m, _ int) {
 		r := vec.New(len(starts[m]), n)
@@ -101,7 +101,7 @@ func fitMixtures(x vec.Mat, classes int) (mixtures []discriminant, within vec.Ma
 			r.Row(k)[i] = 1
 		}
 		for range emSteps {
-			groups[m] = FitGroups(x, scatter, r, mixtureRidge)
+			groups[m] = fitGaussians(x, scatter, r)
 			var factored bool
 			if mixtures[m], factored = groups[m].discriminant(); !factored {
 				failed[m] = true
@@ -112,7 +112,7 @@ func fitMixtures(x vec.Mat, classes int) (mixtures []discriminant, within vec.Ma
 	})
 	within = vec.New(x.Rows(), x.Rows())
 	for _, g := range groups {
-		vec.Add(within, 1, g.Within)
+		vec.Add(within, 1, g.within)
 	}
 	return mixtures, within, !slices.Contains(failed, true)
 }

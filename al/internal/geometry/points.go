@@ -8,7 +8,7 @@ import (
 )
 
 // Points holds some rows of a table as one block for each view.
-type Points [kernel.Relevant + 1]vec.Mat
+type Points [kernel.Additive + 1]vec.Mat
 
 // Len returns the number of rows.
 func (p Points) Len() int { return p[kernel.Constant].Cols() }
@@ -39,9 +39,13 @@ func (p Points) Range(lo, hi int) Points {
 
 var scratches = sync.Pool{New: func() any { return new(vec.Mat) }}
 
-// unweighted stores in dst the values of an RBF term, as if its weight were 1.
-func unweighted(dst *vec.Mat, t kernel.Term, a, b Points) {
+// Unweighted resizes dst and stores a term's values in it, as if its weight were 1.
+func Unweighted(dst *vec.Mat, t kernel.Term, a, b Points) {
 	dst.Resize(a.Len(), b.Len())
+	if t.Length == 0 {
+		vec.Mul(*dst, a[t.View].T(), b[t.View])
+		return
+	}
 	vec.SqDist(*dst, a[t.View].T(), b[t.View])
 	for i := range dst.Rows() {
 		vec.Exp(dst.Row(i), dst.Row(i), -0.5/(t.Length*t.Length))
@@ -58,7 +62,7 @@ func Gram(k kernel.Sum, a, b Points) vec.Mat {
 			vec.MulAdd(gram, t.Weight, a[t.View].T(), b[t.View])
 			continue
 		}
-		unweighted(scratch, t, a, b)
+		Unweighted(scratch, t, a, b)
 		vec.Add(gram, t.Weight, *scratch)
 	}
 	return gram
@@ -109,7 +113,7 @@ func (e Expansion) Evaluate(dst vec.Mat, p Points) {
 			vec.MulAdd(dst, t.Weight, e.Slopes[j], p[t.View])
 			continue
 		}
-		unweighted(scratch, t, e.Basis, p)
+		Unweighted(scratch, t, e.Basis, p)
 		vec.MulAdd(dst, t.Weight, e.Alpha, *scratch)
 	}
 }

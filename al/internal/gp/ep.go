@@ -20,10 +20,19 @@ const (
 // add when densities multiply: the precision τ, and ν = τ·mean.
 type gaussian struct{ tau, nu float64 }
 
+// normal returns the density with the given mean and standard deviation.
+func normal(mean, sd float64) gaussian { return gaussian{1 / (sd * sd), mean / (sd * sd)} }
+
 func (g gaussian) times(h gaussian) gaussian { return gaussian{g.tau + h.tau, g.nu + h.nu} }
 func (g gaussian) over(h gaussian) gaussian  { return gaussian{g.tau - h.tau, g.nu - h.nu} }
 
 func (g gaussian) moments() (mean, variance float64) { return g.nu / g.tau, 1 / g.tau }
+
+// blurred returns the density after adding noise with the given standard deviation.
+func (g gaussian) blurred(sd float64) gaussian {
+	kept := 1 / (1 + g.tau*sd*sd)
+	return gaussian{kept * g.tau, kept * g.nu}
+}
 
 // approach moves a site towards the one that gives its cavity the slope and
 // curvature of the factor's log normaliser.
@@ -47,6 +56,8 @@ func probit(m, v float64) (slope, curvature float64) {
 type belief struct {
 	alpha vec.Mat
 	gains []vec.Mat // or one that all share
+	// heldOut has a row for each class, with the mean at each basis row without its label.
+	heldOut vec.Mat
 }
 
 // latents returns how many functions serve the classes.
@@ -79,7 +90,7 @@ type messages struct {
 // prior and takes the same sweeps, so the result depends on the labels alone.
 func propagate(e *evidence, labels []int, classes int) (belief, error) {
 	n, count, gram := len(labels), latents(classes), e.gram()
-	fit, state := belief{alpha: vec.New(count, n)}, make([][]messages, n)
+	fit, state := belief{alpha: vec.New(count, n), heldOut: vec.New(classes, n)}, make([][]messages, n)
 	for range count {
 		fit.gains = append(fit.gains, vec.New(n, n))
 	}
@@ -88,7 +99,7 @@ func propagate(e *evidence, labels []int, classes int) (belief, error) {
 	}
 	failed, step := make([]bool, count), 1.0
 	for sweep := range epSweeps {
-		if sweep >= 2 {
+		if sweep > 0 {
 			e.update(fit)
 			gram = e.gram()
 		}
@@ -155,7 +166,8 @@ func (b belief) condition(c int, gram vec.Mat, state [][]messages) bool {
 	vec.MulVec(alpha, gain, targets)
 	for i, row := range state {
 		v := max(1/gain.At(i, i)-noise[i], 1e-9)
-		row[c].cavity = gaussian{1 / v, (targets[i] - alpha[i]/gain.At(i, i)) / v}
+		mean := targets[i] - alpha[i]/gain.At(i, i)
+		row[c].cavity, b.heldOut.Row(c)[i] = gaussian{1 / v, mean / v}, mean
 	}
 	return true
 }

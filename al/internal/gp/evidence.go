@@ -5,81 +5,63 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/geometry"
-	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
 
+// The priors are normal on the logs of variances, with these standard deviations.
 const (
-	// weightPrior is the firmness of a term's given weight: twice the shape of
-	// the gamma prior on it.
-	weightPrior = 0.25
-	// A column is relevant with prior probability relevantColumns/d, and then
-	// its slope has variance slab, in units of its standard deviation.
-	relevantColumns  = 0.3
-	slab             = 6
-	relevanceDamping = 0.6
-	maxRelevant      = 16
+	commonSD   = 1.5 // of a factor on all terms but the constant, which is large for clean labels
+	termSD     = 1.1 // of a term's own factor
+	constantSD = 1
+	columnSD   = 1.5
 )
 
-// relevance makes the view Relevant by scaling some of the view Columns.
-type relevance struct {
-	Columns []int
-	Scales  []float64
-}
+const (
+	// The common factor is expected at log₂(classes) to this power, as it takes a
+	// wider lead to beat many classes than to beat one.
+	classPower = 1.5
+	// The curvatures below are upper bounds, of which a step assumes these shares.
+	termCurvature   = 0.4
+	columnCurvature = 0.6
+	maxLogStep      = 1.5
+)
 
-func (r relevance) addTo(p geometry.Points) geometry.Points {
-	p[kernel.Relevant] = vec.New(len(r.Columns), p.Len())
-	for at, j := range r.Columns {
-		vec.Affine(p[kernel.Relevant].Row(at), p[kernel.Columns].Row(j), r.Scales[at], 0)
-	}
-	return p
-}
-
-// evidence adapts a kernel to the labelled points, by raising the marginal
-// likelihood that expectation propagation approximates.
+// evidence adapts a kernel to the labelled points. It moves the terms' weights and
+// the columns' scales towards the mode of their prior times the marginal likelihood,
+// as expectation propagation approximates it.
 type evidence struct {
-	prior     kernel.Sum
-	fixed     bool
-	points    geometry.Points
-	variances []float64 // of the view Columns over the pool
-	weights   []float64 // of the terms now
-	grams     []vec.Mat // of the terms with weight 1, except in the view Relevant
-	extra     []float64 // each column's expected slope variance
-	relevant  relevance
+	geometry *geometry.Geometry
+	points   geometry.Points
+	prior    kernel.Sum // with the expected weights
+	fixed    bool       // keeps the weights
+	kernel   kernel.Sum // with the present weights
+	scales   []float64  // of the columns
+	grams    []vec.Mat  // of the terms, with weight 1
 }
 
-func newEvidence(prior kernel.Sum, labelled geometry.Points, variances []float64, fixed bool) *evidence {
-	e := &evidence{
-		prior: prior, fixed: fixed, points: labelled, variances: variances,
-		weights: make([]float64, len(prior)), grams: make([]vec.Mat, len(prior)), extra: make([]float64, len(variances)),
-	}
-	for j, t := range prior {
-		if t.View != kernel.Relevant {
-			e.weights[j], t.Weight = t.Weight, 1
-			e.grams[j] = geometry.Gram(kernel.Sum{t}, labelled, labelled)
+func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, classes int) *evidence {
+	e := &evidence{geometry: g, prior: slices.Clone(s.Kernel), fixed: s.Fixed, scales: slices.Repeat([]float64{1}, len(g.Mean))}
+	e.points = g.Weigh(labelled, e.scales)
+	for j, t := range e.prior {
+		if !s.Fixed && t.View != kernel.Constant {
+			e.prior[j].Weight *= math.Pow(math.Log2(float64(classes)), classPower)
 		}
+		e.grams = append(e.grams, vec.Mat{})
+		geometry.Unweighted(&e.grams[j], t, e.points, e.points)
 	}
+	e.kernel = slices.Clone(e.prior)
 	return e
 }
 
-// kernel returns the terms with their present weights.
-func (e *evidence) kernel() kernel.Sum {
-	k := slices.Clone(e.prior)
-	for j, w := range e.weights {
-		k[j].Weight = w
-	}
-	return k
-}
+// scaled reports whether the columns' scales change a view.
+func scaled(v kernel.View) bool { return v == kernel.Relevant || v == kernel.Additive }
 
 // gram returns the present kernel on the labelled points.
 func (e *evidence) gram() vec.Mat {
-	changing := slices.DeleteFunc(e.kernel(), func(t kernel.Term) bool { return t.View != kernel.Relevant })
-	gram := geometry.Gram(changing, e.points, e.points)
-	for j, t := range e.prior {
-		if t.View != kernel.Relevant {
-			vec.Add(gram, e.weights[j], e.grams[j])
-		}
+	gram := vec.New(e.points.Len(), e.points.Len())
+	for j, t := range e.kernel {
+		vec.Add(gram, t.Weight, e.grams[j])
 	}
 	return gram
 }
@@ -87,60 +69,113 @@ func (e *evidence) gram() vec.Mat {
 // update takes one step. The slope of the log evidence along a change D in the
 // kernel is ½·Σ (αᵀ·D·α − tr(gain·D)), summed over the functions.
 func (e *evidence) update(fit belief) {
-	gain := vec.Clone(fit.gains[0])
+	if e.points.Len() == 0 {
+		return
+	}
+	outer, gain := vec.Product(fit.alpha.T(), fit.alpha), vec.Clone(fit.gains[0])
 	for _, g := range fit.gains[1:] {
 		vec.Add(gain, 1, g)
 	}
+	e.rescale(fit.alpha, outer, gain)
 	if !e.fixed {
-		e.reweigh(vec.Product(fit.alpha.T(), fit.alpha), gain)
+		e.reweigh(outer, gain)
 	}
-	if slices.ContainsFunc(e.prior, func(t kernel.Term) bool { return t.View == kernel.Relevant }) {
-		e.selectColumns(fit.alpha, gain)
-	}
-}
-
-// reweigh takes MacKay's fixed-point step for each weight.
-func (e *evidence) reweigh(outer, gain vec.Mat) {
-	for j, t := range e.prior {
-		if w := e.weights[j]; t.View != kernel.Relevant {
-			used, expected := w*vec.Inner(outer, e.grams[j]), w*vec.Inner(gain, e.grams[j])
-			e.weights[j] *= (used + weightPrior) / (expected + weightPrior*w/t.Weight)
+	e.points = e.geometry.Weigh(e.points, e.scales)
+	for j, t := range e.kernel {
+		if scaled(t.View) {
+			geometry.Unweighted(&e.grams[j], t, e.points, e.points)
 		}
 	}
 }
 
-// selectColumns weighs, for each column, the evidence that it has a large slope
-// of its own, and makes the view Relevant of the likeliest.
-func (e *evidence) selectColumns(alpha, gain vec.Mat) {
-	x, functions := e.points[kernel.Columns], float64(alpha.Rows())
-	gained, slopes := vec.Product(x, gain), vec.Product(x, alpha.T())
-	prior := min(0.5, relevantColumns/float64(x.Rows()))
-	best := top.New(maxRelevant)
-	for j, variance := range e.variances {
-		if variance < 1e-12 {
+// reweigh moves the terms' weights. It takes the evidence as normal in the log of each
+// term's factor, around MacKay's fixed point, and solves the hierarchy exactly.
+func (e *evidence) reweigh(outer, gain vec.Mat) {
+	logFactor := func(j int) float64 { return math.Log(e.kernel[j].Weight / e.prior[j].Weight) }
+	likelihoods, common := make([]gaussian, len(e.kernel)), gaussian{tau: 1 / (commonSD * commonSD)}
+	for j, t := range e.kernel {
+		used, expected := max(0, t.Weight*vec.Inner(outer, e.grams[j])), max(0, t.Weight*vec.Inner(gain, e.grams[j]))
+		tau := termCurvature * logMean(used, expected) / 2
+		likelihoods[j] = gaussian{tau, tau*logFactor(j) + (used-expected)/2}
+		if t.View != kernel.Constant {
+			common = common.times(likelihoods[j].blurred(termSD))
+		}
+	}
+	centre, _ := common.moments()
+	for j, t := range e.kernel {
+		prior := normal(centre, termSD)
+		if t.View == kernel.Constant {
+			prior = normal(0, constantSD)
+		}
+		mode, _ := prior.times(likelihoods[j]).moments()
+		e.kernel[j].Weight *= math.Exp(limited(mode - logFactor(j)))
+	}
+}
+
+// rescale takes a Newton step in the log of each column's squared scale.
+func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
+	slopes, curvatures := make([]float64, len(e.scales)), make([]float64, len(e.scales))
+	expected := map[kernel.View][]float64{}
+	for j, t := range e.kernel {
+		x := e.points[t.View]
+		if !scaled(t.View) || x.Rows() == 0 {
 			continue
 		}
-		// Tipping and Faul's sparsity and quality, without the column's own part.
-		sparsity := vec.Dot(gained.Row(j), x.Row(j)) / variance / functions
-		own := max(0.02, 1-e.extra[j]*sparsity)
-		sparsity /= own
-		quality := vec.Dot(slopes.Row(j), slopes.Row(j)) / variance / (own * own)
-		logFactor := (slab*quality/(1+slab*sparsity) - functions*math.Log1p(slab*sparsity)) / 2
-		e.extra[j] += relevanceDamping * (slab/(1+(1-prior)/prior*math.Exp(-logFactor)) - e.extra[j])
-		best.Offer(top.Entry{Score: e.extra[j], Rank: uint64(j), Row: j})
-	}
-	e.relevant = relevance{Columns: best.Rows()}
-	total := 1e-9
-	for _, j := range e.relevant.Columns {
-		total += e.extra[j]
-	}
-	for _, j := range e.relevant.Columns {
-		e.relevant.Scales = append(e.relevant.Scales, math.Sqrt(e.extra[j]/total/e.variances[j]))
-	}
-	e.points = e.relevant.addTo(e.points)
-	for j, t := range e.prior {
-		if t.View == kernel.Relevant {
-			e.weights[j] = t.Weight * total
+		if expected[t.View] == nil {
+			expected[t.View] = quadratics(x, gain)
+		}
+		weight, pulls := t.Weight, make([]float64, x.Rows())
+		if t.Length == 0 {
+			fitted := vec.Product(alpha, x.T())
+			vec.AddColumnDots(pulls, fitted, fitted)
+			vec.Axpy(pulls, -1, expected[t.View])
+		} else {
+			weight /= 2 * t.Length * t.Length
+			vec.Axpy(pulls, -2, quadratics(x, laplacian(outer, gain, e.grams[j])))
+		}
+		for k, pull := range pulls {
+			column := e.geometry.Source(t.View, k)
+			slopes[column] += weight * pull / 2
+			curvatures[column] += weight * expected[t.View][k] / 2
 		}
 	}
+	const firmness = 1 / (columnSD * columnSD)
+	for j, slope := range slopes {
+		curvature := columnCurvature * (curvatures[j] + max(0, slope)/2)
+		e.scales[j] *= math.Exp(limited((slope-firmness*2*math.Log(e.scales[j]))/(curvature+firmness)) / 2)
+	}
 }
+
+// laplacian returns the L with xᵀ·L·x = ½·Σ m[i][j]·(x[i] − x[j])², where m is
+// (outer − gain) times gram, element by element.
+func laplacian(outer, gain, gram vec.Mat) vec.Mat {
+	l := vec.Clone(gain)
+	vec.Add(l, -1, outer)
+	for i := range l.Rows() {
+		row := l.Row(i)
+		sum := vec.Dot(row, gram.Row(i))
+		vec.Times(row, row, gram.Row(i))
+		row[i] -= sum
+	}
+	return l
+}
+
+// quadratics returns xᵀ·m·x for each row x.
+func quadratics(rows, m vec.Mat) []float64 {
+	product, forms := vec.Product(rows, m), make([]float64, rows.Rows())
+	for k := range forms {
+		forms[k] = vec.Dot(product.Row(k), rows.Row(k))
+	}
+	return forms
+}
+
+// logMean returns the logarithmic mean of a, b ≥ 0, kept above 0.
+func logMean(a, b float64) float64 {
+	a, b = a+1e-9, b+1e-9
+	if math.Abs(a-b) < 1e-6*b {
+		return b
+	}
+	return (a - b) / math.Log(a/b)
+}
+
+func limited(logStep float64) float64 { return max(-maxLogStep, min(maxLogStep, logStep)) }

@@ -14,8 +14,8 @@ import (
 
 // Settings are those of learner.GP, with the kernel filled in.
 type Settings struct {
-	Kernel                   kernel.Sum
-	Fixed, NoClouds, NoTrees bool
+	Kernel         kernel.Sum
+	Fixed, NoTrees bool
 }
 
 // exactWork bounds functions × labels³ in expectation propagation.
@@ -24,24 +24,24 @@ const exactWork = 4e8
 // Fit returns the posterior of the latent functions for labelled rows, which come
 // in pool order. The classifier that rests on it waits for its first use, since
 // choosing rows needs none. Neither holds the pool.
-func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent, func() (*Classifier, error), error) {
+func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent, func() *Classifier, error) {
 	space, err := spaceOf(pool, classes)
 	if err != nil {
 		return nil, nil, fmt.Errorf("learning the pool's geometry: %w", err)
 	}
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
-	evidence := newEvidence(s.Kernel, space.points(pool, rows[:exact]), space.variances, s.Fixed)
+	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classes)
 	fit, err := propagate(evidence, labels[:exact], classes)
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &Latent{space: space, classes: classes, relevant: evidence.relevant}
-	m.adopt(evidence.kernel(), evidence.points, fit)
+	m := &Latent{space: space, classes: classes, scales: evidence.scales}
+	m.adopt(evidence.kernel, evidence.points, fit)
 	if exact < len(rows) {
 		if err := m.extend(pool, rows, labels); err != nil {
 			return nil, nil, err
 		}
 	}
 	known := examples{vec.Of(pool.Gather(rows[:min(len(rows), treeRows)])), labels, pool.Seed()}
-	return m, sync.OnceValues(func() (*Classifier, error) { return m.classifier(s, known, exact == len(labels)) }), nil
+	return m, sync.OnceValue(func() *Classifier { return m.classifier(s, known) }), nil
 }

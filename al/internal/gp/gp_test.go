@@ -59,11 +59,7 @@ func classifier(t *testing.T, terms kernel.Sum, s learner.Sample) *gp.Classifier
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := later()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
+	return later()
 }
 
 // unlabelledError returns the error rate on the rows after the labelled ones.
@@ -136,10 +132,10 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 func TestGPFindsTheColumnThatMatters(t *testing.T) {
 	s, truth := drawn(t, 400, 40, 40, 2, positive)
 	_, p := gpFit(t, learner.GP{}, s)
-	relevant := classifier(t, kernel.Default(), s).Relevant.Columns
+	scales := classifier(t, kernel.Default(), s).Scales
 	_, blind := gpFit(t, learner.GP{Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
-	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); relevant[0] != 0 || got > other/2 {
-		t.Errorf("it chose the columns %v, for an error of %.3f against %.3f with all alike", relevant, got, other)
+	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); floats.MaxIdx(scales) != 0 || got > other/2 {
+		t.Errorf("it gave the scales %.1f, for an error of %.3f against %.3f with all alike", scales, got, other)
 	}
 }
 

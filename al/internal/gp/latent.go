@@ -13,11 +13,12 @@ import (
 
 // Latent is the posterior of the latent functions, on the scale of logits.
 type Latent struct {
-	space    *space
-	classes  int
-	relevant relevance
-	mean     geometry.Expansion
-	gains    []vec.Mat // as in belief
+	space   *space
+	classes int
+	scales  []float64 // of the columns
+	mean    geometry.Expansion
+	gains   []vec.Mat // as in belief
+	heldOut vec.Mat   // likewise, for the labels that expectation propagation took
 }
 
 // Posterior is learner.Posterior.
@@ -37,12 +38,13 @@ func (m *Latent) adopt(k kernel.Sum, basis geometry.Points, fit belief) {
 	for _, gain := range fit.gains {
 		vec.Scale(gain, 1/(scale*scale))
 	}
-	m.mean, m.gains = geometry.Expand(k, basis, fit.alpha), fit.gains
+	vec.Scale(fit.heldOut, scale)
+	m.mean, m.gains, m.heldOut = geometry.Expand(k, basis, fit.alpha), fit.gains, fit.heldOut
 }
 
 // Points returns the views of pool rows.
 func (m *Latent) Points(pool pooled.Pool, rows []int) geometry.Points {
-	return m.relevant.addTo(m.space.points(pool, rows))
+	return m.space.geometry.Weigh(m.space.points(pool, rows), m.scales)
 }
 
 // Means stores the latent means in dst, with a row for each class.

@@ -4,7 +4,6 @@ import (
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
-	"github.com/querist-al/querist/al/kernel"
 )
 
 const (
@@ -15,9 +14,8 @@ const (
 
 // space is what is learnt from a pool without labels.
 type space struct {
-	geometry  *geometry.Geometry
-	anchors   geometry.Points // the rows that the geometry was learnt from
-	variances []float64       // of the view Columns
+	geometry *geometry.Geometry
+	anchors  geometry.Points // the rows that the geometry was learnt from
 }
 
 func spaceOf(p pooled.Pool, classes int) (*space, error) {
@@ -30,10 +28,6 @@ func spaceOf(p pooled.Pool, classes int) (*space, error) {
 			return nil, err
 		}
 		s := &space{geometry: g, anchors: g.Embed(vec.Of(p.Matrix()), rows)}
-		columns := s.anchors[kernel.Columns]
-		for j := range columns.Rows() {
-			s.variances = append(s.variances, vec.Dot(columns.Row(j), columns.Row(j))/float64(len(rows)))
-		}
 		if p.Len() == len(rows) { // the anchors are the pool, in another order
 			positions := make([]int, len(rows))
 			for at, row := range rows {

@@ -1,0 +1,59 @@
+package gp
+
+import (
+	"math"
+
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+const stackingPasses = 8
+
+// member is one part of a weighted sum of logits. Its weight starts at the median of
+// a log-normal prior, and 0 leaves it out.
+type member struct {
+	weight, sd float64
+	heldOut    vec.Mat // its logits at each labelled row, from a fit without that row's label
+}
+
+// stack moves the weights to the mode of their prior times the likelihood of the
+// labels under softmax(Σ weight·heldOut), by damped Newton steps in each log weight.
+func stack(labels []int, members ...*member) {
+	z, p := vec.New(members[0].heldOut.Rows(), len(labels)), vec.New(members[0].heldOut.Rows(), len(labels))
+	for _, m := range members {
+		if m.weight > 0 {
+			vec.Add(z, m.weight, m.heldOut)
+		}
+	}
+	logFactors := make([]float64, len(members))
+	for range stackingPasses {
+		for k, m := range members {
+			if m.weight == 0 {
+				continue
+			}
+			vec.Copy(p, z)
+			vec.Softmax(p, nil)
+			slope, curvature := m.derivatives(p, labels)
+			firmness := 1 / (m.sd * m.sd)
+			step := limited((slope - firmness*logFactors[k]) / (curvature + max(0, -slope) + firmness))
+			vec.Add(z, m.weight*math.Expm1(step), m.heldOut)
+			m.weight *= math.Exp(step)
+			logFactors[k] += step
+		}
+	}
+}
+
+// derivatives returns the slope and the Fisher information of the log likelihood in
+// the member's log weight, where the probabilities are p.
+func (m *member) derivatives(p vec.Mat, labels []int) (slope, information float64) {
+	for i, label := range labels {
+		mean, square := 0.0, 0.0
+		for c := range p.Rows() {
+			lead := m.weight * (m.heldOut.At(label, i) - m.heldOut.At(c, i))
+			mean += p.At(c, i) * lead
+			square += p.At(c, i) * lead * lead
+		}
+		slope += mean
+		information += square - mean*mean
+	}
+	return slope, information
+}
