@@ -32,6 +32,7 @@ func main() {
 	batch := flag.Int("batch", 0, "the rows asked about in a round, if not the protocol's")
 	pool := flag.Int("pool", -1, "the most rows in the pool, if not the protocol's; 0 is no limit")
 	repeats := flag.Int("repeats", 5, "the splits of each table")
+	seed := flag.Uint64("seed", 0, "the campaigns' seed, which shows how much of a figure is chance")
 	first := flag.Int("first", 0, "the number of the first split")
 	names := flag.String("method", "default", "the methods, with commas between: "+strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
 	only := flag.String("only", "", "a regular expression that a table's name must match")
@@ -43,6 +44,7 @@ func main() {
 		flag.Usage()
 		log.Fatal("give one folder after the flags, a known protocol and at least one repeat")
 	}
+	p.seed = *seed
 	if p.batch, p.peers, p.repeats, p.first = cmp.Or(*batch, p.batch), cmp.Or(*peers, p.peers), *repeats, *first; *pool >= 0 {
 		p.pool = *pool
 	}

@@ -26,6 +26,7 @@ type protocol struct {
 	peers       string
 
 	repeats, first int
+	seed           uint64
 }
 
 var protocols = map[string]protocol{
@@ -75,7 +76,7 @@ func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error
 	}
 	defer os.RemoveAll(folder)
 	testRows, poolRows := p.split(len(t.rows), repeat)
-	job, test := al.NewCampaign(filepath.Join(folder, "pool.labels"), t.source(poolRows), al.Classes(t.classes...), al.Using(method)), t.source(testRows)
+	job, test := al.NewCampaign(filepath.Join(folder, "pool.labels"), t.source(poolRows), al.Classes(t.classes...), al.Using(method), al.Seed(p.seed)), t.source(testRows)
 	var batch al.Batch
 	labels, c := 0, curves{}
 	for _, checkpoint := range p.checkpoints {

@@ -66,7 +66,7 @@ func cold() {
 		debug.FreeOSMemory()
 		check(os.Rename(t.journal(table), journal))
 	case "read":
-		must(table.Load())
+		must(table.Load()).Matrix()
 	case "suggest":
 		must(al.NewCampaign(journal, table, al.Using(coldMethods[numbers(flags.Arg(3))[0]])).Suggest(10))
 	case "export":

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/gp"
@@ -131,11 +132,46 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 
 func TestGPFindsTheColumnThatMatters(t *testing.T) {
 	s, truth := drawn(t, 400, 40, 40, 2, positive)
-	_, p := gpFit(t, learner.GP{}, s)
+	_, p := gpFit(t, learner.GP{NoTrees: true}, s)
 	scales := classifier(t, kernel.Default(), s).Scales
-	_, blind := gpFit(t, learner.GP{Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
+	_, blind := gpFit(t, learner.GP{NoTrees: true, Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
 	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); floats.MaxIdx(scales) != 0 || got > other/2 {
 		t.Errorf("it gave the scales %.1f, for an error of %.3f against %.3f with all alike", scales, got, other)
+	}
+}
+
+func TestAdditiveTermLearnsABentCurve(t *testing.T) {
+	s, truth := drawn(t, 600, 10, 100, 2, func(x []float64) int { return positive([]float64{math.Abs(x[0]) - 0.7}) })
+	for view, bounds := range map[kernel.View][2]float64{kernel.Additive: {0, 0.1}, kernel.Relevant: {0.35, 1}} {
+		_, p := gpFit(t, learner.GP{NoTrees: true, Kernel: kernel.Sum{{View: kernel.Constant, Weight: 1}, {View: view, Weight: 1}}}, s)
+		if got := unlabelledError(s, p, truth); got < bounds[0] || got > bounds[1] {
+			t.Errorf("a linear term on the view %v has the error %.3f, want one in %v", view, got, bounds)
+		}
+	}
+}
+
+// The best possible log loss is the entropy of the rule's probabilities.
+func TestGPLearnsHowNoisyTheLabelsAre(t *testing.T) {
+	for name, c := range map[string]struct {
+		chance func(x []float64) float64
+		slack  float64
+	}{
+		"coin tosses":   {func([]float64) float64 { return 0.5 }, 0.02},
+		"a rare class":  {func([]float64) float64 { return 0.08 }, 0.02},
+		"a weak signal": {func(x []float64) float64 { return 1 / (1 + math.Exp(-x[0]/2)) }, 0.05},
+		"no noise":      {func(x []float64) float64 { return float64(positive(x)) }, 0.08},
+	} {
+		rng := rand.New(rand.NewPCG(7, 8))
+		s, _ := drawn(t, 1000, 8, 300, 2, func(x []float64) int { return positive([]float64{c.chance(x) - rng.Float64()}) })
+		_, p := gpFit(t, learner.GP{}, s)
+		excess := 0.0
+		for i := 300; i < 1000; i++ {
+			chance := c.chance(s.Pool.Row(i))
+			excess += stat.KullbackLeibler([]float64{1 - chance, chance}, p.RawRowView(i)) / math.Ln2 / 700
+		}
+		if excess > c.slack {
+			t.Errorf("%s: the log loss is %.3f bits above the best possible", name, excess)
+		}
 	}
 }
 
