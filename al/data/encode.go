@@ -72,7 +72,7 @@ func (t *Table) Unencoded() *mat.Dense {
 // needsNoEncoding reports whether the encoder would leave the plain values as they are.
 func (t *Table) needsNoEncoding() bool {
 	x := vec.Of(t.plainValues())
-	low, high := outlier.Extremes(x)
+	low, high := t.extremes(x)
 	if t.recipe.like == nil && !slices.Contains(outlier.Suspects(x, low, high), true) {
 		return true // without the cost of learning the encoder
 	}
@@ -82,6 +82,18 @@ func (t *Table) needsNoEncoding() bool {
 		}
 	}
 	return true
+}
+
+// extremes returns those of the plain values x, from the cache if it has them.
+func (t *Table) extremes(x vec.Mat) (low, high []float64) {
+	for _, c := range t.features {
+		kept := t.sheet.Columns[c.index].Extremes
+		if len(kept) != 2 {
+			return outlier.Extremes(x)
+		}
+		low, high = append(low, kept[0]), append(high, kept[1])
+	}
+	return low, high
 }
 
 // encode builds the matrix.

@@ -10,6 +10,8 @@ import (
 	"github.com/querist-al/querist/al/data/internal/huge"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/data/internal/store"
+	"github.com/querist-al/querist/al/internal/outlier"
+	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // cached is a sheet and its place in the cache. The entry waits for
@@ -90,12 +92,29 @@ func (c *cached) update(used func(j int) bool) {
 		return
 	}
 	c.plain = plain
-	if layout, err := json.Marshal(c.sheet.Layout); err == nil {
+	if layout, err := json.Marshal(c.layout()); err == nil {
 		store.Put(c.slot, c.content, map[store.Section]store.Source{
 			store.Numbers: c.cells(true), store.Mask: store.Bytes(recast[byte](plain)), store.Text: c.text,
 			store.Cells: c.cells(false), store.Starts: store.Bytes(recast[byte](c.sheet.Starts)), store.Layout: store.Bytes(layout),
 		})
 	}
+}
+
+// layout returns the sheet's layout with the extremes of its numbers, which spare
+// every later read a pass over them.
+func (c *cached) layout() sheet.Layout {
+	s, layout := c.sheet, c.sheet.Layout
+	if s.Stride == 0 {
+		return layout
+	}
+	layout.Columns = slices.Clone(layout.Columns)
+	low, high := outlier.Extremes(vec.Wrap(s.Values[:s.Rows*s.Stride], s.Rows, s.Stride))
+	for j := range layout.Columns {
+		if s.InValues(j) && s.Count(j, cell.Number) == s.Rows {
+			layout.Columns[j].Extremes = []float64{low[s.Position(j)], high[s.Position(j)]}
+		}
+	}
+	return layout
 }
 
 // cells returns the cells of the unencrypted columns, or of the others.

@@ -140,6 +140,8 @@ type Column struct {
 	Many     bool
 	Unclear  *Level // a number whose decimal mark nothing settles
 
+	Extremes []float64 // the least and greatest value of a column of numbers alone, if the cache kept them
+
 	// These spare most columns a second look at their text.
 	Digest     uint64 // the sum of a hash of the text of each number and date
 	Watched    bool   // it may well be a category, so that its Digest is worth the time
