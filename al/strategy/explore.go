@@ -13,6 +13,8 @@ const (
 	exploredPool = 2048
 	// One label in so many explores, while a class has no label and afterwards.
 	periodWhileUnseen, periodOnceSeen = 3, 16
+	// With two classes, one label in so many is a spot check.
+	spotCheckPeriod = 4
 )
 
 // explorations returns how many of the next k labels should go to far-off rows.
@@ -21,12 +23,32 @@ func (q Query) explorations(k int) int {
 	if q.Pool.Len() <= exploredPool {
 		return 0
 	}
-	start, period := openingLabels+2*q.Classes, periodWhileUnseen
-	if len(slices.Compact(slices.Sorted(slices.Values(q.Labels)))) == q.Classes {
+	period := periodWhileUnseen
+	if q.allClassesSeen() {
 		period = periodOnceSeen
 	}
-	before := max(0, len(q.Rows)-start)
-	return max(0, len(q.Rows)+k-start)/period - before/period
+	return q.turns(k, openingLabels+2*q.Classes, period)
+}
+
+// spotChecks returns how many of the next k labels should go to random rows. On the
+// one border of two classes, labels look like coin tosses whether the rest of the pool
+// is clean or noisy, so they cannot show a model that it is too sure. With more classes,
+// a row on one border lies well inside the others.
+func (q Query) spotChecks(k int) int {
+	if q.Classes > 2 || !q.allClassesSeen() {
+		return 0
+	}
+	return q.turns(k, openingLabels, spotCheckPeriod)
+}
+
+func (q Query) allClassesSeen() bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(q.Labels)))) == q.Classes
+}
+
+// turns returns how many of the next k labels fall to a rule that takes one in each
+// period, once there are start labels.
+func (q Query) turns(k, start, period int) int {
+	return max(0, len(q.Rows)+k-start)/period - max(0, len(q.Rows)-start)/period
 }
 
 // farthest returns up to k candidates, each as far as can be from the labelled

@@ -36,6 +36,9 @@ import (
 // over 2,048 rows, one label in 16 goes to the candidate farthest from all
 // labels, and one in 3 while some class has none.
 //
+// With two classes, one label in 4 after the first 10 goes to a random candidate,
+// once both classes have a label. That shows the model how noisy the labels are.
+//
 // It needs a learner whose model is a [learner.LatentModel], such as [learner.GP].
 type Information struct {
 	// Shortlist is the number of rows that are weighed against each other, at a
@@ -75,11 +78,11 @@ func (s Information) Select(q Query, k int) ([]int, error) {
 	}
 
 	q = q.narrowed(max(windowRows, 4*k))
-	far := q.farthest(min(q.explorations(k), maxExplorations))
-	if len(far) > 0 {
-		q.Candidates = index.Without(q.Candidates, far)
-	}
-	return append(s.informative(q, m, k-len(far)), far...), nil
+	others := q.farthest(min(q.explorations(k), maxExplorations))
+	q.Candidates = index.Without(q.Candidates, others)
+	checks := q.sample(min(q.spotChecks(k), k-len(others)))
+	q.Candidates, others = index.Without(q.Candidates, checks), append(others, checks...)
+	return append(s.informative(q, m, k-len(others)), others...), nil
 }
 
 // informative returns k candidates by their scores. A large batch is dealt out

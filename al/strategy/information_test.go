@@ -132,6 +132,16 @@ func TestInformationFindsAClassOfOneInAThousand(t *testing.T) {
 	}
 }
 
+func TestInformationChecksTwoClassesAtRandom(t *testing.T) {
+	for _, c := range []struct{ labels, classes, batch, want int }{{5, 2, 5, 0}, {10, 2, 3, 0}, {13, 2, 1, 1}, {10, 2, 12, 3}, {10, 3, 12, 0}} {
+		q := clouds(500, c.labels, c.classes, func(row int) int { return row % c.classes })
+		picks, random := mustHave(strategy.Information{}.Select(q, c.batch)), mustHave(strategy.Random{}.Select(q, c.want+1))
+		if !slices.Equal(picks[c.batch-c.want:], random[:c.want]) || slices.Contains(picks, random[c.want]) {
+			t.Errorf("%+v: it picked %v, where pool order starts with %v", c, picks, random)
+		}
+	}
+}
+
 func TestInformationFillsAnyBatch(t *testing.T) {
 	q := clouds(2200, 20, 2, alternate)
 	for _, s := range []strategy.Information{{}, {Shortlist: 1}, {Shortlist: 7}} {
