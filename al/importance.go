@@ -91,8 +91,8 @@ func (imp *Importance) Report() report.Report {
 			clearly++
 		}
 	}
-	r.Say("Shuffling clearly harms the model for %d of the %d columns, by 95%% intervals on %d rows. %s with none shuffled: %v. Columns that say the same can each look small.",
-		clearly, len(imp.Columns), imp.Rows, imp.Metric.Name, imp.Intact)
+	r.Say("Shuffling clearly harms the model for %d of the %d columns, by 95%% intervals on %d rows. %s with none shuffled: %.3f. Columns that say the same can each look small.",
+		clearly, len(imp.Columns), imp.Rows, imp.Metric.Name, imp.Intact.Mean)
 	return r
 }
 

@@ -1,9 +1,9 @@
 // Package kernel describes which rows a Gaussian process takes to be alike.
 //
 // A kernel is a [Sum] of terms, and each [Term] compares two rows in one [View]
-// of the table. The views are learnt from the pool, all but [Relevant] and [Additive]
-// without labels, so a kernel is only a description: it costs nothing to make,
-// and suits any table. To change the default, add to it or write your own:
+// of the table. The views are learnt from the pool, all but [Relevant] without
+// labels, so a kernel is only a description: it costs nothing to make, and
+// suits any table. To change the default, add to it or write your own:
 //
 //	learner.GP{Kernel: kernel.Sum{
 //		{View: kernel.Constant, Weight: 1},
@@ -43,17 +43,13 @@ const (
 	// Relevant is Columns, each times a scale that starts at 1. The labels raise it
 	// for the columns that explain them, and lower it for the others.
 	Relevant
-	// Additive cuts each column of Relevant into up to four ramps, between its
-	// quantiles 0.02, 0.2, 0.5, 0.8 and 0.98. A linear term on it is a sum of curves,
-	// one for each column. It is empty for a table that needs over 512 ramps.
-	Additive
 )
 
-var viewNames = [...]string{"constant", "columns", "whitened", "clusters", "graph", "radius", "relevant", "additive"}
+var viewNames = [...]string{"constant", "columns", "whitened", "clusters", "graph", "radius", "relevant"}
 
 // String returns the name in lower case.
 func (v View) String() string {
-	if v < Constant || v > Additive {
+	if v < Constant || v > Relevant {
 		return fmt.Sprintf("View(%d)", int(v))
 	}
 	return viewNames[v]
@@ -87,7 +83,6 @@ func Default() Sum {
 		{View: Constant, Weight: 0.5},
 		{View: Relevant, Weight: 0.3},
 		{View: Relevant, Weight: 0.6, Length: 0.8},
-		{View: Additive, Weight: 0.2},
 		{View: Whitened, Weight: 0.7, Length: 0.8},
 		{View: Clusters, Weight: 0.2},
 		{View: Graph, Weight: 0.5},
@@ -109,7 +104,7 @@ func (s Sum) String() string {
 func (s Sum) Check() error {
 	for i, t := range s {
 		switch {
-		case t.View < Constant || t.View > Additive:
+		case t.View < Constant || t.View > Relevant:
 			return fmt.Errorf("term %d of the kernel has the unknown %v: use one of %s", i, t.View, strings.Join(viewNames[:], ", "))
 		case !(t.Weight > 0 && t.Weight <= 1e6):
 			return fmt.Errorf("term %d of the kernel has Weight %g: give one above 0 and at most 1e6, or leave the term out", i, t.Weight)

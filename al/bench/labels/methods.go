@@ -12,7 +12,6 @@ import (
 // methods is the default, the default less one part, and some baselines.
 var methods = map[string]al.Method{
 	"default":           {},
-	"no-additive":       without(kernel.Additive),
 	"no-whitened":       without(kernel.Whitened),
 	"no-clusters":       without(kernel.Clusters),
 	"no-graph":          without(kernel.Graph),

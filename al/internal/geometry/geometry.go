@@ -27,7 +27,6 @@ var errIndefinite = errors.New("a covariance of the columns is not positive defi
 type Geometry struct {
 	Mean, SD []float64
 	Warps    []warp
-	Ramps    []ramp
 	Whiten   vec.Mat // from Columns to Whitened
 	Mixtures []discriminant
 	Clusters centring
@@ -43,7 +42,6 @@ func Learn(x vec.Mat, mean, sd []float64, classes int) (*Geometry, error) {
 	vec.Gather(&columns, x, nil, mean, sd)
 	g.Warps = learnWarps(columns)
 	g.warp(columns)
-	g.Ramps = learnRamps(columns)
 
 	axes, err := leadingAxes(columns)
 	if err != nil {
@@ -91,7 +89,7 @@ func identity(n int) vec.Mat {
 }
 
 // Embed returns the views of the given rows of x, where nil stands for all.
-// Relevant and Additive are left empty, for [Geometry.Weigh].
+// Relevant is left empty, for [Points.Scaled].
 func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
 	p[kernel.Columns] = g.Columns(x, rows)
 	n := p[kernel.Columns].Cols()
@@ -102,7 +100,7 @@ func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
 	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
 	p[kernel.Radius] = logRadius(p[kernel.Whitened])
 	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
-	p[kernel.Relevant], p[kernel.Additive] = vec.New(0, n), vec.New(0, n)
+	p[kernel.Relevant] = vec.New(0, n)
 	return p
 }
 

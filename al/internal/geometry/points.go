@@ -8,7 +8,7 @@ import (
 )
 
 // Points holds some rows of a table as one block for each view.
-type Points [kernel.Additive + 1]vec.Mat
+type Points [kernel.Relevant + 1]vec.Mat
 
 // Len returns the number of rows.
 func (p Points) Len() int { return p[kernel.Constant].Cols() }
@@ -33,6 +33,15 @@ func (p Points) Take(at []int) Points {
 func (p Points) Range(lo, hi int) Points {
 	for v, block := range p {
 		p[v] = block.Slice(0, block.Rows(), lo, hi)
+	}
+	return p
+}
+
+// Scaled returns the points with the view Relevant: each of Columns times its scale.
+func (p Points) Scaled(scales []float64) Points {
+	p[kernel.Relevant] = vec.New(len(scales), p.Len())
+	for j, scale := range scales {
+		vec.Affine(p[kernel.Relevant].Row(j), p[kernel.Columns].Row(j), scale, 0)
 	}
 	return p
 }

@@ -7,14 +7,14 @@ import (
 )
 
 // Widths holds the length of a row's vector in each view.
-type Widths [kernel.Additive + 1]int
+type Widths [kernel.Relevant + 1]int
 
 // Widths returns the lengths of the views.
 func (g *Geometry) Widths() Widths {
 	return Widths{
 		kernel.Constant: 1, kernel.Columns: len(g.Mean), kernel.Whitened: g.Whiten.Rows(),
 		kernel.Clusters: len(g.Clusters.Mean), kernel.Graph: g.Graph.Coords.Cols(), kernel.Radius: 1,
-		kernel.Relevant: len(g.Mean), kernel.Additive: len(g.Ramps),
+		kernel.Relevant: len(g.Mean),
 	}
 }
 
@@ -26,9 +26,6 @@ func (g *Geometry) Valid() bool {
 		if groups += len(m.Offsets); len(m.Offsets) == 0 || !m.Weights.Is(len(m.Offsets), axes) {
 			return false
 		}
-	}
-	if slices.ContainsFunc(g.Ramps, func(r ramp) bool { return r.Column < 0 || r.Column >= columns }) {
-		return false
 	}
 	return min(columns, axes, nodes, groups, w[kernel.Graph]) > 0 && len(g.SD) == columns && len(g.Warps) == columns &&
 		g.Whiten.Is(axes, columns) && groups == w[kernel.Clusters] && g.Graph.Nodes.Is(axes, nodes) && g.Graph.Coords.Rows() == nodes

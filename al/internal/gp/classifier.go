@@ -80,7 +80,7 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 // One typical variance serves as well as each row's own would.
 func (m *Latent) tempering() float64 {
 	probes := m.space.anchors.Range(0, min(probeRows, m.space.anchors.Len()))
-	post := m.Posterior(m.space.geometry.Weigh(probes, m.scales))
+	post := m.Posterior(probes.Scaled(m.scales))
 	return 1 / math.Sqrt(1+stat.Mean(post.Variance.RawMatrix().Data, nil)/post.Noise)
 }
 
@@ -94,7 +94,7 @@ func logVotes(shares vec.Mat) {
 
 // Points returns the views of the rows of x.
 func (c *Classifier) Points(x vec.Mat) geometry.Points {
-	return c.Geometry.Weigh(c.Geometry.Embed(x, nil), c.Scales)
+	return c.Geometry.Embed(x, nil).Scaled(c.Scales)
 }
 
 // Logits stores the logits of the points in the columns of dst.

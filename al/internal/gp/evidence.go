@@ -31,18 +31,17 @@ const (
 // the columns' scales towards the mode of their prior times the marginal likelihood,
 // as expectation propagation approximates it.
 type evidence struct {
-	geometry *geometry.Geometry
-	points   geometry.Points
-	prior    kernel.Sum // with the expected weights
-	fixed    bool       // keeps the weights
-	kernel   kernel.Sum // with the present weights
-	scales   []float64  // of the columns
-	grams    []vec.Mat  // of the terms, with weight 1
+	points geometry.Points
+	prior  kernel.Sum // with the expected weights
+	fixed  bool       // keeps the weights
+	kernel kernel.Sum // with the present weights
+	scales []float64  // of the columns
+	grams  []vec.Mat  // of the terms, with weight 1
 }
 
-func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, classes int) *evidence {
-	e := &evidence{geometry: g, prior: slices.Clone(s.Kernel), fixed: s.Fixed, scales: slices.Repeat([]float64{1}, len(g.Mean))}
-	e.points = g.Weigh(labelled, e.scales)
+func newEvidence(s Settings, labelled geometry.Points, classes int) *evidence {
+	scales := slices.Repeat([]float64{1}, labelled[kernel.Columns].Rows())
+	e := &evidence{points: labelled.Scaled(scales), prior: slices.Clone(s.Kernel), fixed: s.Fixed, scales: scales}
 	for j, t := range e.prior {
 		if !s.Fixed && t.View != kernel.Constant {
 			e.prior[j].Weight *= math.Pow(math.Log2(float64(classes)), classPower)
@@ -53,9 +52,6 @@ func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, cla
 	e.kernel = slices.Clone(e.prior)
 	return e
 }
-
-// scaled reports whether the columns' scales change a view.
-func scaled(v kernel.View) bool { return v == kernel.Relevant || v == kernel.Additive }
 
 // gram returns the present kernel on the labelled points.
 func (e *evidence) gram() vec.Mat {
@@ -80,9 +76,9 @@ func (e *evidence) update(fit belief) {
 	if !e.fixed {
 		e.reweigh(outer, gain)
 	}
-	e.points = e.geometry.Weigh(e.points, e.scales)
+	e.points = e.points.Scaled(e.scales)
 	for j, t := range e.kernel {
-		if scaled(t.View) {
+		if t.View == kernel.Relevant {
 			geometry.Unweighted(&e.grams[j], t, e.points, e.points)
 		}
 	}
@@ -114,34 +110,26 @@ func (e *evidence) reweigh(outer, gain vec.Mat) {
 
 // rescale takes a Newton step in the log of each column's squared scale.
 func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
-	slopes, curvatures := make([]float64, len(e.scales)), make([]float64, len(e.scales))
-	expected := map[kernel.View][]float64{}
+	x, weight := e.points[kernel.Relevant], 0.0
+	slopes, expected := make([]float64, x.Rows()), quadratics(x, gain)
 	for j, t := range e.kernel {
-		x := e.points[t.View]
-		if !scaled(t.View) || x.Rows() == 0 {
-			continue
-		}
-		if expected[t.View] == nil {
-			expected[t.View] = quadratics(x, gain)
-		}
-		weight, pulls := t.Weight, make([]float64, x.Rows())
-		if t.Length == 0 {
-			fitted := vec.Product(alpha, x.T())
-			vec.AddColumnDots(pulls, fitted, fitted)
-			vec.Axpy(pulls, -1, expected[t.View])
-		} else {
-			weight /= 2 * t.Length * t.Length
-			vec.Axpy(pulls, -2, quadratics(x, laplacian(outer, gain, e.grams[j])))
-		}
-		for k, pull := range pulls {
-			column := e.geometry.Source(t.View, k)
-			slopes[column] += weight * pull / 2
-			curvatures[column] += weight * expected[t.View][k] / 2
+		switch {
+		case t.View != kernel.Relevant:
+		case t.Length == 0:
+			fitted, used := vec.Product(alpha, x.T()), make([]float64, x.Rows())
+			vec.AddColumnDots(used, fitted, fitted)
+			vec.Axpy(slopes, t.Weight/2, used)
+			vec.Axpy(slopes, -t.Weight/2, expected)
+			weight += t.Weight
+		default:
+			linear := t.Weight / (2 * t.Length * t.Length) // about the weight of a linear term that acts alike
+			vec.Axpy(slopes, -linear, quadratics(x, laplacian(outer, gain, e.grams[j])))
+			weight += linear
 		}
 	}
 	const firmness = 1 / (columnSD * columnSD)
 	for j, slope := range slopes {
-		curvature := columnCurvature * (curvatures[j] + max(0, slope)/2)
+		curvature := columnCurvature * (weight*expected[j] + max(0, slope)) / 2
 		e.scales[j] *= math.Exp(limited((slope-firmness*2*math.Log(e.scales[j]))/(curvature+firmness)) / 2)
 	}
 }

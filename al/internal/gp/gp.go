@@ -30,7 +30,7 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 		return nil, nil, fmt.Errorf("learning the pool's geometry: %w", err)
 	}
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
-	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classes)
+	evidence := newEvidence(s, space.points(pool, rows[:exact]), classes)
 	fit, err := propagate(evidence, labels[:exact], classes)
 	if err != nil {
 		return nil, nil, err

@@ -140,16 +140,6 @@ func TestGPFindsTheColumnThatMatters(t *testing.T) {
 	}
 }
 
-func TestAdditiveTermLearnsABentCurve(t *testing.T) {
-	s, truth := drawn(t, 600, 10, 100, 2, func(x []float64) int { return positive([]float64{math.Abs(x[0]) - 0.7}) })
-	for view, bounds := range map[kernel.View][2]float64{kernel.Additive: {0, 0.1}, kernel.Relevant: {0.35, 1}} {
-		_, p := gpFit(t, learner.GP{NoTrees: true, Kernel: kernel.Sum{{View: kernel.Constant, Weight: 1}, {View: view, Weight: 1}}}, s)
-		if got := unlabelledError(s, p, truth); got < bounds[0] || got > bounds[1] {
-			t.Errorf("a linear term on the view %v has the error %.3f, want one in %v", view, got, bounds)
-		}
-	}
-}
-
 // The best possible log loss is the entropy of the rule's probabilities.
 func TestGPLearnsHowNoisyTheLabelsAre(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -44,7 +44,7 @@ func (m *Latent) adopt(k kernel.Sum, basis geometry.Points, fit belief) {
 
 // Points returns the views of pool rows.
 func (m *Latent) Points(pool pooled.Pool, rows []int) geometry.Points {
-	return m.space.geometry.Weigh(m.space.points(pool, rows), m.scales)
+	return m.space.points(pool, rows).Scaled(m.scales)
 }
 
 // Means stores the latent means in dst, with a row for each class.
