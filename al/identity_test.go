@@ -85,13 +85,13 @@ func (l *ledger) open(journal string, opts ...data.Option) *al.Campaign {
 }
 
 // labelledLedger returns 200 records, of which the first 30 are labelled with their own number.
-func labelledLedger(t *testing.T, rng *rand.Rand, shape string, opts ...data.Option) (l *ledger, journal string) {
+func labelledLedger(t *testing.T, rng *rand.Rand, shape string) (l *ledger, journal string) {
 	l, journal = new(shapes[shape]), filepath.Join(t.TempDir(), "job.labels")
 	for range 200 {
 		l.add(rng)
 	}
 	l.shuffle(rng)
-	job := l.open(journal, opts...)
+	job := l.open(journal)
 	for record := range 30 {
 		check(t, job.Label(slices.Index(l.records, record), fmt.Sprint("record ", record)))
 	}

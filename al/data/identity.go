@@ -29,7 +29,7 @@ func (t *Table) identityView() identity.Table {
 			return class
 		},
 	}
-	for j := len(t.columns) - 1; j >= 0; j-- {
+	for j := range slices.Backward(t.columns) {
 		if t.rewritten(j) || t.sheet.Columns[j].Declared == sheet.Index {
 			view.Index = t.identityColumn(&t.columns[j], false)
 		}

@@ -22,11 +22,11 @@ type Pool struct {
 	x           *mat.Dense
 	seed        uint64
 	mean, scale []float64
-	cache
+	cache       //nolint:unused // makes a Pool a pooled.Pool
 }
 
 // cache keeps what the library's methods work out from the inputs alone.
-type cache = pooled.Cache
+type cache = pooled.Cache //nolint:unused // as above
 
 // NewPool returns the pool of the rows of x. A *mat.Dense is not copied, and
 // must not change afterwards. It is an error if x is empty or holds a value

@@ -65,20 +65,20 @@ func (s *search) scan(v *view, level int, claims []int) *pass {
 
 // note keeps a hit, unless it is a weaker one on the same row or there are many.
 func (p *pass) note(claim int, h hit, cells []float64) {
-	print, hits := p.latest(claim), p.hits[claim]
+	fingerprint, hits := p.latest(claim), p.hits[claim]
 	switch {
 	case len(hits) > 0 && hits[len(hits)-1].row == h.row, p.owners[h.row] != nil:
-	case p.level == coarsest && !rounded(cells, print.Digits): // only rounding could have moved it so far
-	case len(hits) < maxHits, h.row == p.claims[claim].Row, p.index.usable && p.sameIndex(print, h.row):
+	case p.level == coarsest && !rounded(cells, fingerprint.Digits): // only rounding could have moved it so far
+	case len(hits) < maxHits, h.row == p.claims[claim].Row, p.index.usable && p.sameIndex(fingerprint, h.row):
 		p.hits[claim] = append(hits, h)
-	case !p.crowded(print, h):
+	case !p.crowded(fingerprint, h):
 		p.overflows[claim] = true
 	}
 }
 
 // crowded reports whether a hit may be another row that was always that near.
-func (p *pass) crowded(print *Fingerprint, h hit) bool {
-	return print.Crowded[p.level]&crowdedBit(h.column) == crowdedBit(h.column)
+func (p *pass) crowded(fingerprint *Fingerprint, h hit) bool {
+	return fingerprint.Crowded[p.level]&crowdedBit(h.column) == crowdedBit(h.column)
 }
 
 // settle gives claims the rows that are clearly theirs, among the hits with or
@@ -99,13 +99,13 @@ func (p *pass) settle(claims []int, corrected bool) {
 				}
 			}
 		}
-		if key, clear := p.clear(c, hits); clear {
+		if key, ok := p.successor(c, hits); ok {
 			if _, wanted := suitor[key]; !wanted {
 				suitor[key] = p.latest(c).Key
 			} else if suitor[key] != p.latest(c).Key {
 				suitor[key] = 0
 			}
-			requests, keys = append(requests, request{claim: c, print: p.latest(c), changed: true}), append(keys, key)
+			requests, keys = append(requests, request{claim: c, fingerprint: p.latest(c), changed: true}), append(keys, key)
 		}
 	}
 	if len(requests) == 0 {
@@ -115,22 +115,22 @@ func (p *pass) settle(claims []int, corrected bool) {
 	for i, r := range requests {
 		requests[i].rows = groups[keys[i]]
 		if suitor[keys[i]] == 0 { // only its index can decide
-			requests[i].rows = slices.DeleteFunc(slices.Clone(groups[keys[i]]), func(row int) bool { return !p.index.usable || !p.sameIndex(r.print, row) })
+			requests[i].rows = slices.DeleteFunc(slices.Clone(groups[keys[i]]), func(row int) bool { return !p.index.usable || !p.sameIndex(r.fingerprint, row) })
 		}
 	}
 	p.assign(requests)
 }
 
-// clear returns the key of the rows that a claim's row has become, if the hits leave no doubt.
-func (p *pass) clear(claim int, hits []hit) (key uint64, clear bool) {
-	print, keys := p.latest(claim), p.view.keys()
+// successor returns the key of the rows that a claim's row has become, if the hits leave no doubt.
+func (p *pass) successor(claim int, hits []hit) (key uint64, ok bool) {
+	fingerprint, keys := p.latest(claim), p.view.keys()
 	hits = slices.DeleteFunc(hits, func(h hit) bool {
 		return h.column > 0 && p.view.columns[h.column-1] != nil && p.view.columns[h.column-1].NamesRows()
 	})
-	if i := slices.IndexFunc(hits, func(h hit) bool { return p.index.usable && p.sameIndex(print, h.row) }); i >= 0 {
+	if i := slices.IndexFunc(hits, func(h hit) bool { return p.index.usable && p.sameIndex(fingerprint, h.row) }); i >= 0 {
 		return keys[hits[i].row], true
 	}
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return p.crowded(print, h) })
+	hits = slices.DeleteFunc(hits, func(h hit) bool { return p.crowded(fingerprint, h) })
 	if len(hits) == 0 || p.overflows[claim] || slices.ContainsFunc(hits, func(h hit) bool { return keys[h.row] != keys[hits[0].row] }) {
 		return 0, false
 	}

@@ -98,7 +98,7 @@ func (f *Finder) Locate(claims []Claim, sameLength bool) []Match {
 		var requests []request
 		for _, c := range open {
 			if prints := claims[c].Prints; age <= len(prints) && s.matches[c].Row < 0 {
-				requests = append(requests, request{claim: c, print: &prints[len(prints)-age], changed: age > 1})
+				requests = append(requests, request{claim: c, fingerprint: &prints[len(prints)-age], changed: age > 1})
 			}
 		}
 		if requests == nil {

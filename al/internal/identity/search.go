@@ -23,14 +23,14 @@ type indexTrust struct {
 
 // request is a claim's wish for one of some equal rows.
 type request struct {
-	claim   int
-	print   *Fingerprint
-	rows    []int // in the order that numbers copies
-	changed bool
+	claim       int
+	fingerprint *Fingerprint
+	rows        []int // in the order that numbers copies
+	changed     bool
 }
 
 // shrunk reports whether some of the equal rows have gone, so that this one may have.
-func (r request) shrunk() bool { return uint64(len(r.rows)) < r.print.Copies }
+func (r request) shrunk() bool { return uint64(len(r.rows)) < r.fingerprint.Copies }
 
 func (s *search) latest(claim int) *Fingerprint {
 	prints := s.claims[claim].Prints
@@ -39,10 +39,10 @@ func (s *search) latest(claim int) *Fingerprint {
 
 // give lets a claim have a row, unless another row's claim has it.
 func (s *search) give(r request, row int) bool {
-	if owner := s.owners[row]; owner != nil && *owner != *r.print {
+	if owner := s.owners[row]; owner != nil && *owner != *r.fingerprint {
 		return false
 	}
-	s.owners[row], s.matches[r.claim] = r.print, Match{Row: row, Changed: r.changed}
+	s.owners[row], s.matches[r.claim] = r.fingerprint, Match{Row: row, Changed: r.changed}
 	return true
 }
 
@@ -51,8 +51,8 @@ func (s *search) byIDs() (open []int) {
 	tag := s.table.ID.tag()
 	for c, claim := range s.claims {
 		var known *Fingerprint
-		for i, print := range claim.Prints {
-			if tag != 0 && print.IDColumn == tag {
+		for i, fingerprint := range claim.Prints {
+			if tag != 0 && fingerprint.IDColumn == tag {
 				known = &claim.Prints[i]
 			}
 		}
@@ -69,7 +69,7 @@ func (s *search) byIDs() (open []int) {
 func (s *search) byKeys(requests []request, first bool) {
 	keys := map[uint64][]uint64{}
 	for _, r := range requests {
-		keys[r.print.Columns] = append(keys[r.print.Columns], r.print.Key)
+		keys[r.fingerprint.Columns] = append(keys[r.fingerprint.Columns], r.fingerprint.Key)
 	}
 	for pin, wanted := range keys {
 		if s.views[pin] == nil || s.views[pin].absent != nil {
@@ -77,8 +77,8 @@ func (s *search) byKeys(requests []request, first bool) {
 		}
 		groups := s.views[pin].groups(wanted)
 		for i, r := range requests {
-			if r.print.Columns == pin {
-				requests[i].rows = groups[r.print.Key]
+			if r.fingerprint.Columns == pin {
+				requests[i].rows = groups[r.fingerprint.Key]
 			}
 		}
 	}
@@ -88,8 +88,8 @@ func (s *search) byKeys(requests []request, first bool) {
 	s.assign(requests)
 }
 
-func (s *search) sameIndex(print *Fingerprint, row int) bool {
-	return print.Index != 0 && print.Index == s.table.indexHash(row)
+func (s *search) sameIndex(fingerprint *Fingerprint, row int) bool {
+	return fingerprint.Index != 0 && fingerprint.Index == s.table.indexHash(row)
 }
 
 // judgeIndex sees how many rows that are surely still there have kept their index.
@@ -99,8 +99,8 @@ func (s *search) judgeIndex(requests []request) {
 	}
 	kept, votes := 0, 0
 	for _, r := range requests {
-		if r.print.Index != 0 && !r.shrunk() {
-			if votes++; slices.ContainsFunc(r.rows, func(row int) bool { return s.sameIndex(r.print, row) }) {
+		if r.fingerprint.Index != 0 && !r.shrunk() {
+			if votes++; slices.ContainsFunc(r.rows, func(row int) bool { return s.sameIndex(r.fingerprint, row) }) {
 				kept++
 			}
 		}
@@ -112,21 +112,21 @@ func (s *search) judgeIndex(requests []request) {
 
 // assign gives each request one of its equal rows, by the surest signs first.
 func (s *search) assign(requests []request) {
-	nth := func(r request, n int) bool { return uint64(n) == r.print.Copy }
-	alike := func(r request, row int) bool { return s.table.labelHash(row) == r.print.Label }
+	nth := func(r request, n int) bool { return uint64(n) == r.fingerprint.Copy }
+	alike := func(r request, row int) bool { return s.table.labelHash(row) == r.fingerprint.Label }
 	// The rows may be told apart by place only if none has gone, and their index does not speak.
 	free := func(r request) bool {
-		return r.print.Copies > 0 && !r.shrunk() && !(s.index.strict && r.print.Index != 0)
+		return r.fingerprint.Copies > 0 && !r.shrunk() && (!s.index.strict || r.fingerprint.Index == 0)
 	}
 	relabelled := map[int]bool{} // the label column has changed among a claim's rows
 	for _, r := range requests {
-		if r.print.Label != 0 && len(r.rows) > 1 {
-			relabelled[r.claim] = uint64(len(slices.DeleteFunc(slices.Clone(r.rows), func(row int) bool { return !alike(r, row) }))) < r.print.Alike
+		if r.fingerprint.Label != 0 && len(r.rows) > 1 {
+			relabelled[r.claim] = uint64(len(slices.DeleteFunc(slices.Clone(r.rows), func(row int) bool { return !alike(r, row) }))) < r.fingerprint.Alike
 		}
 	}
 	for _, fits := range []func(r request, n, row int) bool{
-		func(r request, _, row int) bool { return s.index.usable && s.sameIndex(r.print, row) },
-		func(r request, n, _ int) bool { return r.print.Copies == 0 && nth(r, n) },
+		func(r request, _, row int) bool { return s.index.usable && s.sameIndex(r.fingerprint, row) },
+		func(r request, n, _ int) bool { return r.fingerprint.Copies == 0 && nth(r, n) },
 		func(r request, _, row int) bool {
 			return free(r) && relabelled[r.claim] && !alike(r, row) && s.claims[r.claim].Copied(row)
 		},
@@ -147,8 +147,8 @@ func (s *search) assign(requests []request) {
 func (s *search) bySketches(open []int) {
 	byPin := map[uint64][]int{}
 	for _, c := range open {
-		if print := s.latest(c); print.Copies > 0 && s.views[print.Columns] != nil {
-			byPin[print.Columns] = append(byPin[print.Columns], c)
+		if fingerprint := s.latest(c); fingerprint.Copies > 0 && s.views[fingerprint.Columns] != nil {
+			byPin[fingerprint.Columns] = append(byPin[fingerprint.Columns], c)
 		}
 	}
 	for _, pin := range slices.Sorted(maps.Keys(byPin)) {

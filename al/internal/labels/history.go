@@ -80,11 +80,11 @@ func (h *history) playRow(e journal.Entry) error {
 	r := h.record(e.ID)
 	r.was, r.aside = e.Row, e.Action == journal.SetAside
 	if e.Fingerprint != "" {
-		print, err := identity.Parse(e.Fingerprint)
+		fingerprint, err := identity.Parse(e.Fingerprint)
 		if err != nil {
 			return err
 		}
-		r.prints = append(r.prints, print)
+		r.prints = append(r.prints, fingerprint)
 	}
 	if e.Action.IsAnswer() {
 		r.answers = append(r.answers, e)

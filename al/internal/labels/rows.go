@@ -79,12 +79,12 @@ func (s *Store) identify(entries []journal.Entry) []journal.Entry {
 		}
 	}
 	taken := map[journal.ID]bool{}
-	for n, print := range s.finder.Describe(pin, rows) {
+	for n, fingerprint := range s.finder.Describe(pin, rows) {
 		e := &entries[waiting[n]]
-		if e.Fingerprint = print.String(); e.Action == journal.Moved {
+		if e.Fingerprint = fingerprint.String(); e.Action == journal.Moved {
 			continue
 		}
-		for e.ID = (journal.ID{Key: print.Key, Copy: int(print.Copy)}); taken[e.ID] || s.records[e.ID] != nil; {
+		for e.ID = (journal.ID{Key: fingerprint.Key, Copy: int(fingerprint.Copy)}); taken[e.ID] || s.records[e.ID] != nil; {
 			e.ID.Copy++
 		}
 		taken[e.ID] = true
@@ -112,13 +112,13 @@ func (s *Store) refresh(pin uint64) []journal.Entry {
 			entries = append(entries, journal.Entry{Action: journal.SetAside, Row: r.was, ID: r.id})
 		}
 	}
-	for i, print := range s.finder.Describe(pin, rows) {
+	for i, fingerprint := range s.finder.Describe(pin, rows) {
 		r, action := found[i], journal.Seen
 		if r.match.Changed {
 			action = journal.Moved
 		}
-		if len(r.prints) == 0 || print != r.prints[len(r.prints)-1] {
-			entries = append(entries, journal.Entry{Action: action, Row: rows[i], ID: r.id, Detail: journal.Detail{Fingerprint: print.String()}})
+		if len(r.prints) == 0 || fingerprint != r.prints[len(r.prints)-1] {
+			entries = append(entries, journal.Entry{Action: action, Row: rows[i], ID: r.id, Detail: journal.Detail{Fingerprint: fingerprint.String()}})
 		}
 	}
 	return entries

@@ -23,9 +23,9 @@ type Pool interface {
 }
 
 // Cache is embedded in a pool to hold what [Derive] builds.
-type Cache struct{ values sync.Map }
+type Cache struct{ values sync.Map } //nolint:unused // used through Pool, which no type here implements
 
-func (c *Cache) derived() *sync.Map { return &c.values }
+func (c *Cache) derived() *sync.Map { return &c.values } //nolint:unused // as above
 
 // Derive returns what build returns, and calls it only once for each key in the
 // life of the pool. The key must hold every setting that build reads, and be of a

@@ -182,11 +182,11 @@ func FuzzParse(f *testing.F) {
 	f.Add(text(f, "testdata/v1.labels"))
 	f.Add(text(f, "testdata/v2.labels"))
 	f.Fuzz(func(t *testing.T, text string) {
-		marked := header // takes the fuzzer past the checksum
+		marked := []byte(header) // takes the fuzzer past the checksum
 		for line := range strings.Lines(text) {
-			marked += line[:max(0, strings.LastIndexByte(line, ','))] + ",edited\n"
+			marked = append(marked, line[:max(0, strings.LastIndexByte(line, ','))]+",edited\n"...)
 		}
-		for _, input := range []string{text, marked} {
+		for _, input := range []string{text, string(marked)} {
 			c, _ := parse(input)
 			for _, e := range c.entries {
 				again, err := parseLine(string(bytes.TrimSuffix(e.appendLine(nil), []byte("\n"))))
