@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"time"
 
@@ -57,6 +58,9 @@ func shapes() {
 	printHeader(append([]any{"Milliseconds"}, shapeNames...)...)
 
 	row("Cold start, the default", func(t task) func() func() { return each(func() { must(newJob(t, al.Method{}).Suggest(10)) }) })
+	row("The first label in a process", func(t task) func() func() {
+		return func() func() { return must(t.rounds(newJob(t, al.Method{Strategy: strategy.Random{}}))) }
+	})
 	methods := []al.Method{{}, logistic, {Learner: learner.Reweighted{}}, {Learner: learner.RBA{}}, {Learner: learner.RBA{}, Strategy: strategy.DensityRatio{}}}
 	for _, s := range []strategy.Strategy{
 		strategy.Random{}, strategy.Entropy{}, strategy.LeastConfidence{}, strategy.Committee{}, strategy.ModelChange{},
@@ -65,11 +69,18 @@ func shapes() {
 		methods = append(methods, al.Method{Learner: learner.Logistic{}, Strategy: s})
 	}
 	for _, m := range append(methods, al.Method{Strategy: strategy.BALD{}}, al.Method{Strategy: strategy.EPIG{}}) {
-		row("Round, "+m.String(), func(t task) func() func() { return each(must(t.rounds(newJob(t, m)))) })
+		row("Round, "+m.String(), func(t task) func() func() {
+			round := must(t.rounds(newJob(t, m)))
+			round() // the first label has its own row
+			return each(round)
+		})
 	}
 	row("Status", func(t task) func() func() { return each(func() { must(newJob(t, al.Method{}).Status()) }) })
 	row("Export", func(t task) func() func() {
-		return each(func() { must(newJob(t, al.Method{}).Export(inScratch("export.csv"))) })
+		return func() func() {
+			check(os.RemoveAll(inScratch("export.csv"))) // it is another campaign's
+			return func() { must(newJob(t, al.Method{}).Export(inScratch("export.csv"))) }
+		}
 	})
 	for _, e := range []density.Estimator{density.KDE{}, density.ULSIF{}, density.KLIEP{}, density.Classifier{}} {
 		row(fmt.Sprint("Ratio, ", e), func(t task) func() func() {
