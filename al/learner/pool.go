@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/splitmix"
 	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -108,15 +109,7 @@ func (p *Pool) Seed() uint64 { return p.seed }
 
 // Rank returns the row's key in pool order: smaller comes first, and no two
 // rows share a key.
-func (p *Pool) Rank(row int) uint64 { return mix(mix(p.seed) + uint64(row)) }
-
-// mix is the SplitMix64 step, a bijection that scatters neighbouring values.
-func mix(z uint64) uint64 {
-	z += 0x9e3779b97f4a7c15
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
+func (p *Pool) Rank(row int) uint64 { return splitmix.Step(splitmix.Step(p.seed) + uint64(row)) }
 
 // First returns the first k of the given rows in pool order, or all of them if
 // there are fewer: a uniform sample that the seed fixes. Nil stands for every row.

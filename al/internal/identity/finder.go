@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/splitmix"
 )
 
 // Finder describes and finds the rows of one table. It is not safe for concurrent use.
@@ -52,13 +53,13 @@ func (f *Finder) Describe(pin uint64, rows []int) []Fingerprint {
 
 // Digest returns a hash of all that fingerprints over known columns depend on.
 func (f *Finder) Digest(pin uint64) uint64 {
-	digest := mix(pin + f.table.ID.tag())
-	add := func(row int, bits uint64) { digest += mix(bits + uint64(row)<<32) }
+	digest := splitmix.Step(pin + f.table.ID.tag())
+	add := func(row int, bits uint64) { digest += splitmix.Step(bits + uint64(row)<<32) }
 	for row, key := range f.views[pin].keys() {
 		add(row, key)
 	}
 	for _, c := range []*Column{f.table.Index, f.table.ID, f.table.Label} {
-		digest = mix(digest)
+		digest = splitmix.Step(digest)
 		f.table.each(c, func(row int, v float64) bool {
 			add(row, hashOf(v))
 			return true

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/querist-al/querist/al/internal/splitmix"
 )
 
 // Journals keep sketches for ever, so nothing in this file may change their values.
@@ -34,7 +36,7 @@ func (g grid) position(v float64) float64 {
 
 // term returns the 48-bit hash of a bin or a word in a column, counted from 1.
 func term(column int, value float64) uint64 {
-	return mix(math.Float64bits(value)^uint64(column)*0xD1342543DE82EF95) >> 16
+	return splitmix.Step(math.Float64bits(value)^uint64(column)*0xD1342543DE82EF95) >> 16
 }
 
 // termOf returns a cell's term, which is 0 for a missing value.

@@ -9,6 +9,8 @@ package identity
 import (
 	"hash/crc32"
 	"math"
+
+	"github.com/querist-al/querist/al/internal/splitmix"
 )
 
 // Table is a table as this package sees it.
@@ -45,14 +47,6 @@ func (s Source) identify() Table { return s() }
 // Of returns the view of a *data.Table.
 func Of(table interface{ identify() Table }) Table { return table.identify() }
 
-// mix is the SplitMix64 step, a bijection that scatters neighbouring values.
-func mix(z uint64) uint64 {
-	z += 0x9e3779b97f4a7c15
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
 func (c *Column) at(row int) float64 {
 	var v [1]float64
 	c.Read(v[:], row)
@@ -67,7 +61,7 @@ func (c *Column) hash(row int) uint64 {
 	return hashOf(c.at(row))
 }
 
-func hashOf(v float64) uint64 { return max(1, mix(math.Float64bits(v))) }
+func hashOf(v float64) uint64 { return max(1, splitmix.Step(math.Float64bits(v))) }
 
 // tag returns the hash of the column's name, which is 0 only if there is no column.
 func (c *Column) tag() uint64 {
