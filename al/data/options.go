@@ -30,6 +30,7 @@ type recipe struct {
 	merges   []merge
 	choices  []choice
 	selected []string
+	trusted  []string
 	gaps     []string
 	rules    []ruling
 	schema   map[string]Role

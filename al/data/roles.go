@@ -1,0 +1,69 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Trust vouches for feature columns that predict the label so well that
+// al.Compare and a campaign's Status would take them for a leak.
+func Trust(columns ...string) Option {
+	return func(r *recipe) { r.trusted = more(r.trusted, columns...) }
+}
+
+// ColumnRole is the part that a column plays in a table.
+type ColumnRole struct {
+	Name string
+	Role Role
+	// Why says why the reader chose to ignore the column. It is empty for a
+	// feature, a row index, and a column that an option left out.
+	Why     string
+	ID      bool // it is ignored, and an option, its name or its values mark it as an ID
+	Trusted bool // see [Trust]
+}
+
+// Roles describes every column but the label, in the order of [Table.Header].
+func (t *Table) Roles() (roles []ColumnRole) {
+	for j, c := range t.columns {
+		if c.kind == label {
+			continue
+		}
+		role := ColumnRole{Name: c.name, Role: Role(c.kind)}
+		role.Trusted = slices.ContainsFunc(t.recipe.trusted, func(name string) bool {
+			found, ok := t.names.lookUp(name)
+			return ok && found == j
+		})
+		if c.kind == dropped && c.why != whyIndex {
+			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || strings.Contains(c.why, "ID")
+			if c.why != whyDropped && c.why != whyID && t.recipe.selected == nil && t.recipe.schema == nil {
+				role.Why = c.why
+			}
+		}
+		roles = append(roles, role)
+	}
+	return roles
+}
+
+// Coded returns a feature column as it was read: numbers as they are, dates as
+// days since 1970, and categories numbered from 0. A missing value is NaN. It
+// returns nil for any other column.
+func (t *Table) Coded(column string) []float64 {
+	j, found := t.names.lookUp(column)
+	if !found || !t.columns[j].isFeature() {
+		return nil
+	}
+	c, values := &t.columns[j], make([]float64, t.Len())
+	if c.kind != category {
+		c.values(values, 1, t.rows, 0, t.Len())
+		return values
+	}
+	book := newCodebook(codes(c.levels))
+	for row := range values {
+		values[row] = math.NaN()
+		if k := book.find(c.cells.At(t.rows.at(row))).code; k != unknown {
+			values[row] = float64(k)
+		}
+	}
+	return values
+}

@@ -1,0 +1,85 @@
+package leak
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/name"
+)
+
+// fewestGroups is the least for which an ID names individuals, and not a few kinds.
+const fewestGroups = 5
+
+// Of returns the labels that a table holds.
+func Of(t *data.Table) Labels {
+	l := Labels{Table: t, Names: t.Classes()}
+	for row := range t.Len() {
+		if class, ok := t.Class(row); ok {
+			l.Rows, l.Classes = append(l.Rows, row), append(l.Classes, class)
+		}
+	}
+	return l
+}
+
+// GroupedBy returns the labels with their groups in a column.
+func (l Labels) GroupedBy(column string) (_ Labels, err error) {
+	l.Groups, err = l.Table.Subset(l.Rows).Groups(column)
+	return l, err
+}
+
+// GroupColumn returns the ID column whose repeats a split must keep together, or
+// "". Of several, it is the coarsest of those whose rows share their labels at
+// least half as far beyond chance as those of any other.
+func (l Labels) GroupColumn() string {
+	type candidate struct {
+		column string
+		groups int
+		excess float64
+	}
+	var candidates []candidate
+	most := 0.0
+	for _, c := range l.Table.Roles() {
+		if !c.ID {
+			continue
+		}
+		grouped, _ := l.GroupedBy(c.Name) // the table has the column
+		groups := slices.Max(grouped.Groups) + 1
+		if groups < fewestGroups || groups == len(l.Rows) {
+			continue
+		}
+		agreement := l.agreement(grouped.Groups)
+		if agreement > 1-2*copySlips && groups <= len(l.Names) {
+			continue // it is the ID of the class
+		}
+		excess := max(0, agreement-l.agreement(make([]int, len(l.Rows))))
+		// A few stray repeats must not outvote a column that groups every row.
+		excess *= min(1, 2*float64(len(l.Rows)-groups)/float64(len(l.Rows)))
+		candidates, most = append(candidates, candidate{c.Name, groups, excess}), max(most, excess)
+	}
+	if candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.excess < most/2 }); len(candidates) == 0 {
+		return ""
+	}
+	return slices.MinFunc(candidates, func(a, b candidate) int { return a.groups - b.groups }).column
+}
+
+// agreement returns the share of the pairs of rows within a group that have one class.
+func (l Labels) agreement(groups []int) float64 {
+	var pairs, agreeing int
+	sizes, alike := make([]int, len(groups)), map[[2]int]int{}
+	for i, group := range groups {
+		key := [2]int{group, l.Classes[i]}
+		pairs, agreeing = pairs+sizes[group], agreeing+alike[key]
+		sizes[group]++
+		alike[key]++
+	}
+	return float64(agreeing) / float64(pairs)
+}
+
+// LeftOut returns a sentence on the columns that the reader chose to ignore, or "".
+func LeftOut(t *data.Table) string {
+	ignored := slices.DeleteFunc(t.Roles(), func(c data.ColumnRole) bool { return c.Why == "" })
+	return name.If(len(ignored) > 0, "These columns were left out, so no model saw them: %s.", name.List(ignored, func(c data.ColumnRole) string {
+		return fmt.Sprintf("%.60q (%s)", c.Name, c.Why)
+	}))
+}

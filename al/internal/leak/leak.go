@@ -1,0 +1,185 @@
+// Package leak finds the ways in which a table hands a model its labels: a column
+// that gives them away, and rows that belong together.
+package leak
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/index"
+)
+
+const (
+	// copySlips is the share of rows in which a copy may differ from the label.
+	// The strongest honest yes/no columns miss about 4%.
+	copySlips = 0.035
+	// lookupSlips is that share for a column with several values for a class.
+	lookupSlips = 0.01
+	// spelledSlips is that share for a column that holds the classes' own names,
+	// and fewestSpelled the labels that show it.
+	spelledSlips, fewestSpelled = 0.1, 5
+	// slipsPerMinority bounds the slips by the rows outside the commonest class,
+	// since a constant column agrees with a rare label almost everywhere.
+	slipsPerMinority = 0.25
+	// blockChanges is how often the class may change along a counter, as a share
+	// of the changes in a random order.
+	blockChanges = 0.2
+	// leastBits is the evidence that a finding needs, beyond that of picking the
+	// column: about two dozen labels of two even classes.
+	leastBits = 18
+	mostRows  = 5000
+)
+
+// Labels are the classes of some rows of a table.
+type Labels struct {
+	Table   *data.Table
+	Rows    []int
+	Classes []int    // of each of Rows, as an index into Names
+	Names   []string // of the classes
+	Groups  []int    // of each of Rows, if a split keeps groups together
+}
+
+// Giveaway is a feature column from which the labels can be read.
+type Giveaway struct {
+	Column string
+	How    string // completes "it …"
+}
+
+// Error says what is wrong, and names the options that drop and keep the column.
+func (g *Giveaway) Error() string {
+	return fmt.Sprintf("column %q gives the label away: it %s; leave it out with data.Drop(%[1]q), or keep it with data.Trust(%[1]q) if new rows will have it before they are labelled", g.Column, g.How)
+}
+
+// Giveaway returns the first feature column that gives the labels away, or nil.
+// That is one whose values stand for the classes, one that is filled for one class
+// alone, or a date or counter along which the classes come in blocks. A measurement
+// that parts the classes at a threshold is honest, however well it does so.
+//
+// A pattern counts only if it shortens a description of the labels by more than
+// chance could, so a handful of labels accuses no column.
+func (l Labels) Giveaway() *Giveaway {
+	if len(l.Rows) == 0 {
+		return nil
+	}
+	l = l.shuffled(mostRows)
+	part, features := l.Table.Subset(l.Rows), len(l.Table.Columns())
+	all, independent := index.UpTo(len(l.Rows)), l.independent()
+	needed := leastBits + math.Log2(float64(features))
+	for _, c := range l.Table.Roles() {
+		if c.Role == data.Ignored || c.Trusted {
+			continue
+		}
+		values := part.Coded(c.Name)
+		own := l.tabulate(all, values)
+		apart := own
+		if l.Groups != nil {
+			apart = l.tabulate(independent, values)
+		}
+		// A lone column is the data, whatever it looks like.
+		serial := func() bool {
+			return features > 1 && (c.Role == data.Date || c.Role == data.Number && counts(l.Table.Coded(c.Name)))
+		}
+		how := ""
+		switch copied, lookup := own.oneToOne(), apart.lookup(); {
+		case l.filledForOneClass(values, needed):
+			how = "is filled in for one class and blank for the rest"
+		case 2*own.rows < len(l.Rows): // it is mostly blank
+		case copied.within(copySlips) && copied.bits >= needed,
+			copied.within(spelledSlips) && own.rows-copied.slips >= fewestSpelled && l.spelled(c.Name, copied.examples):
+			how = fmt.Sprintf("holds the class under some name in %d of %d labelled rows", own.rows-copied.slips, own.rows)
+		case c.Role != data.Category && apart.inBlocks(needed) && serial():
+			how = "is a date or counter along which the classes come in blocks, as in a file sorted by class"
+		case lookup.within(lookupSlips) && lookup.bits >= needed && (c.Role == data.Category || serial()):
+			how = fmt.Sprintf("has one class for each of its values (if they name patients, customers or the like, compare with split.ByGroup{Column: %q})", c.Name)
+		}
+		if how != "" {
+			return &Giveaway{c.Name, how}
+		}
+	}
+	return nil
+}
+
+// shuffled returns up to n of the labels, in an order that owes nothing to the file's.
+func (l Labels) shuffled(n int) Labels {
+	order := index.Sample(len(l.Rows), n)
+	pick := func(from []int) (picked []int) {
+		for _, i := range order[:min(len(order), len(from))] {
+			picked = append(picked, from[i])
+		}
+		return picked
+	}
+	l.Rows, l.Classes, l.Groups = pick(l.Rows), pick(l.Classes), pick(l.Groups)
+	return l
+}
+
+// independent returns one label for each class in each group, since the rest repeat its evidence.
+func (l Labels) independent() (kept []int) {
+	seen := map[[2]int]bool{}
+	for i, group := range l.Groups {
+		if key := [2]int{group, l.Classes[i]}; !seen[key] {
+			seen[key], kept = true, append(kept, i)
+		}
+	}
+	return kept
+}
+
+// filledForOneClass reports whether having a value at all is a copy of the label.
+func (l Labels) filledForOneClass(values []float64, needed float64) bool {
+	if !slices.ContainsFunc(values, math.IsNaN) {
+		return false
+	}
+	filled := make([]float64, len(values))
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			filled[i] = 1
+		}
+	}
+	copied := l.tabulate(index.UpTo(len(values)), filled).oneToOne()
+	return copied.within(copySlips) && copied.bits >= needed
+}
+
+// spelled reports whether a column has the class's own name in each of the given
+// labels. Names that many an honest column shares, such as yes or 1, prove nothing.
+func (l Labels) spelled(column string, labels []int) bool {
+	j := slices.Index(l.Table.Header(), column)
+	return !slices.ContainsFunc(labels, func(i int) bool {
+		class := data.ClassKey(l.Names[l.Classes[i]])
+		common := len(class) < 2 || !strings.ContainsFunc(class, unicode.IsLetter) || slices.Contains([]string{"yes", "no", "true", "false"}, class)
+		return common || data.ClassKey(l.Table.Record(l.Rows[i])[j]) != class
+	})
+}
+
+// counts reports whether a column's numbers were handed out in turn, and not
+// measured. Either they follow the order of the file, or they never repeat
+// although they lie so close that measurements would.
+func counts(values []float64) bool {
+	const fewestSteps, fewestRepeats = 20, 5
+	values = slices.DeleteFunc(values, math.IsNaN)
+	var up, down int
+	for i, v := range values {
+		if values[i] = math.Floor(v); i > 0 && values[i] > values[i-1] {
+			up++
+		} else if i > 0 && values[i] < values[i-1] {
+			down++
+		}
+	}
+	if max(up, down) >= fewestSteps*max(1, min(up, down)) {
+		return true
+	}
+	slices.Sort(values)
+	var steps []float64
+	unit := 0.0 // the steps' greatest common divisor
+	for i := 1; i < len(values); i++ {
+		step := values[i] - values[i-1]
+		for steps = append(steps, step); step > 0; {
+			unit, step = step, math.Mod(unit, step)
+		}
+	}
+	slices.Sort(steps)
+	// Among random whole numbers a median of s apart, about one in 3s repeats.
+	return len(steps) > 0 && steps[0] > 0 && float64(len(steps))*unit >= 3*fewestRepeats*steps[len(steps)/2]
+}
