@@ -35,8 +35,8 @@ type Status struct {
 	Reason   string
 	Suspects []Suspect    // up to ten, the most doubtful first
 	Audit    *AuditResult // nil if none has been drawn
-	// Giveaway is a feature column that spells out nine in ten of the labels, as
-	// a forgotten column of classes does. It is "" if there is none.
+	// Giveaway is a feature column from which the labels can be read, by the test
+	// that stops [Compare]: a copy of them, say. It is "" if there is none.
 	Giveaway string
 }
 
@@ -129,6 +129,8 @@ func (s *Status) advise(budget int) (stop bool, reason string) {
 		return true, fmt.Sprintf("the budget of %d labels is spent", budget)
 	case len(s.Classes) < 2 || slices.Max(s.Counts) == s.Labelled:
 		return false, "a model needs labels of at least two classes"
+	case s.Giveaway != "":
+		return false, fmt.Sprintf("first settle column %q, since no advice holds while it gives the label away", s.Giveaway)
 	case len(s.Changes) < 2:
 		return false, "there are too few labels to tell whether the predictions have settled"
 	}
@@ -162,7 +164,7 @@ func (s *Status) Report() report.Report {
 		r.Say("The journal ends in a line that is not a whole entry, and does not count: %.200q.", s.Unfinished)
 	}
 	if s.Giveaway != "" {
-		r.Say("Column %q holds the labels and is a feature, so the model can read the answer. Add data.Label(%[1]q) to count its labels, or data.Drop(%[1]q) to ignore it.", s.Giveaway)
+		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[1]q) to ignore it, data.Label(%[1]q) if it holds the classes, or data.Trust(%[1]q) if new rows will have it before they are labelled.", s.Giveaway)
 	}
 	if s.Stop {
 		r.Say("You can stop: %s.", s.Reason)

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/labels"
+	"github.com/querist-al/querist/al/internal/leak"
 )
 
 const (
@@ -25,26 +25,14 @@ const (
 // Refit returns the probabilities of some rows under a model of the labels of others.
 type Refit func(labelled, rows []int) (*mat.Dense, error)
 
-// Giveaway looks among the first of the labelled rows for a feature that holds the class.
+// Giveaway returns the feature column that gives the labels of some rows away, or "".
 func Giveaway(s *labels.Store, labelled []int) string {
-	labelled = labelled[:min(len(labelled), 50)]
-	table := s.Table()
-	header := table.Header()
-	agree := make([]int, len(header))
+	known := leak.Labels{Table: s.Table(), Rows: labelled, Names: s.Classes()}
 	for _, row := range labelled {
-		class := data.ClassKey(s.Labels()[row])
-		for j, text := range table.Record(row) {
-			if data.ClassKey(text) == class {
-				agree[j]++
-			}
-		}
+		known.Classes = append(known.Classes, s.Class(row))
 	}
-	// A constant column agrees with as many labels as the commonest class has.
-	commonest := slices.Max(s.Counts()) * len(labelled) / len(s.Labels())
-	for j, name := range header {
-		if agree[j] >= max(5, commonest+2) && 10*agree[j] >= 9*len(labelled) && slices.Contains(table.Columns(), name) {
-			return name
-		}
+	if found := known.Giveaway(); found != nil {
+		return found.Column
 	}
 	return ""
 }
