@@ -2,8 +2,10 @@ package al_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -28,6 +30,7 @@ type ledger struct {
 }
 
 func measurement(rng *rand.Rand, _ int) string { return fmt.Sprint(10 * rng.NormFloat64()) }
+func length(rng *rand.Rand, _ int) string      { return fmt.Sprint(math.Round(50+5*rng.NormFloat64()) / 10) }
 func serial(_ *rand.Rand, record int) string   { return strconv.Itoa(1000 + record) }
 
 func oneOf(values ...string) func(*rand.Rand, int) string {
@@ -42,6 +45,8 @@ var (
 		"an ID":        {header: []string{"customer_id", "colour", "grade"}, draw: []func(*rand.Rand, int) string{serial, colour, grade}},
 		"an index":     {header: []string{"index", "colour", "grade"}, draw: []func(*rand.Rand, int) string{serial, colour, grade}},
 		"a survey":     {header: strings.Fields("p q r s t u v w"), draw: slices.Repeat([]func(*rand.Rand, int) string{grade}, 8)},
+		"few answers":  {header: strings.Fields("p q r s"), draw: []func(*rand.Rand, int) string{grade, colour, grade, length}},
+		"lengths":      {header: strings.Fields("a b c d"), draw: slices.Repeat([]func(*rand.Rand, int) string{length}, 4)},
 		"one number":   {header: []string{"x", "grade"}, draw: []func(*rand.Rand, int) string{measurement, grade}},
 	}
 )
@@ -74,7 +79,7 @@ func (l *ledger) round(format string) {
 	for _, row := range l.rows {
 		for j, text := range row {
 			if v, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
-				row[j] = fmt.Sprintf(format, v)
+				row[j] = fmt.Sprint(must(strconv.ParseFloat(fmt.Sprintf(format, v), 64)))
 			}
 		}
 	}
@@ -112,7 +117,8 @@ func (l *ledger) wrong(labels map[int]string, had map[int][]string) (wrong []str
 
 func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
-		for seed := range uint64(identitySeeds) {
+		present, asked := 0, 0
+		for seed := range *identitySeeds {
 			rng := rand.New(rand.NewPCG(seed, 3))
 			l, journal := labelledLedger(t, rng, shape)
 			had := map[int][]string{}
@@ -120,7 +126,7 @@ func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 				for row, record := range l.records {
 					had[record] = append(had[record], fmt.Sprint(l.rows[row]))
 				}
-				for range rng.IntN(60) {
+				for range rng.IntN([]int{8, 60}[seed%2]) {
 					switch row := rng.IntN(len(l.rows)); rng.IntN(3) {
 					case 0:
 						l.remove(row)
@@ -138,6 +144,13 @@ func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 				check(t, errors.Join(job.SetAside(), job.AddClass(fmt.Sprint("step ", step))))
 				labels := must(job.Labels())
 				wantLabels(t, l.open(journal), labels)
+				for record := range 30 {
+					if row := slices.Index(l.records, record); row >= 0 && step == 0 && had[record][0] != fmt.Sprint(l.rows[row]) {
+						if present++; labels[row] == "" {
+							asked++
+						}
+					}
+				}
 				if wrong := l.wrong(labels, had); wrong != nil {
 					t.Errorf("%s, seed %d, step %d: %s", shape, seed, step, wrong)
 				}
@@ -147,10 +160,86 @@ func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 				}
 			}
 		}
+		t.Logf("%s: %d of %d changed rows needed Reattach", shape, asked, present)
 	}
 }
 
-const identitySeeds = 8
+var identitySeeds = flag.Uint64("identity-seeds", 8, "the runs of random edits for each shape of table")
+
+// builtinLedger returns the features of a table, of which 30 rows are labelled with their own number.
+func builtinLedger(t *testing.T, rng *rand.Rand, src data.Source) (l *ledger, journal string) {
+	table := must(src.Load())
+	l, journal = &ledger{header: table.Columns()}, filepath.Join(t.TempDir(), "job.labels")
+	for row := range table.Len() {
+		if slices.Index(table.Keys(), table.Keys()[row]) == row { // nothing shows which of two equal rows has changed
+			l.rows = append(l.rows, table.Record(row)[:len(l.header)])
+		}
+	}
+	l.records = rng.Perm(len(l.rows))
+	job := l.open(journal)
+	for record := range 30 {
+		check(t, job.Label(slices.Index(l.records, record), fmt.Sprint("record ", record)))
+	}
+	return l, journal
+}
+
+func TestACorrectedCellInAnOrdinaryTableNeedsNoHelp(t *testing.T) {
+	for _, src := range []data.Source{data.Iris(), data.Wine()} {
+		rng := rand.New(rand.NewPCG(1, 7))
+		labelled, journal := builtinLedger(t, rng, src)
+		for _, also := range []string{"nothing", "sorted", "extended"} {
+			for record := range 30 {
+				l := &ledger{header: labelled.header, rows: slices.Clone(labelled.rows), records: slices.Clone(labelled.records)}
+				row := slices.Index(l.records, record)
+				l.rows[row] = slices.Clone(l.rows[row])
+				l.rows[row][record%len(l.header)] = "12.3"
+				for k := 0; also == "extended" && k < 20; k++ {
+					l.rows, l.records = append(l.rows, slices.Repeat([]string{fmt.Sprint(k, ".5")}, len(l.header))), append(l.records, -1)
+				}
+				if also == "sorted" {
+					l.shuffle(rng)
+				}
+				l.wantAll(t, l.header[0]+", "+also, l.open(journal))
+			}
+		}
+	}
+}
+
+func TestANewRowThatIsLikeADeletedOneGetsNoLabel(t *testing.T) {
+	for _, shape := range []string{"one number", "lengths", "a survey"} {
+		rng := rand.New(rand.NewPCG(1, 8))
+		l, journal := labelledLedger(t, rng, shape)
+		row := slices.Index(l.records, 7)
+		like := slices.Clone(l.rows[row])
+		like[1] = "9"
+		l.remove(row)
+		for range 10 {
+			l.add(rng)
+		}
+		l.rows[len(l.rows)-1] = like
+		wantError(t, errOf(l.open(journal).Labels()), `("record 7") may now be`)
+	}
+}
+
+func TestARowThatWasAlwaysNearGetsNoLabel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 9))
+	l, journal := new(shapes["measurements"]), filepath.Join(t.TempDir(), "job.labels")
+	for range 2000 {
+		l.add(rng)
+	}
+	for j := range l.header {
+		copy(l.rows[2*j+1], l.rows[2*j])
+		l.rows[2*j+1][j] = "7"
+		check(t, l.open(journal).Label(2*j, "a"))
+	}
+	for j := range l.header {
+		l.remove(j)
+	}
+	l.round("%.9g") // so that every row is new to the census
+	job := l.open(journal)
+	check(t, job.SetAside())
+	wantLabels(t, job, map[int]string{})
+}
 
 // wantAll checks that each of the 30 labels is on its record.
 func (l *ledger) wantAll(t *testing.T, what string, job *al.Campaign) {

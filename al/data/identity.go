@@ -53,19 +53,25 @@ func (t *Table) identityColumn(c *column, rewritten bool) *identity.Column {
 		return nil
 	}
 	cells, missing := t.sheet.Cells(c.index), blanked()
+	at := func(row int) float64 {
+		switch v := cells.At(t.rows.at(row)); {
+		case v.Kind() == cell.Number && !(rewritten && whole(v.Float())):
+			return v.Float() + 0 // which drops the sign of −0
+		case v.Kind() == cell.Date:
+			return v.Canonical(c.order == cell.DayFirst).Float()
+		case v.Kind() == cell.Word && !slices.Contains(missing, v):
+			return v.Float()
+		}
+		return cell.Cell(identity.Missing).Float()
+	}
 	return &identity.Column{
-		Name: cell.FoldName(c.name),
+		Name: cell.FoldName(c.name), At: at,
 		Read: func(dst []float64, first int) {
 			for i := range dst {
-				switch v := cells.At(t.rows.at(first + i)); {
-				case v.Kind() == cell.Number && !(rewritten && whole(v.Float())):
-					dst[i] = v.Float() + 0 // which drops the sign of −0
-				case v.Kind() == cell.Date:
-					dst[i] = v.Canonical(c.order == cell.DayFirst).Float()
-				case v.Kind() == cell.Word && !slices.Contains(missing, v):
-					dst[i] = v.Float()
-				default:
-					dst[i] = cell.Cell(identity.Missing).Float()
+				if v := cells.At(t.rows.at(first + i)); v.Kind() == cell.Number && !rewritten {
+					dst[i] = v.Float() + 0
+				} else {
+					dst[i] = at(first + i)
 				}
 			}
 		},

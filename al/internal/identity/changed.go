@@ -1,30 +1,19 @@
 package identity
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/querist-al/querist/al/internal/index"
-)
-
-// A row is clearly the same only if the cells that agree would single out nearly
-// any row of the table: all but these shares, on each grid.
-var mostConfusable = [len(grids)]float64{0.01, 0.001, 0.001}
-
-const (
-	confusionSample = 4000
-	// maxHits bounds the rows that one claim keeps, where thousands are nearly equal.
-	maxHits = 64
-)
+// maxHits bounds the rows that one claim keeps, where thousands are nearly equal.
+const maxHits = 64
 
 // pass is the table's rows on one grid, set beside some claims.
 type pass struct {
 	*search
 	view      *view
 	level     int
-	blurred   []sketch // by row, once it is needed
 	hits      map[int][]hit
 	overflows map[int]bool // claims with more hits that count than they keep
-	singles   map[int]bool // by column left out, whether the rest singles out rows
+	agreement agreement
+	rivals    int // how many rows that no label accounts for may be new, plus one
 }
 
 // hit is a row that differs from a claim's in one column, or in none for 0.
@@ -32,7 +21,7 @@ type hit struct{ row, column int }
 
 // scan finds each claim's hits among the rows that have no owner.
 func (s *search) scan(v *view, level int, claims []int) *pass {
-	p := &pass{s, v, level, nil, map[int][]hit{}, map[int]bool{}, map[int]bool{}}
+	p := &pass{search: s, view: v, level: level, hits: map[int][]hit{}, overflows: map[int]bool{}, agreement: agreement{view: v, grid: grids[level]}}
 	type target struct {
 		hash   uint64
 		column int
@@ -60,7 +49,30 @@ func (s *search) scan(v *view, level int, claims []int) *pass {
 			}
 		}
 	})
+	if p.rivals = v.Rows; level == 0 { // rounding makes every row new
+		p.rivals = 1 + p.unexplained()
+	}
 	return p
+}
+
+// unexplained returns how many new rows are left if each claim with a new hit has one.
+func (p *pass) unexplained() int {
+	rows := p.before.newRows(p.view.census())
+	for c, hits := range p.hits {
+		if slices.ContainsFunc(hits, func(h hit) bool { return p.history(c, h.row) >= perhapsNew }) {
+			rows--
+		}
+	}
+	return max(0, rows)
+}
+
+// history returns what the census shows of a row since a claim's row was last seen.
+func (p *pass) history(claim, row int) history {
+	now := p.view.census()
+	if p.before.Rows == 0 || p.before.history(now, p.latest(claim).Key) == old { // that row went before the census
+		return unknown
+	}
+	return p.before.history(now, p.view.keys()[row])
 }
 
 // note keeps a hit, unless it is a weaker one on the same row or there are many.
@@ -94,7 +106,7 @@ func (p *pass) settle(claims []int, corrected bool) {
 		hits := slices.DeleteFunc(slices.Clone(p.hits[c]), func(h hit) bool { return h.column > 0 != corrected || p.owners[h.row] != nil })
 		if m := &p.matches[c]; len(m.Candidates) == 0 || p.level == 0 {
 			for _, h := range hits {
-				if p.level == 0 || !corrected || p.singlesOut(h.column) { // or else the likeness is slight
+				if p.level == 0 || !corrected || float64(p.view.Rows)*p.agreement.chance(h.column) <= slightChance { // or else the likeness is slight
 					m.Candidates = append(m.Candidates, h.row)
 				}
 			}
@@ -130,78 +142,41 @@ func (p *pass) successor(claim int, hits []hit) (key uint64, ok bool) {
 	if i := slices.IndexFunc(hits, func(h hit) bool { return p.index.usable && p.sameIndex(fingerprint, h.row) }); i >= 0 {
 		return keys[hits[i].row], true
 	}
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return p.crowded(fingerprint, h) })
+	hits = slices.DeleteFunc(hits, func(h hit) bool {
+		past := p.history(claim, h.row)
+		return past == old || p.crowded(fingerprint, h) && (past != surelyNew || !p.noneGone(claim, h.row))
+	})
 	if len(hits) == 0 || p.overflows[claim] || slices.ContainsFunc(hits, func(h hit) bool { return keys[h.row] != keys[hits[0].row] }) {
 		return 0, false
 	}
-	return keys[hits[0].row], p.singlesOut(hits[0].column)
+	return keys[hits[0].row], p.clear(claim, hits[0])
 }
 
-// singlesOut reports whether the cells other than one tell nearly all rows apart.
-// Where they do not, a new or edited row can agree with a deleted one by chance.
-func (p *pass) singlesOut(column int) bool {
-	singles, known := p.singles[column]
-	if !known {
-		sample := index.Sample(p.view.Rows, confusionSample)
-		most, confusable := mostConfusable[p.level], p.confusable(column, sample)
-		// One pair is no pattern, and a claim that was in it knows that it is crowded.
-		rare := float64(confusable) <= most*float64(len(sample)) || p.level == 0 && confusable <= 2 && len(sample) >= 20
-		singles = rare && p.unlikely(column, sample, most)
-		p.singles[column] = singles
+// A changed row is clearly a claim's own if the chance that another record would
+// agree as well is negligible, or slight while no row seems to have been deleted.
+const negligibleChance, slightChance = 1e-5, 1e-2
+
+// clear reports whether a claim's only hit is its own row, and not a new record
+// that happens to be like a deleted one.
+func (p *pass) clear(claim int, h hit) bool {
+	rivals, limit := p.rivals, negligibleChance
+	if p.noneGone(claim, h.row) || h.column > 0 && p.view.columns[h.column-1] == nil {
+		limit = slightChance
 	}
-	return singles
+	if p.history(claim, h.row) == unknown {
+		rivals = p.view.Rows
+	} else if p.inPlace(claim, h.row) {
+		rivals = 1
+	}
+	return float64(rivals)*p.agreement.chance(h.column) <= limit
 }
 
-// wider returns the pass's grid with bins four times as wide. They leave a
-// margin, since a few rows cannot show that a chance is small.
-func (p *pass) wider() grid { return grid{grids[p.level].bits - 2, grids[p.level].floor} }
-
-// confusable counts the sampled rows that agree with another, not their copy, in all columns but one.
-func (p *pass) confusable(column int, sample []int) (count int) {
-	if p.blurred == nil {
-		p.blurred = make([]sketch, p.view.Rows)
-		p.view.eachRow(0, p.view.Rows, func(row int, cells []float64) { p.blurred[row] = p.wider().sketch(cells) })
-	}
-	keys, keyOf, shared := p.view.keys(), make(map[uint64]uint64, len(sample)), map[uint64]bool{}
-	for _, row := range sample {
-		keyOf[p.blurred[row].without(column)] = keys[row]
-	}
-	for row, s := range p.blurred {
-		if key, sampled := keyOf[s.without(column)]; sampled && key != keys[row] {
-			shared[s.without(column)] = true
-		}
-	}
-	for _, row := range sample {
-		if shared[p.blurred[row].without(column)] {
-			count++
-		}
-	}
-	return count
+// noneGone reports whether there is no sign of a deletion, should the row be the claim's.
+func (p *pass) noneGone(claim, row int) bool {
+	return p.history(claim, row) != unknown && (p.before.Rows == p.view.Rows || p.inPlace(claim, row))
 }
 
-// unlikely reports whether at most so many rows would agree with a given one in
-// all columns but one, were the columns independent.
-func (p *pass) unlikely(column int, sample []int, most float64) bool {
-	// Copies of a row agree, but not by chance.
-	seen := map[uint64]bool{}
-	sample = slices.DeleteFunc(slices.Clone(sample), func(row int) bool {
-		key := p.view.keys()[row]
-		copied := seen[key]
-		seen[key] = true
-		return copied
-	})
-	expected, pairs := float64(p.view.Rows), max(1, len(sample)*(len(sample)-1)/2)
-	for j, c := range p.view.columns {
-		if j+1 == column || c == nil || expected <= most {
-			continue
-		}
-		counts, agreeing := map[uint64]int{}, 0
-		for _, row := range sample {
-			t := p.wider().termOf(j+1, c.at(row))
-			agreeing += counts[t]
-			counts[t]++
-		}
-		expected *= float64(agreeing) / float64(pairs)
-	}
-	return expected <= most
+// inPlace reports whether a row is where the claim's was, in a table that has at most grown at its end.
+func (p *pass) inPlace(claim, row int) bool {
+	return row == p.claims[claim].Row && p.before.Rows <= p.view.Rows && p.unmoved
 }

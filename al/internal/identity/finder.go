@@ -68,6 +68,9 @@ func (f *Finder) Digest(pin uint64) uint64 {
 	return digest
 }
 
+// Census returns that of the table, over columns that are known.
+func (f *Finder) Census(pin uint64) *Census { return f.views[pin].census() }
+
 // LabelCell returns hashes of the label column's name and of a row's cell in it, or 0 and 0.
 func (f *Finder) LabelCell(row int) (column, cell uint64) {
 	return f.table.Label.tag(), f.table.labelHash(row)
@@ -91,9 +94,9 @@ type Match struct {
 }
 
 // Locate finds the row of each claim. Only claims with one fingerprint share a row.
-// sameLength says that the table may have as many rows as when they were seen.
-func (f *Finder) Locate(claims []Claim, sameLength bool) []Match {
-	s := search{Finder: f, claims: claims, matches: slices.Repeat([]Match{{Row: -1}}, len(claims)), owners: map[int]*Fingerprint{}}
+// before is the latest census of the table, or the zero one if there is none.
+func (f *Finder) Locate(claims []Claim, before Census) []Match {
+	s := search{Finder: f, claims: claims, before: before, matches: slices.Repeat([]Match{{Row: -1}}, len(claims)), owners: map[int]*Fingerprint{}}
 	open := s.byIDs()
 	for age := 1; len(open) > 0; age++ {
 		var requests []request
@@ -109,6 +112,6 @@ func (f *Finder) Locate(claims []Claim, sameLength bool) []Match {
 	}
 	open = slices.DeleteFunc(open, func(c int) bool { return s.matches[c].Row >= 0 || !claims[c].Search })
 	s.bySketches(open)
-	s.suggest(open, sameLength)
+	s.suggest(open)
 	return s.matches
 }

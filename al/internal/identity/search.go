@@ -12,6 +12,8 @@ type search struct {
 	matches []Match
 	owners  map[int]*Fingerprint // by row
 	index   indexTrust
+	before  Census // of the table when the claims were last seen
+	unmoved bool   // each row that has been found has its old number
 }
 
 // indexTrust is what the rows show of the table's index. One that travels with its
@@ -154,22 +156,30 @@ func (s *search) bySketches(open []int) {
 	for _, pin := range slices.Sorted(maps.Keys(byPin)) {
 		for level, claims := 0, byPin[pin]; level < len(grids) && len(claims) > 0; level++ {
 			pass := s.scan(s.views[pin], level, claims)
-			pass.settle(claims, false)
-			pass.settle(claims, true)
+			for _, corrected := range []bool{false, true} {
+				s.unmoved = s.noneMoved()
+				pass.settle(claims, corrected)
+			}
 			claims = slices.DeleteFunc(claims, func(c int) bool { return s.matches[c].Row >= 0 })
 		}
 	}
+}
+
+func (s *search) noneMoved() bool {
+	for c, m := range s.matches {
+		if m.Row >= 0 && m.Row != s.claims[c].Row {
+			return false
+		}
+	}
+	return true
 }
 
 const maxCandidates = 5
 
 // suggest finishes the candidates of the claims that are left. If no row has
 // moved, the one in a claim's old place is the best, or else a last resort.
-func (s *search) suggest(open []int, sameLength bool) {
-	inPlace := sameLength
-	for c, m := range s.matches {
-		inPlace = inPlace && (m.Row < 0 || m.Row == s.claims[c].Row)
-	}
+func (s *search) suggest(open []int) {
+	inPlace := (s.before.Rows == 0 || s.before.Rows == s.table.Rows) && s.noneMoved()
 	for _, c := range open {
 		m, was := &s.matches[c], s.claims[c].Row
 		m.Candidates = slices.DeleteFunc(m.Candidates, func(row int) bool { return s.owners[row] != nil })

@@ -34,6 +34,14 @@ func (g grid) position(v float64) float64 {
 	return math.Copysign(steps+(size-within), v) + binOffset
 }
 
+// bin returns the bits of a number's bin, or those of any other cell.
+func (g grid) bin(v float64) uint64 {
+	if !math.IsNaN(v) {
+		v = math.Floor(g.position(v))
+	}
+	return math.Float64bits(v)
+}
+
 // term returns the 48-bit hash of a bin or a word in a column, counted from 1.
 func term(column int, value float64) uint64 {
 	return splitmix.Step(math.Float64bits(value)^uint64(column)*0xD1342543DE82EF95) >> 16
@@ -41,13 +49,10 @@ func term(column int, value float64) uint64 {
 
 // termOf returns a cell's term, which is 0 for a missing value.
 func (g grid) termOf(column int, v float64) uint64 {
-	switch {
-	case !math.IsNaN(v):
-		return term(column, math.Floor(g.position(v)))
-	case math.Float64bits(v) == Missing:
+	if math.Float64bits(v) == Missing {
 		return 0
 	}
-	return term(column, v)
+	return term(column, math.Float64frombits(g.bin(v)))
 }
 
 // sketch is Σ tⱼ and Σ j·tⱼ over a row's terms, modulo 2⁶⁴. As with the syndromes of

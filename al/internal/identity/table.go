@@ -32,6 +32,8 @@ type Column struct {
 	// Read fills dst from the given row on. A number is itself, with no sign on 0, and any other
 	// cell a NaN whose bits tell it from the rest.
 	Read func(dst []float64, first int)
+	// At is like Read for one row.
+	At func(row int) float64
 	// NamesRows reports whether the column is an ID, so that another value means another record.
 	NamesRows func() bool
 }
@@ -47,18 +49,12 @@ func (s Source) identify() Table { return s() }
 // Of returns the view of a *data.Table.
 func Of(table interface{ identify() Table }) Table { return table.identify() }
 
-func (c *Column) at(row int) float64 {
-	var v [1]float64
-	c.Read(v[:], row)
-	return v[0]
-}
-
 // hash returns a cell's hash, which is 0 only if there is no column.
 func (c *Column) hash(row int) uint64 {
 	if c == nil {
 		return 0
 	}
-	return hashOf(c.at(row))
+	return hashOf(c.At(row))
 }
 
 func hashOf(v float64) uint64 { return max(1, splitmix.Step(math.Float64bits(v))) }
@@ -89,6 +85,6 @@ func (t Table) each(c *Column, visit func(row int, v float64) bool) bool {
 // indexCounts reports whether the index counts the rows from 0 or 1, as one does
 // that a program has just written anew.
 func (t Table) indexCounts() bool {
-	first := t.Index.at(0)
+	first := t.Index.At(0)
 	return (first == 0 || first == 1) && t.each(t.Index, func(row int, v float64) bool { return v == first+float64(row) })
 }

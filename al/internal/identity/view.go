@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"github.com/querist-al/querist/al/internal/parallel"
 )
 
 // view is a table's rows over one list of columns.
@@ -16,15 +14,8 @@ type view struct {
 	columns []*Column // nil for one that is absent, or constant and left out
 	absent  []string
 	keys    func() []uint64
-	coarse  func() coarseRows
-}
-
-// coarseRows is every row on the coarsest grid.
-type coarseRows struct {
-	sketches []sketch
-	// halves are short hashes of the odd and of the even columns. Rows that differ
-	// in one column share one of them, and they are quick to scan.
-	halves [][2]uint16
+	census  func() *Census
+	near    func() *nearIndex
 }
 
 func newView(t Table, names []string) *view {
@@ -39,7 +30,8 @@ func newView(t Table, names []string) *view {
 	if slices.Contains(v.columns, nil) {
 		_, v.absent = t.Keys(names)
 	}
-	v.coarse = sync.OnceValue(v.sketchAll)
+	v.census = sync.OnceValue(func() *Census { return takeCensus(v.keys()) })
+	v.near = sync.OnceValue(v.indexNear)
 	return v
 }
 
@@ -84,25 +76,6 @@ func (v *view) eachRow(lo, hi int, visit func(row int, cells []float64)) {
 	}
 }
 
-func (v *view) sketchAll() coarseRows {
-	all := coarseRows{make([]sketch, v.Rows), make([][2]uint16, v.Rows)}
-	parallel.Workers(v.Rows, v.blockRows(), func() func(lo, hi int) {
-		column := make([]float64, v.blockRows())
-		return func(lo, hi int) {
-			sketches, halves := all.sketches[lo:hi], all.halves[lo:hi]
-			for j := range v.columns {
-				v.read(column[:hi-lo], j, lo)
-				for i, x := range column[:hi-lo] {
-					t := grids[coarsest].termOf(j+1, x)
-					sketches[i] = sketches[i].plus(j+1, t)
-					halves[i][j%2] += uint16(t)
-				}
-			}
-		}
-	})
-	return all
-}
-
 // groups returns the rows that have each of the keys, in the order that numbers their copies.
 func (v *view) groups(keys []uint64) map[uint64][]int {
 	// Most rows fail this sieve on their low bits, which spares them the map.
@@ -126,9 +99,9 @@ func (v *view) groups(keys []uint64) map[uint64][]int {
 	return groups
 }
 
-// describe returns a row's fingerprint, in one quick pass over the others.
+// describe returns a row's fingerprint.
 func (v *view) describe(row int) Fingerprint {
-	keys, all, cells, rank := v.keys(), v.coarse(), v.cells(row), v.Rank(row)
+	keys, cells, rank := v.keys(), v.cells(row), v.Rank(row)
 	f := Fingerprint{
 		Columns: v.pin, Key: keys[row], Digits: digits(cells),
 		Label: v.labelHash(row), Index: v.indexHash(row), ID: v.ID.hash(row), IDColumn: v.ID.tag(),
@@ -136,14 +109,8 @@ func (v *view) describe(row int) Fingerprint {
 	for level, g := range grids {
 		f.Sketches[level] = g.sketch(cells)
 	}
-	odd, even := all.halves[row][0], all.halves[row][1]
-	for other, halves := range all.halves {
-		if halves[0] != odd && halves[1] != even {
-			continue
-		}
-		column, near := all.sketches[other].differs(f.Sketches[coarsest], len(cells))
-		switch {
-		case near && keys[other] == f.Key:
+	for other := range v.near().alike(row) {
+		if keys[other] == f.Key {
 			f.Copies++
 			if r := v.Rank(other); r < rank || r == rank && other < row {
 				f.Copy++
@@ -151,7 +118,7 @@ func (v *view) describe(row int) Fingerprint {
 			if v.labelHash(other) == f.Label {
 				f.Alike++
 			}
-		case near && f.Crowded[0]&crowdedBit(column) != crowdedBit(column):
+		} else if column, near := v.differs(other, cells); near && f.Crowded[0]&crowdedBit(column) != crowdedBit(column) {
 			theirs := v.cells(other)
 			for level, g := range grids {
 				if column, near := g.sketch(theirs).differs(f.Sketches[level], len(cells)); near {
@@ -161,6 +128,21 @@ func (v *view) describe(row int) Fingerprint {
 		}
 	}
 	return f
+}
+
+// differs is like [sketch.differs] on the coarsest grid, but reads only as much of a row as it needs.
+func (v *view) differs(row int, cells []float64) (column int, ok bool) {
+	g := grids[coarsest]
+	for j, c := range v.columns {
+		if c == nil || g.bin(c.At(row)) == g.bin(cells[j]) {
+			continue
+		}
+		if column > 0 {
+			return 0, false
+		}
+		column = j + 1
+	}
+	return column, true
 }
 
 // These hashes only tell a row from its copies, so they are short.

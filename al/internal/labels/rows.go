@@ -35,7 +35,7 @@ func (s *Store) find(records []*record) []identity.Match {
 			claims[i].Prints = []identity.Fingerprint{{Columns: s.firstPin(), Key: r.id.Key, Copy: uint64(r.id.Copy)}}
 		}
 	}
-	return s.finder.Locate(claims, s.history.table.Name == "" || s.history.table.Row == s.table.Len())
+	return s.finder.Locate(claims, identity.ParseCensus(s.history.table.Row, s.history.table.Fingerprint))
 }
 
 func (s *Store) firstPin() uint64 {
@@ -102,7 +102,7 @@ func (s *Store) refresh(pin uint64) []journal.Entry {
 	if s.described = digest == s.history.table.Hash && !slices.ContainsFunc(s.ordered, (*record).undescribed); s.described {
 		return nil
 	}
-	entries := []journal.Entry{{Action: journal.Table, Row: s.table.Len(), Detail: journal.Detail{Hash: digest}}}
+	entries := []journal.Entry{{Action: journal.Table, Row: s.table.Len(), Detail: journal.Detail{Hash: digest, Fingerprint: s.finder.Census(pin).String()}}}
 	var found []*record
 	var rows []int
 	for _, r := range s.ordered {
