@@ -103,12 +103,17 @@ func labelledLedger(t *testing.T, rng *rand.Rand, shape string) (l *ledger, jour
 	return l, journal
 }
 
+// cells returns what tells a row from others, which None and a blank do not.
+func (l *ledger) cells(row int) string {
+	return strings.ReplaceAll(strings.Join(l.rows[row], ","), "None", "")
+}
+
 // wrong returns the labels that are on another record, unless its cells are just those that theirs has or had.
 func (l *ledger) wrong(labels map[int]string, had map[int][]string) (wrong []string) {
 	for row, class := range labels {
 		record := must(strconv.Atoi(strings.TrimPrefix(class, "record ")))
 		own := slices.Index(l.records, record)
-		if own != row && !slices.Contains(had[record], fmt.Sprint(l.rows[row])) && (own < 0 || !slices.Equal(l.rows[row], l.rows[own])) {
+		if own != row && !slices.Contains(had[record], l.cells(row)) && (own < 0 || l.cells(row) != l.cells(own)) {
 			wrong = append(wrong, fmt.Sprintf("%s (%q) is on record %d (%q)", class, had[record], l.records[row], l.rows[row]))
 		}
 	}
@@ -124,7 +129,7 @@ func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 			had := map[int][]string{}
 			for step := range 3 {
 				for row, record := range l.records {
-					had[record] = append(had[record], fmt.Sprint(l.rows[row]))
+					had[record] = append(had[record], l.cells(row))
 				}
 				for range rng.IntN([]int{8, 60}[seed%2]) {
 					switch row := rng.IntN(len(l.rows)); rng.IntN(3) {
@@ -145,7 +150,7 @@ func TestALabelNeverGoesToAnotherRecord(t *testing.T) {
 				labels := must(job.Labels())
 				wantLabels(t, l.open(journal), labels)
 				for record := range 30 {
-					if row := slices.Index(l.records, record); row >= 0 && step == 0 && had[record][0] != fmt.Sprint(l.rows[row]) {
+					if row := slices.Index(l.records, record); row >= 0 && step == 0 && had[record][0] != l.cells(row) {
 						if present++; labels[row] == "" {
 							asked++
 						}
@@ -271,6 +276,13 @@ func TestLabelsFollowRoundingAndACorrectedCell(t *testing.T) {
 			l.wantAll(t, shape+" corrected twice, as "+format, l.open(journal))
 		}
 	}
+}
+
+func TestLabelsFollowNoneBecomingBlankAmongFewAnswers(t *testing.T) {
+	d := newDesk(t, []string{"a,None", "b,None", "a,red", "b,red"})
+	check(t, errors.Join(d.open().Label(0, "cat"), d.open().Label(3, "dog")))
+	d.write("x,y", []string{"b,red", "b,", "a,"})
+	wantLabels(t, d.open(), map[int]string{2: "cat", 0: "dog"})
 }
 
 func TestWithAnIDAnyOtherCellMayChange(t *testing.T) {

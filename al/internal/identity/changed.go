@@ -13,7 +13,9 @@ type pass struct {
 	hits      map[int][]hit
 	overflows map[int]bool // claims with more hits that count than they keep
 	agreement agreement
-	rivals    int // how many rows that no label accounts for may be new, plus one
+
+	// How many rows are new since the census, and how many claims have such a hit.
+	newRows, explained int
 }
 
 // hit is a row that differs from a claim's in one column, or in none for 0.
@@ -49,21 +51,13 @@ func (s *search) scan(v *view, level int, claims []int) *pass {
 			}
 		}
 	})
-	if p.rivals = v.Rows; level == 0 { // rounding makes every row new
-		p.rivals = 1 + p.unexplained()
-	}
-	return p
-}
-
-// unexplained returns how many new rows are left if each claim with a new hit has one.
-func (p *pass) unexplained() int {
-	rows := p.before.newRows(p.view.census())
+	p.newRows = p.before.newRows(v.census())
 	for c, hits := range p.hits {
 		if slices.ContainsFunc(hits, func(h hit) bool { return p.history(c, h.row) >= perhapsNew }) {
-			rows--
+			p.explained++
 		}
 	}
-	return max(0, rows)
+	return p
 }
 
 // history returns what the census shows of a row since a claim's row was last seen.
@@ -98,7 +92,14 @@ func (p *pass) crowded(fingerprint *Fingerprint, h hit) bool {
 func (p *pass) settle(claims []int, corrected bool) {
 	var requests []request
 	var keys []uint64
-	suitor := map[uint64]uint64{} // by a row's key, that of the claim which wants it; 0 for several
+	suitor := map[uint64]uint64{} // by a row's key, that of the claim which it is like; 0 for several
+	want := func(claim int, key uint64) {
+		if other, wanted := suitor[key]; wanted && other != p.latest(claim).Key {
+			suitor[key] = 0
+		} else {
+			suitor[key] = p.latest(claim).Key
+		}
+	}
 	for _, c := range claims {
 		if p.matches[c].Row >= 0 {
 			continue
@@ -111,12 +112,14 @@ func (p *pass) settle(claims []int, corrected bool) {
 				}
 			}
 		}
-		if key, ok := p.successor(c, hits); ok {
-			if _, wanted := suitor[key]; !wanted {
-				suitor[key] = p.latest(c).Key
-			} else if suitor[key] != p.latest(c).Key {
-				suitor[key] = 0
+		hits = slices.DeleteFunc(hits, p.changesID)
+		for _, h := range hits {
+			if p.agreement.chance(h.column) <= slightChance {
+				want(c, p.view.keys()[h.row])
 			}
+		}
+		if key, ok := p.successor(c, hits); ok {
+			want(c, key)
 			requests, keys = append(requests, request{claim: c, fingerprint: p.latest(c), changed: true}), append(keys, key)
 		}
 	}
@@ -133,12 +136,13 @@ func (p *pass) settle(claims []int, corrected bool) {
 	p.assign(requests)
 }
 
+func (p *pass) changesID(h hit) bool {
+	return h.column > 0 && p.view.columns[h.column-1] != nil && p.view.columns[h.column-1].NamesRows()
+}
+
 // successor returns the key of the rows that a claim's row has become, if the hits leave no doubt.
 func (p *pass) successor(claim int, hits []hit) (key uint64, ok bool) {
 	fingerprint, keys := p.latest(claim), p.view.keys()
-	hits = slices.DeleteFunc(hits, func(h hit) bool {
-		return h.column > 0 && p.view.columns[h.column-1] != nil && p.view.columns[h.column-1].NamesRows()
-	})
 	if i := slices.IndexFunc(hits, func(h hit) bool { return p.index.usable && p.sameIndex(fingerprint, h.row) }); i >= 0 {
 		return keys[hits[i].row], true
 	}
@@ -159,14 +163,21 @@ const negligibleChance, slightChance = 1e-5, 1e-2
 // clear reports whether a claim's only hit is its own row, and not a new record
 // that happens to be like a deleted one.
 func (p *pass) clear(claim int, h hit) bool {
-	rivals, limit := p.rivals, negligibleChance
-	if p.noneGone(claim, h.row) || h.column > 0 && p.view.columns[h.column-1] == nil {
-		limit = slightChance
+	if h.column == 0 && exact(p.view.cells(h.row)) == p.latest(claim).Exact {
+		return true // as an equal key would be
 	}
-	if p.history(claim, h.row) == unknown {
-		rivals = p.view.Rows
-	} else if p.inPlace(claim, h.row) {
-		rivals = 1
+	rivals, limit := p.view.Rows, negligibleChance // the rows that could have agreed by chance
+	switch moved := h.column == 0 || p.level > 0; {
+	case h.column > 0 && p.view.columns[h.column-1] == nil: // the column has gone from every row
+		limit = slightChance
+	case p.history(claim, h.row) == unknown:
+	case p.inPlace(claim, h.row):
+		rivals, limit = 1, slightChance
+	case moved && 4*p.newRows < p.view.Rows: // rounding would have changed more rows
+	default:
+		if rivals = 1 + max(0, p.newRows-p.explained); p.noneGone(claim, h.row) {
+			limit = slightChance
+		}
 	}
 	return float64(rivals)*p.agreement.chance(h.column) <= limit
 }

@@ -19,6 +19,7 @@ type Fingerprint struct {
 	// The hashes of cells, and of the ID column's name; 0 where there is no such column.
 	Label, Index, ID, IDColumn uint64
 
+	Exact    uint64 // a hash of its cells, which unlike the key outlasts None becoming blank
 	Digits   uint64 // the significant digits of all its numbers
 	Sketches [len(grids)]sketch
 	// Crowded has, for each grid, the bit of each column in which alone some other
@@ -32,7 +33,7 @@ func Pin(columns []string) uint64 {
 }
 
 func (f *Fingerprint) fields() []*uint64 {
-	fields := []*uint64{&f.Columns, &f.Key, &f.Copy, &f.Copies, &f.Alike, &f.Label, &f.Index, &f.ID, &f.IDColumn, &f.Digits}
+	fields := []*uint64{&f.Columns, &f.Key, &f.Copy, &f.Copies, &f.Alike, &f.Label, &f.Index, &f.ID, &f.IDColumn, &f.Exact, &f.Digits}
 	for level := range grids {
 		fields = append(fields, &f.Sketches[level].sum, &f.Sketches[level].weighted, &f.Crowded[level])
 	}

@@ -142,6 +142,14 @@ func (g grid) variants(dst []sketch, cells []float64) []sketch {
 	return dst
 }
 
+// exact returns a hash of a row's cells as they are.
+func exact(cells []float64) (hash uint64) {
+	for j, v := range cells {
+		hash += term(j+1, v)
+	}
+	return hash % (1 << 35)
+}
+
 // digits returns the number of significant digits in a row's numbers, which rounding lowers.
 func digits(cells []float64) (n uint64) {
 	for _, v := range cells {

@@ -103,7 +103,7 @@ func (v *view) groups(keys []uint64) map[uint64][]int {
 func (v *view) describe(row int) Fingerprint {
 	keys, cells, rank := v.keys(), v.cells(row), v.Rank(row)
 	f := Fingerprint{
-		Columns: v.pin, Key: keys[row], Digits: digits(cells),
+		Columns: v.pin, Key: keys[row], Exact: exact(cells), Digits: digits(cells),
 		Label: v.labelHash(row), Index: v.indexHash(row), ID: v.ID.hash(row), IDColumn: v.ID.tag(),
 	}
 	for level, g := range grids {
