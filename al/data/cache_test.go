@@ -74,6 +74,27 @@ func TestTheCacheChangesNothing(t *testing.T) {
 	}
 }
 
+func TestEveryDialectReadsTheSameFromTheCache(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 3))
+	for _, separator := range []string{",", ";", "\t", " ", "   ", "|"} {
+		pick := func(cells ...string) string { return cells[random.IntN(len(cells))] + separator }
+		header := strings.Join(strings.Fields("a b c d e f g"), separator) + separator + "\n"
+		rows := lines(6000, func(i int) string {
+			return pick("1.25", `"2.5"`, "NA") + pick("red", `"a`+separator+`b"`, "\"c\r\nd\"", `"e""f"`, `5"`) + pick("12345678.125", "none", fmt.Sprint(i, ".5")) +
+				pick("2024-01-02", "2024-03-04") + pick("True", "TRUE", "false") + pick(fmt.Sprint("w", i)) + pick("071", "é") + "\r"
+		})
+		path := write(t, "A title\n"+header+rows+"#end\n")
+		for _, kept := range [][]string{{"a"}, {"e"}, {"b", "d"}, {"a", "c", "g"}} {
+			src := data.File(path, data.Select(kept...))
+			t.Setenv("QUERIST_CACHE", "off")
+			want := summary(load(t, src))
+			newCache(t)
+			load(t, src)
+			same(t, fmt.Sprintf("%q between %q", separator, kept), summary(load(t, src)) == want, true)
+		}
+	}
+}
+
 func TestTheCacheIsNeverStaleAndATableOutlivesItsFiles(t *testing.T) {
 	entries, text := newCache(t), mixed(8000)
 	path := write(t, text)

@@ -3,6 +3,8 @@ package data
 import (
 	"math"
 	"slices"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
 )
 
 // Categories returns what encoding hides of one of [Table.Columns]: the names of
@@ -16,10 +18,10 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 		return nil, nil
 	}
 	c, index := t.features[at], make([]int32, t.Len())
-	book := newCodebook(codes(c.levels))
+	book := cell.NewCodebook(codes(c.levels))
 	for row := range index {
 		if v := c.cells.At(t.rows.at(row)); c.kind == category {
-			index[row] = int32(book.find(v).code)
+			index[row] = int32(book.Code(v))
 		} else if math.IsNaN(c.value(v)) {
 			index[row] = -1
 		}

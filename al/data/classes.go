@@ -11,6 +11,9 @@ import (
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
+// unknown is the place of what is not in a list, and the code of a cell that a codebook lacks.
+const unknown = -1
+
 // What Table.class holds for a row without a class.
 const (
 	unlabelled = unknown
@@ -51,10 +54,10 @@ func (t *Table) readClasses() error {
 		level[v] = int(class[own])
 	}
 	t.class = make([]int16, t.sheet.Rows)
-	book := newCodebook(level)
+	book := cell.NewCodebook(level)
 	parallel.Chunks(len(t.class), 1<<16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			t.class[i] = int16(book.find(c.cells.At(i)).code)
+			t.class[i] = int16(book.Code(c.cells.At(i)))
 		}
 	})
 	return t.forgetPredictions()

@@ -84,7 +84,7 @@ func (t *Table) needsNoEncoding() bool {
 	return true
 }
 
-// extremes returns those of the plain values x, from the cache if it has them.
+// extremes returns those of the plain values x, from the sheet if it has them.
 func (t *Table) extremes(x vec.Mat) (low, high []float64) {
 	for _, c := range t.features {
 		kept := t.sheet.Columns[c.index].Extremes
@@ -158,7 +158,7 @@ func (t *Table) plainRun(from int) (length int) {
 }
 
 // codebook maps a column's cells to their places among an input's categories.
-func (c *column) codebook(in *input) codebook {
+func (c *column) codebook(in *input) cell.Codebook {
 	code := map[cell.Cell]int{}
 	for _, l := range c.levels {
 		if k := slices.Index(in.Categories, l.name); k != unknown {
@@ -167,13 +167,13 @@ func (c *column) codebook(in *input) codebook {
 			}
 		}
 	}
-	return newCodebook(code)
+	return cell.NewCodebook(code)
 }
 
 // indicate writes a category's features for rows lo to hi, at every stride-th place of out, which holds zeros.
-func (in *input) indicate(out []float64, stride int, book codebook, cells sheet.Cells, rows selection, lo, hi int) {
+func (in *input) indicate(out []float64, stride int, book cell.Codebook, cells sheet.Cells, rows selection, lo, hi int) {
 	for i, at := lo, 0; i < hi; i, at = i+1, at+stride {
-		switch k := book.find(cells.At(rows.at(i))).code; {
+		switch k := book.Code(cells.At(rows.at(i))); {
 		case in.Binary && k != unknown:
 			out[at] = float64(k)
 		case in.Binary:

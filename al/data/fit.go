@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/internal/outlier"
 	"github.com/querist-al/querist/al/internal/parallel"
@@ -84,9 +85,9 @@ func (t *Table) newInput(c *column, rows selection) input {
 		for k := range levels {
 			levels[k].count = 0
 		}
-		book, cells := newCodebook(codes(levels)), c.cells
+		book, cells := cell.NewCodebook(codes(levels)), c.cells
 		for _, i := range rows.chosen {
-			if k := book.find(cells.At(int(i))).code; k != unknown {
+			if k := book.Code(cells.At(int(i))); k != unknown {
 				levels[k].count++
 			}
 		}

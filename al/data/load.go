@@ -24,7 +24,11 @@ func (r recipe) Load() (*Table, error) {
 // take takes steps, each of which builds on those before it.
 func (t *Table) take(steps ...func() error) error {
 	for _, step := range steps {
-		if err := step(); err != nil {
+		err := step()
+		if t.sheet != nil { // a text that has gone explains any other error
+			err = cmp.Or(t.sheet.Err(), err)
+		}
+		if err != nil {
 			return t.recipe.place(err)
 		}
 	}

@@ -36,11 +36,13 @@ func Cells(path string, opts ...Option) (header []string, rows [][]string, err e
 	if err != nil {
 		return nil, nil, r.place(err)
 	}
-	s.Cache(nil)
 	s = meaning(s)
 	rows = make([][]string, s.Rows)
 	for i := range rows {
 		rows[i] = s.Record(i)
+	}
+	if err := s.Err(); err != nil {
+		return nil, nil, r.place(err)
 	}
 	return s.Header(), rows, nil
 }

@@ -155,7 +155,18 @@ func (t *Table) IDColumn() string {
 // Header returns the names of all columns, features or not.
 func (t *Table) Header() []string { return t.sheet.Header() }
 
-// Record returns the text of every cell of a row, as the file had it when it was read.
+// Err returns an error if [Table.Record] has needed text that is gone. That happens
+// only to a delimited file of 64 MiB or more, which is not copied, when it is
+// overwritten after it was read. The table's numbers, classes and keys stay valid.
+func (t *Table) Err() error {
+	if err := t.sheet.Err(); err != nil {
+		return t.recipe.place(err)
+	}
+	return nil
+}
+
+// Record returns the text of every cell of a row, as the file had it when it was
+// read. If that text is gone, the cells are empty and [Table.Err] says so.
 func (t *Table) Record(row int) []string {
 	record := t.sheet.Record(t.rows.at(row))
 	if t.recipe.hidden {

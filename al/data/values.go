@@ -85,7 +85,7 @@ func (t *Table) Groups(column string) ([]int, error) {
 			byCell[v] = group
 		}
 	}
-	return groups, nil
+	return groups, t.Err()
 }
 
 // Labels returns the class of each row of a table, or "" for a row without one.
@@ -104,7 +104,6 @@ func Labels(src Source, like *Encoder) ([]string, error) {
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.filter); err != nil {
 		return nil, err
 	}
-	t.sheet.Cache(nil)
 	if t.label == nil {
 		return nil, r.place(errors.New("no column holds the true classes; name it with data.Label"))
 	}

@@ -3,6 +3,7 @@
 package labels
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -104,7 +105,7 @@ func (s *Store) rebuild(changed bool) error {
 
 // check returns an error if some label cannot be used as things stand.
 func (s *Store) check() error {
-	if err := s.checkRows(); err != nil {
+	if err := cmp.Or(s.table.Err(), s.checkRows()); err != nil {
 		return err
 	}
 	return s.checkClasses()

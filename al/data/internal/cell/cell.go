@@ -46,6 +46,9 @@ func Of(v float64) Cell { return Cell(math.Float64bits(v)) }
 // Code returns a word that stands for the k-th of some values.
 func Code(k int) Cell { return wordTag | Cell(k)<<2 | 2 }
 
+// Place is the inverse of [Code].
+func (c Cell) Place() int { return int(c &^ wordTag >> 2) }
+
 // Float returns the number in c, or a NaN that stores c.
 func (c Cell) Float() float64 { return math.Float64frombits(uint64(c)) }
 

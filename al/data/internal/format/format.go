@@ -69,6 +69,7 @@ const (
 const (
 	npyMagic     = "\x93NUMPY"
 	parquetMagic = "PAR1\x15"
+	gzipMagic    = "\x1f\x8b"
 	zipMagic     = "PK\x03\x04"
 )
 
@@ -126,7 +127,7 @@ func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, err
 // decode returns src as UTF-8, unpacked within [MaxExpanded] if it is bounded, and a view of how it begins.
 func decode(src *bufio.Reader, bounded bool, from encoding.Encoding) (text *bufio.Reader, head []byte, err error) {
 	text = src
-	if head, err = peek(text); err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+	if head, err = peek(text); err == nil && bytes.HasPrefix(head, []byte(gzipMagic)) {
 		var unpacked *gzip.Reader
 		packed := &counter{from: text}
 		if unpacked, err = gzip.NewReader(packed); err != nil {

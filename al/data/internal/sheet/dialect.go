@@ -79,9 +79,7 @@ func (d Dialect) field(text []byte, p int) (from, to, end int, err error) {
 			err = errQuote
 		}
 	}
-	for end = p; !endsLine(text, end) && !d.separates(text[end]); {
-		end++
-	}
+	end = d.fieldEnd(text, p)
 	return p, end, end, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/internal/index"
 )
 
 // Presence says whether a file has a header.
@@ -46,6 +47,11 @@ var (
 // Parse reads delimited UTF-8 text, which the sheet keeps. It calls done, if
 // that is not nil, with each stretch of text that it will not need for a while.
 func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
+	return Reparse(text, o, nil, done)
+}
+
+// Reparse is like [Parse], but takes what it can from a memo of the same text and options, if it is not nil.
+func Reparse(text []byte, o Options, memo *Memo, done func([]byte)) (*Sheet, error) {
 	if done == nil {
 		done = keep
 	}
@@ -54,7 +60,9 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.findRows(p, done); err != nil {
+	if memo != nil {
+		s.Starts, s.Rows = memo.Starts, len(memo.Starts)-1
+	} else if err := s.findRows(p, done); err != nil {
 		return nil, err
 	}
 	if !o.Exact {
@@ -63,10 +71,16 @@ func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
 	if s.Rows == 0 || len(s.Columns) == 0 {
 		return nil, ErrEmpty
 	}
-	columns := slices.Clone(s.Columns)
+	if memo != nil {
+		s.widen(h, len(memo.Columns))
+		v := newVote(s, o)
+		v.countRows(s)
+		return s, s.recall(memo, v.declare(s), done)
+	}
+	columns, notes := slices.Clone(s.Columns), s.Notes
 	err = s.readCells(newVote(s, o), done)
 	if err != nil && h.named > len(columns) { // a row below the sample may fill an unnamed column
-		s.Columns = columns
+		s.Columns, s.Notes = columns, notes
 		s.widen(h, s.widest(p))
 		err = s.readCells(newVote(s, o), done)
 	}
@@ -146,7 +160,9 @@ func (s *Sheet) readCells(v *vote, done func([]byte)) error {
 	if err := v.count(s); err != nil {
 		return err
 	}
-	return s.scan(v.declare(s), done)
+	values, err := s.scan(index.UpTo(len(s.Columns)), v.declare(s), done)
+	s.Values, s.Stride = values, len(s.Columns)
+	return err
 }
 
 func keep([]byte) {}
@@ -197,7 +213,7 @@ func (s *Sheet) dropFooter(h heading) (footer []sampleRow) {
 			break
 		}
 		footer = slices.Insert(footer, 0, last)
-		s.Rows, s.Starts = s.Rows-1, s.Starts[:s.Rows]
+		s.Rows, s.Starts, s.footer = s.Rows-1, s.Starts[:s.Rows], len(footer)
 	}
 	return footer
 }

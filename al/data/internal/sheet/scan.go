@@ -3,6 +3,8 @@ package sheet
 import (
 	"cmp"
 	"maps"
+	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -14,31 +16,36 @@ import (
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-// scan fills Values and the columns' counts, on all cores.
-func (s *Sheet) scan(marks []byte, done func([]byte)) error {
-	s.Stride = len(s.Columns)
-	s.Values = huge.Floats(s.Rows * s.Stride)
-	quick := slices.Clone(marks)
-	for j, c := range s.Columns {
-		if c.Watched {
-			quick[j] = s.Dialect.Separator
+// scan returns the row-major matrix of some columns, in rising order, and gives
+// them their summaries. It works on all cores.
+func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64, error) {
+	fields, next := make([]scanField, len(columns)), 0
+	for k, j := range columns {
+		if fields[k], next = (scanField{int32(j), int32(j - next), marks[j], marks[j]}), j+1; s.Columns[j].Watched {
+			fields[k].quick = s.Dialect.Separator
 		}
 	}
+	width := len(columns)
+	values := huge.Floats(s.Rows * width)
 	var mu sync.Mutex
 	var scanners []*scanner
 	var failure error
 	failedRow := s.Rows // the first, whichever core meets it
-	parallel.Workers(s.Rows, 1+1<<17/s.Stride, func() func(lo, hi int) {
-		w := &scanner{Sheet: s, marks: marks, quick: quick, tallies: make([]tally, s.Stride)}
+	parallel.Workers(s.Rows, 1+1<<17/width, func() func(lo, hi int) {
+		w := &scanner{
+			Sheet: s, fields: fields, tallies: make([]tally, width),
+			extremes: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, width),
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		scanners = append(scanners, w)
 		return func(lo, hi int) {
+			defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may be cut short
 			mu.Lock()
 			hi = max(lo, min(hi, failedRow))
 			mu.Unlock()
 			for i := lo; i < hi; i++ {
-				if err := w.row(i); err != nil {
+				if err := w.row(i, values[i*width:][:width]); err != nil {
 					mu.Lock()
 					if i < failedRow {
 						failure, failedRow = err, i
@@ -46,36 +53,64 @@ func (s *Sheet) scan(marks []byte, done func([]byte)) error {
 					mu.Unlock()
 					break
 				}
+				w.widenExtremes(values[i*width:][:width])
 			}
 			done(s.Text[s.Starts[lo]:s.Starts[hi]])
 		}
 	})
-	for j := range s.Columns {
+	for k, j := range columns {
 		var tallies []*tally
+		c, low, high := &s.Columns[j], math.Inf(1), math.Inf(-1)
 		for _, w := range scanners {
-			tallies = append(tallies, &w.tallies[j])
+			tallies, low, high = append(tallies, &w.tallies[k]), min(low, w.extremes[k][0]), max(high, w.extremes[k][1])
 		}
-		if s.Columns[j].sum(tallies); !s.Columns[j].Watched {
-			s.Columns[j].Digest = unknownDigest
+		if c.sum(tallies); !c.Watched {
+			c.Digest = unknownDigest
+		}
+		if c.Extremes = nil; s.Count(j, cell.Number) == s.Rows {
+			c.Extremes = []float64{low, high}
 		}
 	}
-	return failure
+	return values, failure
 }
 
 // scanner reads rows on one core.
 type scanner struct {
 	*Sheet
-	marks   []byte
-	quick   []byte // the marks, or the separator where each cell must go through a tally
-	tallies []tally
+	fields   []scanField
+	tallies  []tally
+	extremes [][2]float64
 }
 
-func (w *scanner) row(i int) error {
-	d, text, out := w.Dialect, w.Text, w.Values[i*w.Stride:][:w.Stride]
-	marks := w.quick[:len(out)]
+// scanField is how a scanner reads one column.
+type scanField struct {
+	column int32
+	skip   int32 // columns before it that are not read
+	mark   byte
+	quick  byte // the mark, or the separator where each cell must go through a tally
+}
+
+func (w *scanner) widenExtremes(row []float64) {
+	extremes := w.extremes[:len(row)]
+	for k, v := range row {
+		if v < extremes[k][0] {
+			extremes[k][0] = v
+		}
+		if v > extremes[k][1] {
+			extremes[k][1] = v
+		}
+	}
+}
+
+func (w *scanner) row(i int, out []float64) error {
+	d, text, fields := w.Dialect, w.Text, w.fields[:len(out)]
 	p, more := d.skipRun(text, int(w.Starts[i])), true
-	for j, mark := range marks {
-		if !more && j < len(out)-w.Spare { // past the row's end, each field is empty
+	for j := range fields {
+		f, mark := &fields[j], fields[j].quick
+		if f.skip > 0 {
+			p, more = d.skip(text, p, int(f.skip))
+		}
+		if !more && int(f.column) < len(w.Columns)-w.Spare { // past the row's end, each field is empty
 			return w.widthError(i)
 		}
 		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
@@ -88,7 +123,7 @@ func (w *scanner) row(i int) error {
 				continue
 			}
 		}
-		if p < len(text) && text[p] == '"' && mark == w.marks[j] {
+		if p < len(text) && text[p] == '"' && mark == f.mark {
 			if v, n := cell.Scan(text[p+1:], mark); n > 0 && text[p+1+n] == '"' && text[p+2+n] == d.Separator {
 				out[j] = v
 				p, more = d.after(text, p+2+n)
@@ -96,14 +131,14 @@ func (w *scanner) row(i int) error {
 			}
 		}
 		from, to, end, _ := d.field(text, p) // findRows checked the quotes
-		c, valid := w.tallies[j].read(unquote(text[from:to], from > p), w.marks[j], i)
+		c, valid := w.tallies[j].read(unquote(text[from:to], from > p), f.mark, i)
 		if !valid {
-			return w.Errorf(i, j, "%w", errEncoding)
+			return w.Errorf(i, int(f.column), "%w", errEncoding)
 		}
 		out[j] = c.Float()
 		p, more = d.after(text, end)
 	}
-	for more && !w.Numbered {
+	for more && !w.Numbered && len(fields) == len(w.Columns) {
 		from, to, end, _ := d.field(text, p)
 		if len(cell.Trim(text[from:to])) > 0 {
 			return w.widthError(i)

@@ -48,6 +48,8 @@ type Sheet struct {
 
 	// Lend, if it is not nil, passes a part of the text to use, which must not keep it.
 	Lend func(from, to int, use func(text []byte))
+	// TextErr, if it is not nil, does the work of [Sheet.Err].
+	TextErr func() error
 	// OnCache, if it is not nil, does the work of [Sheet.Cache].
 	OnCache func(used func(j int) bool)
 
@@ -63,6 +65,7 @@ type Sheet struct {
 	record func(row int) []string // if it is quicker than taking cell by cell
 
 	apart               int  // columns of the text that lie outside Values
+	footer              int  // rows of the text below the table
 	offset, linesBefore int  // of Text in a stream
 	noLines             bool // the user never saw Text
 }
@@ -134,19 +137,9 @@ type Column struct {
 	Repeated bool // the header has this name more than once
 	Indexed  bool // its name ends in a number that follows from a LIBSVM index
 	Declared Declared
-	Counts   [4]int  // cells by cell.Kind; those of numbers are not kept, see Sheet.Count
-	Orders   [4]int  // dates by cell.Order
-	Levels   []Level // the distinct texts of its words, unless there are Many
-	Many     bool
 	Unclear  *Level // a number whose decimal mark nothing settles
-
-	Extremes []float64 // the least and greatest value of a column of numbers alone, if the cache kept them
-
-	// These spare most columns a second look at their text.
-	Digest     uint64 // the sum of a hash of the text of each number and date
-	Watched    bool   // it may well be a category, so that its Digest is worth the time
-	Markers    bool   // some missing values are written out, as NA is
-	Apostrophe bool   // some word starts with one
+	Watched  bool   // it may well be a category, so that its Digest is worth the time
+	Summary
 
 	shift  int   // columns before it that lie outside Values
 	view   Cells // if the cells lie outside Values
@@ -154,10 +147,24 @@ type Column struct {
 	text   func(row int) string
 }
 
+// Summary is what reading a column's cells shows. The cache keeps its JSON.
+type Summary struct {
+	Counts   [4]int  // cells by cell.Kind; those of numbers are not kept, see Sheet.Count
+	Orders   [4]int  // dates by cell.Order
+	Levels   []Level // the distinct texts of its words, unless there are Many
+	Many     bool
+	Extremes []float64 // the least and greatest value of a column of numbers alone that was parsed
+
+	// These spare most columns a second look at their text.
+	Digest     uint64 // the sum of a hash of the text of each number and date
+	Markers    bool   // some missing values are written out, as NA is
+	Apostrophe bool   // some word starts with one
+}
+
 // Level is one distinct value of a column.
 type Level struct {
-	Cell  cell.Cell
-	Text  string
+	Cell  cell.Cell `json:"-"`
+	Text  string    `json:"-"`
 	Count int
 	First int // row
 }

@@ -11,14 +11,7 @@ import (
 // Reread returns the cells that read makes of the trimmed texts of column j, in order.
 func (s *Sheet) Reread(j int, read func(row int, text []byte) cell.Cell) Cells {
 	values := make([]float64, s.Rows)
-	set := func(row int, text []byte) { values[row] = read(row, cell.Trim(text)).Float() }
-	if s.Starts != nil && s.Columns[j].text == nil {
-		s.eachField(j, set)
-	} else {
-		for i := range values {
-			set(i, []byte(s.Cell(i, j)))
-		}
-	}
+	s.EachText(j, func(row int, text []byte) { values[row] = read(row, cell.Trim(text)).Float() })
 	return Cells{values, 1}
 }
 

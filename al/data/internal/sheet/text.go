@@ -18,6 +18,14 @@ func (s *Sheet) withText(from, to int64, use func(text []byte)) {
 	runtime.KeepAlive(s.Owner)
 }
 
+// Err returns an error once some text that was asked for has gone from its file, and came out blank.
+func (s *Sheet) Err() error {
+	if s.TextErr == nil {
+		return nil
+	}
+	return s.TextErr()
+}
+
 // row returns the text of a row while s is being parsed.
 func (s *Sheet) row(i int) []byte { return s.Text[s.Starts[i]:s.Starts[i+1]] }
 
@@ -27,8 +35,15 @@ func (s *Sheet) field(row, j int) (content string) {
 	return content
 }
 
-// eachField passes the content of field j in each row to use, which must not keep it.
-func (s *Sheet) eachField(j int, use func(row int, content []byte)) {
+// EachText passes the text of each cell in column j to use, which must not keep it.
+// It is far quicker than asking for them one by one.
+func (s *Sheet) EachText(j int, use func(row int, text []byte)) {
+	if s.Starts == nil || s.Columns[j].text != nil {
+		for i := range s.Rows {
+			use(i, []byte(s.Cell(i, j)))
+		}
+		return
+	}
 	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
 		hi, base := min(lo+rowsAtOnce, s.Rows), s.Starts[lo]
 		s.withText(base, s.Starts[hi], func(text []byte) {
@@ -37,17 +52,6 @@ func (s *Sheet) eachField(j int, use func(row int, content []byte)) {
 			}
 		})
 	}
-}
-
-// content returns field j of a row, without its quotes.
-func (d Dialect) content(row []byte, j int) (content []byte) {
-	_, _ = d.fields(row, 0, func(from, to int, quoted bool) bool { // the row was checked when it was found
-		if j--; j < 0 {
-			content = unquote(row[from:to], quoted)
-		}
-		return j >= 0
-	})
-	return content
 }
 
 // line returns the line on which a row begins.

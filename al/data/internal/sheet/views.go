@@ -22,11 +22,6 @@ func (s *Sheet) Stored(j int) (cells Cells, differs bool) {
 // SetStored gives column j its [Sheet.Stored] cells, while s is being built.
 func (s *Sheet) SetStored(j int, cells []float64) { s.Columns[j].stored = Cells{cells, 1} }
 
-// Plain reports whether Layout, Values and Text are all there is to s.
-func (s *Sheet) Plain() bool {
-	return !slices.ContainsFunc(s.Columns, func(c Column) bool { return c.view.values != nil || c.stored.values != nil })
-}
-
 // view returns column j in a form that another sheet of as many rows can hold.
 func (s *Sheet) view(j int) Column {
 	c := s.Columns[j]
@@ -112,16 +107,13 @@ func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, e
 		return record
 	}
 	wider.OnCache = func(used func(j int) bool) {
-		theirs := used
-		if used != nil {
-			theirs = func(j int) bool {
-				k, found := slices.BinarySearch(columns, j)
-				return found && used(len(s.Columns)+k)
-			}
-		}
 		s.Cache(used)
-		other.Cache(theirs)
+		other.Cache(func(j int) bool {
+			k, found := slices.BinarySearch(columns, j)
+			return found && used(len(s.Columns)+k)
+		})
 	}
+	wider.TextErr = func() error { return cmp.Or(s.Err(), other.Err()) }
 	if wider.Decimal = cmp.Or(s.Decimal, other.Decimal); other.Decimal != 0 && other.Decimal != wider.Decimal {
 		wider.Decimal = 0
 	}

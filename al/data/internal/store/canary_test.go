@@ -138,7 +138,7 @@ func readable(t *testing.T) (found []string) {
 	return found
 }
 
-func TestOnlyTheNumbersOfFeaturesAreReadableInTheCache(t *testing.T) {
+func TestTheCacheHoldsOnlyTheNumbersOfFeatures(t *testing.T) {
 	for name, content := range canaryFiles(t) {
 		t.Run(name, func(t *testing.T) {
 			path, both := write(t, content), []string{"height", "weight"}
@@ -194,11 +194,40 @@ func TestEveryWayOfLeavingOutAColumnHidesIt(t *testing.T) {
 		load(t, src())
 		same(t, "what is readable after "+name, readable(t), []string{"height", "weight"})
 	}
-	newCache(t)
+	entries := newCache(t)
 	if _, _, err := data.Cells(write(t, canaryCSV())); err != nil {
 		t.Fatal(err)
 	}
-	same(t, "what is readable without roles", readable(t), nil)
+	same(t, "entries without roles", len(entries()), 0)
+}
+
+func TestADroppedColumnLeavesNoTraceInAnEntry(t *testing.T) {
+	var contents [2][]byte
+	for k, text := range []string{canaryCSV(), strings.NewReplacer("scurvy", "rabies", ".0625", ".1875", "remark", "secret", "77000", "88000", "wombat", "dingoe").Replace(canaryCSV())} {
+		entries, path := newCache(t), write(t, text)
+		load(t, data.File(path, data.Label("outcome"), data.Drop("salary", "disease")))
+		contents[k], _ = os.ReadFile(entries()[0])
+		contents[k], _, _ = bytes.Cut(contents[k], []byte(os.TempDir())) // the path and the footer follow
+	}
+	same(t, "the entries are equal", len(contents[0]) > 8*canaryRows && bytes.Equal(contents[0], contents[1]), true)
+}
+
+func TestALargeFileIsReadInPlace(t *testing.T) {
+	newCache(t)
+	note := strings.Repeat("word ", 3000)
+	text := "\ufeffx,note,pet\n" + lines(func(i int) string { return fmt.Sprint(i, ".5,", note, i, ",", []string{"cat", "dog"}[i%2]) })
+	path := write(t, text)
+	first, second := load(t, data.File(path)), load(t, data.File(path))
+	want := []string{"7.5", note + "7", "dog"}
+	same(t, "the rows", [][]string{first.Record(7), second.Record(7)}, [][]string{want, want})
+	same(t, "the keys", second.Keys(), first.Keys())
+
+	overwrite(t, path, "x\n1\n")
+	same(t, "a row that has gone", second.Record(4000), []string{"", "", ""})
+	_, err := data.With(second, data.Drop("x")).Load()
+	for _, err := range []error{second.Err(), err} {
+		same(t, fmt.Sprint("the error ", err), strings.Contains(fmt.Sprint(err), path+": the file has changed"), true)
+	}
 }
 
 func TestACachedTableHasTheSameTextAndErrors(t *testing.T) {

@@ -6,24 +6,45 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-// Entry is a parsed table. It stays readable after it is removed from the cache.
-type Entry struct {
-	// Content is the hash of the file that it came from.
-	Content Hash
+// Section is one part of an entry.
+type Section int
 
-	file     *os.File // closed by the garbage collector
-	seal     seal
-	sections [sections][]byte
-	windows  sync.Pool // of *window
+// The sections, in their order. All but the last are the parts of a sheet.Memo.
+const (
+	Numbers Section = iota
+	Coded
+	Starts
+	Summaries
+	Mask // a byte for each column: 1 if the entry has it, and otherwise 0
+	sections
+)
+
+const (
+	// block is how many bytes are written and checked together. It is a huge page,
+	// which the system then maps in one step.
+	block = 2 << 20
+	// alignment is that of each section.
+	alignment = 64
+)
+
+func padded(n int64) int64 { return n + -n&(alignment-1) }
+
+// blockSum is the term in an entry's checksum for the block at an offset in a section.
+func blockSum(stored []byte, k Section, offset int) uint64 {
+	return xxh3.Hash(stored) * (uint64(k)<<56 | uint64(offset) | 1)
 }
+
+// Entry is the sections of a parsed table. They stay readable after it is removed from the cache.
+type Entry [sections][]byte
 
 // mappings holds the entries in use, by path. They stay mapped for good, since
 // the garbage collector cannot tell when a matrix in one is dropped.
@@ -34,48 +55,39 @@ type mapping struct {
 	bytes []byte
 }
 
-// Open returns the entry in a slot, or nil unless it is whole and came from the
-// content that content hashes.
-func Open(slot Slot, content func() Hash) (entry *Entry) {
+// Open returns the entry in a slot, if it is whole and came from the given content.
+func Open(slot Slot, content Hash) (e Entry, found bool) {
 	folder, err := locate("tables")
 	if err != nil {
-		return nil
+		return Entry{}, false
 	}
 	file, err := os.OpenFile(filepath.Join(folder, slot.name()), os.O_RDWR, 0)
 	if err != nil {
-		return nil
+		return Entry{}, false
 	}
-	defer func() {
-		if entry == nil {
-			_ = file.Close()
-		}
-	}()
+	defer file.Close()
 	info, err := file.Stat()
 	foot, size, ok := readFooter(file)
-	if err != nil || !ok || foot.Stamp.Size != slot.File.Size() {
-		return nil
+	if err != nil || !ok || foot.Content != content {
+		return Entry{}, false
 	}
-	found, _ := mappings.Load(file.Name())
-	kept, _ := found.(mapping)
+	known, _ := mappings.Load(file.Name())
+	kept, _ := known.(mapping)
 	all, reused := kept.bytes, os.SameFile(kept.file, info) && len(kept.bytes) == int(size)
 	if !reused {
 		if all, err = mapFile(file, int(size)); err != nil {
-			return nil
+			return Entry{}, false
 		}
 	}
-	e, rest := &Entry{file: file}, all
+	rest := all
 	for k, n := range foot.Lengths {
-		e.sections[k], rest = rest[:n:n], rest[padded(n):]
+		e[k], rest = rest[:n:n], rest[padded(n):]
 	}
-	var hashing sync.WaitGroup
-	hashing.Go(func() { e.Content = content() })
-	sum := e.checksum()
-	hashing.Wait()
-	if e.seal = newSeal(e.Content, foot.Nonce); sum != foot.Checksum || e.seal.keyCheck() != foot.KeyCheck {
+	if e.checksum() != foot.Checksum {
 		if !reused {
 			unmap(all)
 		}
-		return nil
+		return Entry{}, false
 	}
 	mappings.Store(file.Name(), mapping{info, all})
 	// Only the clean-up depends on these two. The file may have been saved again as it was.
@@ -83,59 +95,13 @@ func Open(slot Slot, content func() Hash) (entry *Entry) {
 		_ = binary.Write(io.NewOffsetWriter(file, size), binary.LittleEndian, now)
 	}
 	_ = os.Chtimes(file.Name(), time.Time{}, time.Now())
-	return e
+	return e, true
 }
 
-func (e *Entry) checksum() uint64 {
+func (e Entry) checksum() uint64 {
 	var sum atomic.Uint64
 	for k := range sections {
-		e.eachBlock(k, func(stored []byte, offset int) { sum.Add(blockSum(stored, k, offset)) })
+		parallel.Chunks(len(e[k]), block, func(lo, hi int) { sum.Add(blockSum(e[k][lo:hi], k, lo)) })
 	}
 	return sum.Load()
-}
-
-// eachBlock visits the blocks of a section on all cores, and keeps no encrypted one in memory.
-func (e *Entry) eachBlock(k Section, visit func(stored []byte, offset int)) {
-	section := e.sections[k]
-	parallel.Chunks(len(section), block, func(lo, hi int) {
-		visit(section[lo:hi], lo)
-		if k.sealed() {
-			Release(section[lo:hi])
-		}
-	})
-}
-
-// Stored returns a section as the entry has it, encrypted or not.
-func (e *Entry) Stored(k Section) []byte { return e.sections[k] }
-
-// Decrypt writes an encrypted section to dst, which has its size.
-func (e *Entry) Decrypt(dst []byte, k Section) {
-	e.eachBlock(k, func(sealed []byte, offset int) { e.seal.apply(dst[offset:], sealed, k, offset) })
-}
-
-// window is a decrypted part of the text.
-type window struct {
-	offset int
-	text   []byte
-}
-
-// Lend passes a part of the text to use, which must not keep it.
-func (e *Entry) Lend(from, to int, use func(text []byte)) {
-	const ahead = 4 << 10 // rows are mostly read in order
-	w, _ := e.windows.Get().(*window)
-	if w == nil {
-		w = new(window)
-	}
-	if from < w.offset || to > w.offset+len(w.text) {
-		w.offset = from - from%alignment
-		mapped := e.sections[Text][w.offset:min(to+ahead, len(e.sections[Text]))]
-		w.text = slices.Grow(w.text[:0], len(mapped))[:len(mapped)]
-		// Touching the mapping would keep a whole block in memory for each row.
-		if _, err := e.file.ReadAt(w.text, int64(w.offset)); err != nil {
-			copy(w.text, mapped)
-		}
-		e.seal.apply(w.text, w.text, Text, w.offset)
-	}
-	use(w.text[from-w.offset : to-w.offset])
-	e.windows.Put(w)
 }

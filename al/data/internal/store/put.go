@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,8 +24,7 @@ func Bytes(b []byte) Source {
 // Put writes the entry for a slot, from the content that has the given hash. A
 // cache that cannot be written is no fault, so it reports nothing.
 func Put(slot Slot, content Hash, sources map[Section]Source) {
-	seal := newSeal(content, rand.Uint64())
-	foot := footer{Stamp: stampOf(slot.File), PathLength: uint16(len(slot.Path)), Nonce: seal.nonce, KeyCheck: seal.keyCheck(), Version: version}
+	foot := footer{Stamp: stampOf(slot.File), PathLength: uint16(len(slot.Path)), Content: content, Version: version}
 	total := int64(binary.Size(foot) + len(slot.Path))
 	for k, source := range sources {
 		foot.Lengths[k] = int64(source.Size)
@@ -47,10 +45,6 @@ func Put(slot Slot, content Hash, sources map[Section]Source) {
 	for k := range sections {
 		for at, source := 0, sources[k]; at < source.Size; at += block {
 			stored := source.Read(buffer[:min(block, source.Size-at)], at)
-			if k.sealed() {
-				seal.apply(buffer, stored, k, at)
-				stored = buffer[:len(stored)]
-			}
 			foot.Checksum += blockSum(stored, k, at)
 			if _, err := draft.WriteAt(stored, start+int64(at)); err != nil {
 				return
@@ -74,7 +68,7 @@ func newDraft() (*os.File, error) {
 }
 
 // Restrict removes the entries of a slot's file, under any options, that have a
-// column in [Numbers] that mask lacks.
+// column that mask lacks.
 func Restrict(slot Slot, mask []byte) {
 	folder, listing := list()
 	for _, item := range listing {
@@ -92,7 +86,7 @@ func exceeds(path string, mask []byte) bool {
 	defer entry.Close()
 	foot, at, ok := readFooter(entry)
 	if !ok || foot.Lengths[Mask] != int64(len(mask)) { // its columns are others
-		return !ok || foot.Lengths[Numbers] > 0
+		return !ok || foot.Lengths[Numbers]+foot.Lengths[Coded] > 0
 	}
 	extra := make([]byte, len(mask))
 	_, err = entry.ReadAt(extra, at-int64(foot.PathLength)-padded(foot.Lengths[Mask]))

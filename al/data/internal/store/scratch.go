@@ -52,13 +52,5 @@ func (s *Scratch) Text() (text []byte, err error) {
 	return s.text, nil
 }
 
-// Source returns the text as a section.
-func (s *Scratch) Source() Source {
-	return Source{len(s.text), func(buffer []byte, offset int) []byte {
-		Release(s.text[max(0, offset-len(buffer)):offset])
-		return s.text[offset:][:len(buffer)]
-	}}
-}
-
 // Close closes the file. The text stays valid.
 func (s *Scratch) Close() { _ = s.file.Close() }

@@ -1,11 +1,10 @@
-// Package store keeps parsed tables in a bounded folder that is safe to delete.
+// Package store keeps parsed tables in a bounded folder that is safe to delete,
+// and gives access to texts that are too large for the heap.
 //
 // An entry is some sections of bytes, the path of the file that they came from,
-// and a footer. All that could tell a text or an unused column is encrypted, and
-// the key is the hash of the file's content, which is never stored. So only the
-// same content opens an entry, and it cannot be stale. Entries appear by renaming
-// and their sections never change, so they can be mapped into memory, and a
-// checksum catches one that a crash has torn.
+// and a footer with the hash of that file's text, so it cannot be stale. Entries
+// appear by renaming and their sections never change, so they can be mapped into
+// memory, and a checksum catches one that a crash has torn.
 package store
 
 import (
@@ -23,7 +22,7 @@ import (
 )
 
 const (
-	version     = 2
+	version     = 3
 	suffix      = ".table"
 	draftPrefix = "draft-"
 	maxEntries  = 256 // keeps a Sweep short
@@ -63,9 +62,8 @@ type footer struct {
 	Stamp      stamp
 	Lengths    [sections]int64
 	PathLength uint16
-	Nonce      uint64
-	KeyCheck   [16]byte // zeros, encrypted
-	Checksum   uint64   // of the sections as they are stored
+	Content    Hash
+	Checksum   uint64 // of the sections
 	Version    uint64
 }
 
@@ -98,6 +96,12 @@ func Folder(name string) (string, error) {
 		return "", err
 	}
 	return folder, os.MkdirAll(folder, 0o700)
+}
+
+// Enabled reports whether there is to be a cache.
+func Enabled() bool {
+	_, err := locate("tables")
+	return err == nil
 }
 
 func locate(name string) (string, error) {

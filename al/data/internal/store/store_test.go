@@ -2,11 +2,13 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -25,11 +27,14 @@ func put(t *testing.T, text string) Slot {
 	if slot.File, _ = os.Stat(slot.Path); err != nil {
 		t.Fatal(err)
 	}
-	Put(slot, Hash{9}, map[Section]Source{Text: Bytes([]byte(text))})
+	Put(slot, Hash{9}, map[Section]Source{Numbers: Bytes([]byte(text))})
 	return slot
 }
 
-func get(slot Slot) *Entry { return Open(slot, func() Hash { return Hash{9} }) }
+func has(slot Slot) bool {
+	_, found := Open(slot, Hash{9})
+	return found
+}
 
 func TestTheFolderIsBounded(t *testing.T) {
 	folder := newFolder(t)
@@ -40,10 +45,10 @@ func TestTheFolderIsBounded(t *testing.T) {
 		slots = append(slots, put(t, strings.Repeat("a", 10_000)))
 		_ = os.Chtimes(filepath.Join(folder, slots[k].name()), time.Time{}, time.Now().Add(time.Duration(k-4)*time.Hour))
 	}
-	get(slots[0]) // now the other is the least recently used
+	has(slots[0]) // now the other is the least recently used
 	slots = append(slots, put(t, strings.Repeat("c", 10_000)), put(t, strings.Repeat("d", 40_000)))
 	for k, want := range []bool{true, false, true, false} {
-		if kept := get(slots[k]) != nil; kept != want {
+		if kept := has(slots[k]); kept != want {
 			t.Errorf("entry %d kept: %t", k, kept)
 		}
 	}
@@ -65,7 +70,7 @@ func TestASweepLeavesOnlyWhatIsInUse(t *testing.T) {
 	claim(writing)
 	Sweep()
 	left, _ := filepath.Glob(folder + "/*")
-	if len(left) != 3 || get(kept) == nil || left[2] != folder+"/notes.txt" || !strings.Contains(fmt.Sprint(left), writing.Name()) {
+	if len(left) != 3 || !has(kept) || left[2] != folder+"/notes.txt" || !strings.Contains(fmt.Sprint(left), writing.Name()) {
 		t.Errorf("the folder holds %v", left)
 	}
 }
@@ -84,23 +89,44 @@ func TestAScratchFileHasNoName(t *testing.T) {
 	}
 }
 
-func TestOnlyTheSameContentReadsTheText(t *testing.T) {
+func TestOnlyTheSameContentOpensAnEntry(t *testing.T) {
 	newFolder(t)
-	source := rand.NewChaCha8([32]byte{})
-	text, random := make([]byte, 2*block+77), rand.New(source)
-	_, _ = source.Read(text)
-	slot := put(t, string(text))
-	if Open(slot, func() Hash { return Hash{8} }) != nil {
+	if _, found := Open(put(t, "a"), Hash{8}); found {
 		t.Error("the entry served other content")
 	}
-	e := get(slot)
-	for range 500 {
-		from := random.IntN(len(text))
-		to := min(len(text), from+random.IntN(50_000))
-		e.Lend(from, to, func(got []byte) {
-			if !bytes.Equal(got, text[from:to]) {
-				t.Fatalf("bytes %d to %d differ", from, to)
+}
+
+func TestATextInPlaceIsAsItWasOrBlank(t *testing.T) {
+	source := rand.NewChaCha8([32]byte{})
+	content, random := make([]byte, block+77), rand.New(source)
+	_, _ = source.Read(content)
+	slot := Slot{Path: filepath.Join(t.TempDir(), "table.csv")}
+	_ = os.WriteFile(slot.Path, content, 0o600)
+	slot.File, _ = os.Stat(slot.Path)
+	inPlace, mapped, err := Map(slot, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inPlace.Unmap(Sum(mapped, func([]byte) {}))
+	text := content[3:]
+	want := func(from, to int, want []byte, wantErr error) {
+		t.Helper()
+		inPlace.Lend(from, to, func(got []byte) {
+			if !bytes.Equal(got, want) || !errors.Is(inPlace.Err(), wantErr) {
+				t.Fatalf("bytes %d to %d differ, or the error is %v", from, to, inPlace.Err())
 			}
 		})
 	}
+	for range 500 {
+		from := random.IntN(len(text))
+		to := min(len(text), from+random.IntN(50_000))
+		want(from, to, text[from:to], nil)
+	}
+	want(0, len(text), text, nil)
+	inPlace.windows = sync.Pool{}
+	content[page+9]++
+	_ = os.WriteFile(slot.Path, content[:3*page], 0o600)
+	want(0, 2, text[:2], nil)
+	want(page, page+2, []byte("\n\n"), ErrChanged)
+	want(block, block+2, []byte("\n\n"), ErrChanged)
 }
