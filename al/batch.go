@@ -25,6 +25,9 @@ func newBatch(table *data.Table, rows []int, err error) (Batch, error) {
 	for _, row := range rows {
 		batch.Records = append(batch.Records, table.Record(row))
 	}
+	if err := table.Err(); err != nil {
+		return Batch{}, err
+	}
 	return batch, nil
 }
 

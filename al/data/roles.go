@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
 )
 
 // Trust vouches for feature columns that predict the label so well that
@@ -58,10 +60,10 @@ func (t *Table) Coded(column string) []float64 {
 		c.values(values, 1, t.rows, 0, t.Len())
 		return values
 	}
-	book := newCodebook(codes(c.levels))
+	book := cell.NewCodebook(codes(c.levels))
 	for row := range values {
 		values[row] = math.NaN()
-		if k := book.find(c.cells.At(t.rows.at(row))).code; k != unknown {
+		if k := book.Code(c.cells.At(t.rows.at(row))); k != unknown {
 			values[row] = float64(k)
 		}
 	}

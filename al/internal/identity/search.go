@@ -101,10 +101,11 @@ func (s *search) judgeIndex(requests []request) {
 	}
 	kept, votes := 0, 0
 	for _, r := range requests {
-		if r.fingerprint.Index != 0 && !r.shrunk() {
-			if votes++; slices.ContainsFunc(r.rows, func(row int) bool { return s.sameIndex(r.fingerprint, row) }) {
-				kept++
-			}
+		switch {
+		case slices.ContainsFunc(r.rows, func(row int) bool { return s.sameIndex(r.fingerprint, row) }):
+			kept, votes = kept+1, votes+1
+		case r.fingerprint.Index != 0 && !r.shrunk(): // or else it may be the one that has gone
+			votes++
 		}
 	}
 	if !s.table.indexCounts() {

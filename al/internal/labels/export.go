@@ -32,7 +32,7 @@ func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) 
 			}
 			write(layout.Line(s.table.PointRecord(row), s.labels[row], chances))
 		}
-		return nil
+		return s.table.Err()
 	})
 	if err != nil {
 		return err

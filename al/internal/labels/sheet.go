@@ -45,7 +45,7 @@ func (s *Store) WriteSheet(path string, choose func() ([]int, error)) (rows []in
 			out := s.lastOut(row, file)
 			write(append([]string{"", strconv.Itoa(row), out.ID.String() + "-" + out.Name}, s.sheetCells(s.table.PointRecord(row))...))
 		}
-		return nil
+		return s.table.Err()
 	})
 	if err != nil {
 		return nil, err
