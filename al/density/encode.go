@@ -51,7 +51,7 @@ func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 			features = append(features, categories(column, levels, index)...)
 		}
 		if slices.Contains(index[0], -1) || slices.Contains(index[1], -1) {
-			features = append(features, indicator(column+" is missing", index, [2]int32{-1, -1}))
+			features = append(features, indicator(missingIn(column), index, [2]int32{-1, -1}))
 		}
 	}
 	if plain {
@@ -71,6 +71,9 @@ func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 	}
 	return names, x
 }
+
+// missingIn names the indicator of a column's missing values.
+func missingIn(column string) string { return column + " is missing" }
 
 // numbers returns column j without the values that are wild in both tables, and sets
 // the index to −1 for those that count as missing. They take the source's mean.

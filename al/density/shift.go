@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -38,6 +39,9 @@ type ShiftReport struct {
 	Weights []float64
 	Clipped float64 // the share of weights that were clipped
 
+	// LargestWeight is the largest w at a row of either table, and so at least SecondMoment.
+	LargestWeight float64
+
 	// SecondMoment is E[w²] under the source, from 1 to SourceRows. It equals E[w]
 	// under the target. The larger of the two estimates is used, since source rows
 	// cannot reveal a region that they miss.
@@ -65,6 +69,7 @@ type ColumnShift struct {
 	Distance               float64 // the largest difference between the two cumulative distributions, from 0 to 1
 	P                      float64 // the p-value, multiplied by the number of columns and at most 1
 	Moved                  bool
+	Cause                  Cause // 0 unless it moved, and in one of those ways
 
 	index int
 }
@@ -90,12 +95,13 @@ func Shift(source, target data.Source) (*ShiftReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &ShiftReport{SourceRows: whole.Rows(), TargetRows: t.Rows(), SecondMoment: 1}
+	r := &ShiftReport{SourceRows: whole.Rows(), TargetRows: t.Rows(), SecondMoment: 1, LargestWeight: 1}
 	s, t := draw(whole, fitRows), draw(t, fitRows)
 	r.Columns = compareColumns(s, t)
 	for i, c := range r.Columns {
 		r.Columns[i].Name = names[c.index]
 	}
+	explain(r.Columns, from, [2]*mat.Dense{x[0].Dense(), x[1].Dense()})
 	joint, err := tellApart(s, t)
 	if err != nil {
 		return nil, err
@@ -164,5 +170,6 @@ func (r *ShiftReport) weigh(whole, s, t vec.Mat) error {
 		r.Weights[i] = 1 / v
 	}
 	floats.Scale(n/floats.Sum(r.Weights), r.Weights)
+	r.LargestWeight = max(floats.Max(r.Weights), 1/max(floats.Min(ratio.atTarget), floor))
 	return nil
 }

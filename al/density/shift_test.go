@@ -152,3 +152,46 @@ func TestShiftExplainsBadTables(t *testing.T) {
 	_, err = density.Shift(data.File("absent.csv"), data.Wine())
 	failsWith(t, err, "source: ")
 }
+
+func TestShiftFiguresAgree(t *testing.T) {
+	for _, by := range []float64{0, 0.5, 2, 15} {
+		r := shift(normal(1, 300, 2, 0, 1), normal(2, 300, 2, by, 1))
+		if r.SecondMoment > r.LargestWeight || slices.Max(r.Weights) > r.LargestWeight || r.EffectiveSize != 300/r.SecondMoment {
+			t.Errorf("a shift by %g gives\n%v", by, r)
+		}
+		says(t, r, fmt.Sprintf("%.2f", r.LargestWeight))
+	}
+}
+
+func TestShiftAdviceFitsTheCause(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	day := func(month int) string { return fmt.Sprintf("2024-%02d-%02d", month, 1+rng.IntN(28)) }
+	for _, c := range []struct {
+		name string
+		cell func(side, row int) string
+		want density.Cause
+	}{
+		{"later dates", func(side, _ int) string { return day(1 + 6*side) }, density.Stamp},
+		{"overlapping dates", func(side, _ int) string { return day(1 + 3*side + rng.IntN(6)) }, density.Stamp},
+		{"Unix times", func(side, _ int) string { return fmt.Sprintf("%.2f", 1.7e9+1e7*(float64(side)+rng.Float64())) }, density.Stamp},
+		{"a rising counter", func(side, row int) string { return fmt.Sprint(7 * (300*side + row/2)) }, density.Stamp},
+		{"a shuffled counter", func(side, _ int) string { return fmt.Sprint(90000*side + rng.IntN(90000)) }, density.Stamp},
+		{"other units", func(side, _ int) string { return fmt.Sprint((1 + rng.Float64()) * float64(1+99*side)) }, density.OutOfRange},
+		{"lost values", func(side, row int) string { return []string{fmt.Sprint(rng.Float64()), ""}[side*(row%2)] }, density.Missing},
+		{"higher prices", func(side, _ int) string { return fmt.Sprint(int(1e4 * (9 + float64(side) + rng.NormFloat64()))) }, 0},
+	} {
+		var tables [2]data.Source
+		for side := range tables {
+			var rows [][]string
+			for row := range 300 {
+				rows = append(rows, []string{fmt.Sprint(rng.NormFloat64()), c.cell(side, row)})
+			}
+			tables[side] = data.Records([]string{"size", "made"}, rows)
+		}
+		r := must(density.Shift(tables[0], tables[1]))
+		drops, weighs := strings.Contains(r.String(), `data.Drop("made")`), strings.Contains(r.String(), "Weighted to resemble")
+		if !r.Columns[0].Moved || r.Columns[0].Cause != c.want || drops != (c.want == density.Stamp) || drops == weighs {
+			t.Errorf("%s: want cause %d, got %d in\n%v", c.name, c.want, r.Columns[0].Cause, r)
+		}
+	}
+}

@@ -3,9 +3,10 @@ package density
 import (
 	"fmt"
 	"math"
-	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -26,7 +27,9 @@ func (r *ShiftReport) Report() report.Report {
 	out := report.Report{Title: fmt.Sprintf("Shift from %d source rows to %d target rows", r.SourceRows, r.TargetRows)}
 	out.Say("%s", r.finding())
 	if r.Shifted {
-		out.Say("%s", r.advice())
+		for _, text := range r.advice() {
+			out.Say("%s", text)
+		}
 	}
 
 	figures := report.Table{Header: []string{"Quantity", "Value", "With no shift"}}
@@ -34,8 +37,8 @@ func (r *ShiftReport) Report() report.Report {
 	figures.AddRow("E[w²], for w = target density / source density", fmt.Sprintf("%.2f", r.SecondMoment), "1.00")
 	figures.AddRow("Importance-weighting bound, up to a constant", fmt.Sprintf("%.2f", r.Bound),
 		fmt.Sprintf("%.2f", r.Bound/math.Sqrt(r.SecondMoment)))
-	figures.AddRow("Largest weight", fmt.Sprintf("%.2f", slices.Max(r.Weights)), "1.00")
-	figures.AddRow("Weights clipped", percent(r.Clipped), percent(0))
+	figures.AddRow("Largest weight, at a row of either table", fmt.Sprintf("%.2f", r.LargestWeight), "1.00")
+	figures.AddRow("Source rows whose weight was clipped", percent(r.Clipped), percent(0))
 	figures.AddRow("Target rows beyond the source", percent(r.Uncovered), percent(0))
 	figures.AddRow("Classifier's AUC on held-out rows", fmt.Sprintf("%.2f", r.AUC), "0.50")
 
@@ -77,7 +80,40 @@ func (r *ShiftReport) finding() string {
 	return fmt.Sprintf("The tables differ. %d of %d columns moved: %s.", len(moved), len(r.Columns), list)
 }
 
-func (r *ShiftReport) advice() string {
+// advice says what to do about each cause, and then what weights can do. While a
+// stamp sets the tables apart, the weights say nothing about the other columns.
+func (r *ShiftReport) advice() (paragraphs []string) {
+	say := func(format string, args ...any) { paragraphs = append(paragraphs, fmt.Sprintf(format, args...)) }
+	caused := map[Cause][]string{}
+	for _, c := range r.Columns {
+		caused[c.Cause] = append(caused[c.Cause], strconv.Quote(c.Name))
+	}
+	list := func(cause Cause) string {
+		return name.List(caused[cause], func(quoted string) string { return quoted })
+	}
+	stamps := caused[Stamp]
+	if len(stamps) > 0 {
+		rest := "No other column moved."
+		if len(r.Moved()) > len(stamps) {
+			rest = "Then compare the tables again, to see what the other columns' shift costs."
+		}
+		say("What looks like a time stamp or a counter has moved on: %s. If it only says when a row was made, it is no use for later rows, "+
+			"and the figures below overstate the shift. Leave it out of both tables with data.Drop(%s). %s", list(Stamp), strings.Join(stamps, ", "), rest)
+	}
+	if len(caused[OutOfRange]) > 0 {
+		say("Most of the target lies outside the source's range in %s. Check that units and codes are the same in both tables, "+
+			"and leave out with data.Drop a column that only says when or where a table was made.", list(OutOfRange))
+	}
+	if len(caused[Missing]) > 0 {
+		say("The share of missing values changed: %s. Check first that both tables were collected and saved in the same way.", list(Missing))
+	}
+	if len(stamps) == 0 {
+		say("%s", r.weighting())
+	}
+	return paragraphs
+}
+
+func (r *ShiftReport) weighting() string {
 	worth := fmt.Sprintf("Weighted to resemble the target, the %d source rows are worth about %.0f.", r.SourceRows, r.EffectiveSize)
 	switch {
 	case r.Uncovered > 0.1:

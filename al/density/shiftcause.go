@@ -1,0 +1,75 @@
+package density
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/data"
+)
+
+// Cause is a likely reason why a column moved, which calls for other steps than weights.
+type Cause int
+
+const (
+	// Stamp is a date, a Unix time or a counter, which moves on whatever the rows are like.
+	Stamp Cause = iota + 1
+	// OutOfRange is any other column in which most of the target lies outside the
+	// source's range, as after a change of units or codes.
+	OutOfRange
+	// Missing is a change in how often a column has no value.
+	Missing
+)
+
+// explain sets the causes of the columns that moved. The tables have the values x.
+func explain(columns []ColumnShift, source *data.Table, x [2]*mat.Dense) {
+	names, times := source.Columns(), source.Encoder().Times()
+	for i, c := range columns {
+		if !c.Moved {
+			continue
+		}
+		from, to := mat.Col(nil, c.index, x[0]), mat.Col(nil, c.index, x[1])
+		switch outside := shareOutside(from, to); {
+		case slices.Contains(times, c.Name), slices.Contains(names, c.Name) && counts(from, outside):
+			columns[i].Cause = Stamp
+		case slices.ContainsFunc(names, func(name string) bool { return c.Name == missingIn(name) }):
+			columns[i].Cause = Missing
+		case outside > 0.5:
+			columns[i].Cause = OutOfRange
+		}
+	}
+}
+
+// shareOutside returns the share of the target's values outside the source's range.
+func shareOutside(source, target []float64) float64 {
+	low, high, outside := slices.Min(source), slices.Max(source), 0.0
+	for _, v := range target {
+		if v < low || v > high {
+			outside++
+		}
+	}
+	return outside / float64(len(target))
+}
+
+// counts reports whether the source's values look like a counter's, given the share
+// of the target outside their range: they run one way down the file, or are whole
+// numbers that hardly repeat and that the target has left behind.
+func counts(source []float64, outside float64) bool {
+	var up, down, fractions int
+	for i, v := range source {
+		if v != math.Round(v) {
+			fractions++
+		}
+		if i > 0 && v > source[i-1] {
+			up++
+		} else if i > 0 && v < source[i-1] {
+			down++
+		}
+	}
+	if up+down >= 10 && 20*min(up, down) <= up+down {
+		return outside > 0.25
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(source))))
+	return outside > 0.9 && fractions == 0 && 10*distinct >= 9*len(source)
+}
