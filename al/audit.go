@@ -1,73 +1,178 @@
 package al
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
 
+	"github.com/querist-al/querist/al/internal/audit"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/report"
 )
 
-// Audit starts a measurement of the model's accuracy, and returns the rows to
-// label for it. Rows that a strategy picked cannot measure it, since they are
-// the hardest. So Audit draws min(n, remaining) unanswered rows, each with the
-// same known chance, and records what the model predicts for them before it sees
-// their labels. [Campaign.Suggest] serves them first, and [Campaign.Status] gives
-// the estimate. Their labels then train the model like any others.
+// Audit starts a measurement of the model, and returns the rows to label for it.
+// Rows that a strategy picked cannot measure it, since they are the hardest. So
+// Audit draws min(n, remaining) unanswered rows at random, and records each one's
+// chance and prediction before the model sees its label. Rows predicted as a rare
+// class, and those where the model may have missed one, get higher chances, which
+// the estimates undo. [Campaign.Suggest] serves the rows first, and [Campaign.Status]
+// gives the estimates. Their labels then train the model like any others.
 //
-// Calling Audit again draws nothing while an audit is unfinished, or if the last
-// one was as large and no other labels have come since.
+// Calling Audit again draws nothing while an audit is unfinished. Nor does it if
+// the last one was as large, and no labels have come since but in place of rows
+// that it skipped.
 func (c *Campaign) Audit(n int) (Batch, error) {
 	if n < 1 {
 		return Batch{}, fmt.Errorf("an audit cannot have %d rows; 30 give about ±15 points, and 100 about ±8", n)
 	}
 	return view(c, func(s *labels.Store) (Batch, error) {
-		err := s.DrawAudit(n, c.settings.seed, func(rows []int) (classes []string, err error) {
+		err := s.DrawAudit(n, c.settings.seed, func(rng *rand.Rand, rows []int) (audit.Sample, error) {
 			model, err := c.model()
 			if err != nil {
 				return nil, err
 			}
-			p := Predictions{Classes: s.Classes()}
-			if p.Proba, err = proba(model, c.pool.Gather(rows), len(p.Classes)); err != nil {
+			p, err := proba(model, c.pool.Matrix(), len(s.Classes()))
+			if err != nil {
 				return nil, err
 			}
-			for i := range rows {
-				classes = append(classes, p.Class(i))
-			}
-			return classes, nil
+			return audit.Draw(rng, rows, min(n, len(rows)), s.Classes(), p), nil
 		})
-		return newBatch(s.Table(), s.Outstanding(), err)
+		batch, err := newBatch(s.Table(), s.Outstanding(), err)
+		if batch.whyEmpty = "The audit is finished, and Status has its result. Another needs more labels first, or a larger size."; len(s.Labels())+s.Skipped() == s.Table().Len() {
+			batch.whyEmpty = "No row is left to audit. Status cross-validates the labels instead."
+		}
+		return batch, err
 	})
 }
 
 // AuditResult is the state of an audit. It speaks of the model as it was when
 // the audit was drawn, on the rows that were unanswered then.
+//
+// Each estimate weighs a drawn row by one over its chance. Its 95% interval is
+// Clopper and Pearson's where the chances are equal, and their like for weighted
+// counts otherwise. Rows without a label may be the hard ones, so each end of an
+// interval gives them the label that takes it furthest. An estimate is NaN if no
+// labelled row bears on it.
 type AuditResult struct {
 	Labels       int // the labels that the model had
+	LabelsSince  int // those that have come since, other than the audit's own
 	Population   int // the rows from which the audit drew
 	Drawn        int
 	Right, Wrong int // the audit's labelled rows, by whether the prediction matched
 	Outstanding  int // those still to answer; the rest were skipped or are gone
-	// Accuracy is Right/(Right + Wrong), which is unbiased once every drawn row is
-	// labelled, with a 95% Clopper–Pearson interval. Rows without a label may be
-	// the hard ones, so they count as wrong for its lower end and as right for
-	// its upper end.
+	// Accuracy is unbiased once every drawn row is labelled. It is not
+	// Right/(Right + Wrong), since doubtful rows are drawn more often.
 	Accuracy report.Interval
+	Classes  []AuditClass // in the campaign's order
+	// Previous is the latest earlier audit with a result, while this one has none.
+	Previous *AuditResult
 }
 
-// String returns the result as a sentence.
-func (a *AuditResult) String() string {
+// AuditClass is what an audit says of one class.
+type AuditClass struct {
+	Name      string
+	Precision report.Interval // the share of the rows predicted as the class that belong to it
+	Recall    report.Interval // the share of its rows that are predicted as it
+	Count     report.Interval // its rows in the Population
+}
+
+// auditResult returns the result of the audit of an age, 0 being the latest, or nil.
+func auditResult(s *labels.Store, age int) *AuditResult {
+	drawn, ok := s.Audit(age)
+	if !ok {
+		return nil
+	}
+	a := &AuditResult{Labels: drawn.Labels, LabelsSince: max(0, drawn.Since), Population: drawn.Population(), Drawn: len(drawn.Sample), Accuracy: drawn.Accuracy()}
+	a.Right, a.Wrong, a.Outstanding = drawn.Tally()
+	for _, class := range s.Classes() {
+		a.Classes = append(a.Classes, AuditClass{class, drawn.Precision(class), drawn.Recall(class), drawn.Count(class)})
+	}
+	if !a.hasResult() {
+		if a.Previous = auditResult(s, age+1); a.Previous != nil && !a.Previous.hasResult() {
+			a.Previous = a.Previous.Previous
+		}
+	}
+	return a
+}
+
+func (a *AuditResult) hasResult() bool { return a.Outstanding == 0 && a.Right+a.Wrong > 0 }
+
+// Report returns the result as sentences, and a table of the classes.
+func (a *AuditResult) Report() (r report.Report) {
 	switch {
 	case a == nil:
-		return "Accuracy is not known: the labelled rows were picked for being hard, so they cannot measure it. Audit draws a random sample that can."
+		r.Say("Accuracy is not known: rows that were picked for being hard cannot measure it. Audit draws a random sample that can.")
+		return r
 	case a.Outstanding > 0:
-		return fmt.Sprintf("An audit is under way: %d of its %d rows are still to label, and they come next.", a.Outstanding, a.Drawn)
-	case a.Right+a.Wrong == 0:
-		return "No row of the audit was labelled, so accuracy is not known."
+		r.Say("An audit is under way: %d of its %d rows are still to label, and they come next. Its figures come once each is labelled or skipped.", a.Outstanding, a.Drawn)
+	case !a.hasResult():
+		r.Say("No row of the latest audit was labelled, so it measures nothing.")
+	default:
+		r.Say("%s", a.summary())
+		if remark := a.rareClass(); remark != "" {
+			r.Say("%s", remark)
+		}
+		t := report.Table{Caption: fmt.Sprintf("Each class among those %d rows, with 95%% intervals", a.Population), Header: []string{"Class", "Rows", "Precision", "Recall"}}
+		for _, c := range a.Classes {
+			t.AddRow(c.Name, rowsText(c.Count), shareText(c.Precision), shareText(c.Recall))
+		}
+		r.Add(t)
 	}
-	text := fmt.Sprintf("Audit: with %d labels, the model was right on %d of %d rows drawn at random from the other %d. That is an accuracy of %.0f%% (95%% interval %.0f%% to %.0f%%).",
-		a.Labels, a.Right, a.Right+a.Wrong, a.Population, 100*a.Accuracy.Mean, 100*a.Accuracy.Low, 100*a.Accuracy.High)
+	if a.Previous != nil {
+		r.Say("The audit before it stands.")
+		r.Add(a.Previous.Report().Blocks...)
+	}
+	return r
+}
+
+// String returns the report as text.
+func (a *AuditResult) String() string { return a.Report().String() }
+
+func (a *AuditResult) summary() string {
+	text := fmt.Sprintf("Audit: with %d labels, the model was right on %d of %d rows drawn at random from the other %d. Weighing each by its chance of being drawn gives an accuracy of %s (95%% interval %s to %s).",
+		a.Labels, a.Right, a.Right+a.Wrong, a.Population, wholePercent(a.Accuracy.Mean), wholePercent(a.Accuracy.Low), wholePercent(a.Accuracy.High))
 	if passed := a.Drawn - a.Right - a.Wrong; passed > 0 {
-		text += fmt.Sprintf(" Another %d got no label; the interval allows for them either way, and the estimate does not.", passed)
+		text += fmt.Sprintf(" Another %d got no label; the intervals allow for any answer there, and the estimates take them to be like the rest.", passed)
+	}
+	if a.LabelsSince > 0 {
+		text += fmt.Sprintf(" The figures are of that model, and today's has %d labels.", a.Labels+a.Right+a.Wrong+a.LabelsSince)
 	}
 	return text
+}
+
+// rareClass returns a remark on the rarest class if the accuracy hides it, or "".
+func (a *AuditResult) rareClass() string {
+	const rare = 0.2 // of an even share
+	c := slices.MinFunc(a.Classes, func(x, y AuditClass) int { return cmp.Compare(x.Count.Mean, y.Count.Mean) })
+	switch {
+	case c.Count.Mean*float64(len(a.Classes)) > rare*float64(a.Population):
+		return ""
+	case c.Count.Mean == 0:
+		return fmt.Sprintf("That accuracy says little about class %q. The audit met none of it, and up to %.0f rows could be.", c.Name, math.Ceil(c.Count.High))
+	}
+	return fmt.Sprintf("That accuracy says little about class %q, which is rare: about %s rows, of which the model finds between %s and %s. "+
+		"Go by that range: more could lie among the many rows that the model is sure of, and only a larger audit can rule them out.",
+		c.Name, rowsText(c.Count), wholePercent(c.Recall.Low), wholePercent(c.Recall.High))
+}
+
+func rowsText(rows report.Interval) string {
+	const slack = 1e-6 // so that rounding outwards leaves a whole number as it is
+	return fmt.Sprintf("%.0f (%.0f to %.0f)", rows.Mean, math.Floor(rows.Low+slack), math.Ceil(rows.High-slack))
+}
+
+func shareText(share report.Interval) string {
+	if math.IsNaN(share.Mean) {
+		return "–"
+	}
+	return fmt.Sprintf("%s (%s to %s)", wholePercent(share.Mean), wholePercent(share.Low), wholePercent(share.High))
+}
+
+// wholePercent writes a share without decimals, unless it would then pass for none or all.
+func wholePercent(share float64) string {
+	if edge := min(share, 1-share); 0 < edge && edge < 0.01 {
+		return fmt.Sprintf("%.1f%%", min(max(100*share, 0.1), 99.9))
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
 }

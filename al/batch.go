@@ -1,6 +1,7 @@
 package al
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -14,6 +15,8 @@ type Batch struct {
 	Rows    []int      // data rows of the table, from 0, most wanted first
 	Header  []string   // the table's columns
 	Records [][]string // the cells of each of Rows, as they are in the file
+
+	whyEmpty string
 }
 
 // newBatch returns the batch of a table's rows, unless finding them gave an error.
@@ -34,7 +37,7 @@ func newBatch(table *data.Table, rows []int, err error) (Batch, error) {
 // Report returns the rows as a table.
 func (b Batch) Report() report.Report {
 	if len(b.Rows) == 0 {
-		return report.Report{Blocks: []report.Block{report.Text("There are no rows to label.")}}
+		return report.Report{Blocks: []report.Block{report.Text(cmp.Or(b.whyEmpty, "There are no rows to label."))}}
 	}
 	t := report.Table{Caption: "Rows to label", Header: append([]string{"Row"}, b.Header...)}
 	for i, row := range b.Rows {

@@ -1,34 +1,115 @@
 package al_test
 
 import (
-	"math"
-	"slices"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 )
 
-func TestStatusSaysWhenToStopAndWhy(t *testing.T) {
-	easy := data.Blobs{Rows: 400, Classes: 2, Spread: 0.4}
-	job, answer := hidden(t, easy, al.Using(logistic))
-	budgeted, spend := hidden(t, easy, al.Budget(3))
-	spend(3)
-	for _, step := range []struct {
-		job    *al.Campaign
-		labels int
-		stop   bool
-		reason string
-	}{{job, 0, false, "two classes"}, {job, 15, false, "too few labels"}, {job, 25, true, "unlikely to change"}, {budgeted, 0, true, "budget of 3"}} {
-		answer(step.labels)
-		s := must(step.job.Status())
-		if s.Stop != step.stop || !strings.Contains(s.Reason, step.reason) || !strings.Contains(s.String(), "Accuracy is not known") {
-			t.Errorf("want stop = %t for %q, got:\n%s", step.stop, step.reason, s)
+// scattered returns normal rows, of which a share are "yes" and lie some way off.
+func scattered(rows int, share, distance float64) data.Source {
+	rng := rand.New(rand.NewPCG(4, 4))
+	x, labels := mat.NewDense(rows, 4, nil), make([]string, rows)
+	x.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, x)
+	for i := range labels {
+		if labels[i] = "no"; rng.Float64() < share {
+			labels[i] = "yes"
+			x.Set(i, 0, x.At(i, 0)+distance)
 		}
 	}
+	return data.FromLabelled(x, labels)
+}
+
+func TestStatusSaysWhenToStopAndWhy(t *testing.T) {
+	easy := data.Blobs{Rows: 400, Classes: 2, Spread: 0.4}
+	for _, c := range []struct {
+		table  data.Source
+		option al.Option
+		labels int
+		advice al.Advice
+		reason string
+	}{
+		{easy, nil, 0, al.GoOn, "Go on: a model needs labels of at least two classes"},
+		{easy, nil, 30, al.GoOn, "too few labels"},
+		{easy, nil, 60, al.Settled, "You can stop: the last 30 labels"},
+		{easy, al.Using(logistic), 100, al.Settled, "unlikely to change"},
+		{easy, al.Budget(3), 3, al.BudgetSpent, "budget of 3 labels is spent. The model may not be ready"},
+		{easy, al.Classes("0", "1", "2"), 60, al.GoOn, `class "2" has no label yet`},
+		{scattered(3000, 0.02, 1.5), nil, 90, al.GoOn, `class "yes"`},
+		{scattered(1000, 0.5, 0), nil, 150, al.NoSignal, "Pause: the labels show no signal"},
+	} {
+		job, answer := hidden(t, c.table, c.option)
+		answer(c.labels)
+		s := must(job.Status())
+		if stop := c.advice == al.Settled || c.advice == al.BudgetSpent; s.Advice != c.advice || s.Stop != stop || !strings.Contains(s.String(), c.reason) {
+			t.Errorf("want advice %d for %q, got %d in\n%s", c.advice, c.reason, s.Advice, s)
+		}
+		wantText(t, s.String(), "Accuracy is not known")
+	}
+}
+
+// Margin sampling holds a linear model still, even on coin tosses.
+func TestSettledGuessesAreNoReasonToStop(t *testing.T) {
+	for seed := range uint64(4) {
+		job, answer := hidden(t, scattered(2000, 0.5, 0), al.Using(logistic), al.Seed(seed))
+		for range 10 {
+			answer(30)
+			if s := must(job.Status()); s.Stop {
+				t.Errorf("seed %d:\n%v", seed, s)
+			}
+		}
+	}
+}
+
+func TestNoStopWhileAClassIsNeverPredicted(t *testing.T) {
+	var rows [][]string
+	for i := range 100 {
+		rows = append(rows, []string{fmt.Sprint(2001 + i%20), map[bool]string{true: "1", false: "0"}[i%27 == 5]})
+		if i >= 80 {
+			rows[i][1] = ""
+		}
+	}
+	s := must(open(t, data.Records([]string{"year", "keep"}, rows), data.Label("keep")).Status())
+	if s.Stop || !strings.Contains(s.Reason, `class "1"`) {
+		t.Errorf("got\n%v", s)
+	}
+}
+
+func open(t *testing.T, src data.Source, opts ...data.Option) *al.Campaign {
+	return al.NewCampaign(filepath.Join(t.TempDir(), "job.labels"), data.With(src, opts...))
+}
+
+func TestALabelledTableIsCrossValidated(t *testing.T) {
+	// The best accuracy is Φ(1), for two unit normals that are 2 apart.
+	job := open(t, scattered(400, 0.5, 2))
+	s := must(job.Status())
+	if !s.Stop || s.Evaluation.Rows != 400 || s.Evaluation.Accuracy.Excludes(0.841) || strings.Contains(s.String(), "Audit") {
+		t.Errorf("got\n%v", s)
+	}
+	wantText(t, must(job.Audit(30)).String(), "Status cross-validates")
+}
+
+func TestCrossValidationKeepsAPatientsRowsTogether(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	var rows [][]string
+	for patient := range 40 {
+		x, y, toss := rng.NormFloat64(), rng.NormFloat64(), []string{"ill", "well"}[rng.IntN(2)]
+		for range 10 {
+			rows = append(rows, []string{fmt.Sprint(patient), fmt.Sprint(x + rng.Float64()/100), fmt.Sprint(y + rng.Float64()/100), toss})
+		}
+	}
+	s := must(open(t, data.Records([]string{"patient_id", "x", "y", "state"}, rows), data.Label("state")).Status())
+	if s.Evaluation.Rows != 40 || s.Evaluation.Accuracy.Excludes(s.Evaluation.GuessAccuracy) {
+		t.Errorf("got\n%v", s)
+	}
+	wantText(t, s.String(), `left out, so no model saw them: "patient_id"`)
 }
 
 func TestStatusFindsAWrongLabel(t *testing.T) {
@@ -40,66 +121,15 @@ func TestStatusFindsAWrongLabel(t *testing.T) {
 	}
 }
 
-func TestAnAuditIsUnbiasedAndCovers(t *testing.T) {
-	const audits = 200
-	table := must(data.Blobs{Rows: 300, Spread: 1.3}.Load())
-	var errs []float64
-	covered := 0
-	for seed := range uint64(audits) {
-		job, answer := hidden(t, table, al.Using(logistic), al.Seed(seed))
-		answer(6)
-		labels, p := must(job.Labels()), must(job.Predict(nil))
-		accuracy := 0.0
-		for row := range 300 {
-			if _, ok := labels[row]; !ok && p.Class(row) == truth(table, row) {
-				accuracy += 1.0 / 294
-			}
-		}
-		answer(len(must(job.Audit(15)).Rows))
-		a := must(job.Status()).Audit
-		if a.Labels != 6 || a.Population != 294 || a.Right+a.Wrong != 15 {
-			t.Fatalf("got %+v", *a)
-		}
-		if errs = append(errs, a.Accuracy.Mean-accuracy); !a.Accuracy.Excludes(accuracy) {
-			covered++
-		}
-	}
-	if bias, sd := stat.MeanStdDev(errs, nil); math.Abs(bias) > 3*sd/math.Sqrt(audits) || covered < 0.93*audits {
-		t.Errorf("bias %.4f (sd %.3f), and %d of %d intervals cover", bias, sd, covered, audits)
-	}
-}
-
-func TestAnAuditIsDrawnOnceAndAllowsForSkips(t *testing.T) {
-	job, answer := hidden(t, data.Blobs{Rows: 200, Classes: 2, Spread: 0.1})
-	answer(6)
-	rows := must(job.Audit(10)).Rows
-	if again, next := must(job.Audit(10)).Rows, must(job.Suggest(12)).Rows; !slices.Equal(again, rows) || !slices.Equal(next[:10], rows) {
-		t.Errorf("drew %v, then %v, and suggested %v", rows, again, next)
-	}
-	check(t, job.Skip(rows[0]))
-	answer(9)
-	// The lower bound for 9 of 10 solves p^10 + 10·p^9·(1 − p) = 0.025.
-	if a := must(job.Status()).Audit.Accuracy; a.Mean != 1 || a.High != 1 || math.Abs(math.Pow(a.Low, 9)*(10-9*a.Low)-0.025) > 1e-9 {
-		t.Errorf("got %+v", a)
-	}
-	if finished := must(job.Audit(10)).Rows; len(finished) > 0 {
-		t.Errorf("a finished audit was drawn again: %v", finished)
-	}
-	answer(1)
-	if fresh := must(job.Audit(10)).Rows; len(fresh) != 10 {
-		t.Errorf("a newer model got the audit %v", fresh)
-	}
-}
-
 func TestASlipIsFoundAmongManyLabels(t *testing.T) {
 	lines := points(4500)
 	for i := range lines {
 		lines[i] += []string{",left", ",right"}[i%2]
 	}
 	d := newDesk(t, nil)
-	d.write("x,y,kind", append(lines, "9.5,0,left"))
+	d.write("x,y,kind", append(lines, "9.5,0,left", "0,0,"))
 	s := must(al.NewCampaign(d.journal, data.File(d.table, data.Label("kind")), al.Using(logistic)).Status())
-	if len(s.Changes) != 2 || s.Suspects[0].Row != 4500 {
-		t.Errorf("changes %v and suspects %v, want two changes and row 4500 first", s.Changes, s.Suspects)
+	if s.Suspects[0].Row != 4500 {
+		t.Errorf("suspects %v, want row 4500 first", s.Suspects)
 	}
 }

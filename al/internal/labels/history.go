@@ -19,9 +19,7 @@ type history struct {
 	table   journal.Entry   // the latest that fingerprints are up to date with
 	moved   []*record       // those whose cells had changed in that table
 	exports map[string]bool // by hash
-
-	audit      []journal.Entry // the latest audit's rows
-	auditStart int             // the number of entries before them
+	audits  []draw          // oldest first
 }
 
 // record is all that the journal says of one row.
@@ -97,10 +95,7 @@ func (h *history) playRow(e journal.Entry) error {
 	case journal.Moved:
 		h.moved = append(h.moved, r)
 	case journal.Audit:
-		if len(h.audit) == 0 || h.auditStart+len(h.audit) != h.played-1 || h.audit[0].Chance != e.Chance {
-			h.audit, h.auditStart = nil, h.played-1
-		}
-		h.audit = append(h.audit, e)
+		h.playAudit(e)
 	}
 	return nil
 }

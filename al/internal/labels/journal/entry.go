@@ -98,13 +98,14 @@ type Detail struct {
 	Fingerprint string // of the row
 	Over        string // for a label, the row's cell in the table's label column, as a hash
 	Undoes      string // an entry's Name
+	Draw        string // the name that the rows of one audit share
 	File, Hash  string
 	Text        string
 	Version     string // "1" if the entry was written by that version
 }
 
 func (d *Detail) fields() map[string]*string {
-	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version}
+	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "draw": &d.Draw, "file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version}
 }
 
 // appendLine appends the entry's line, which ends with a checksum of its cells.

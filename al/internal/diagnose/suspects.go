@@ -1,0 +1,31 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const maxSuspects = 10
+
+// Suspect is al.Suspect.
+type Suspect struct {
+	Row              int
+	Given, Predicted string
+	Probability      float64
+}
+
+// Suspects returns the labels that are most at odds with their predictions.
+func (h HeldOut) Suspects() (suspects []Suspect) {
+	counts := h.counts()
+	for i, class := range h.Classes {
+		p := h.Proba.RawRowView(i)
+		// Without its one or two labels, no model could predict a class.
+		if best := floats.MaxIdx(p); counts[class] >= LeastPerClass && p[best] >= 2*p[class] {
+			suspects = append(suspects, Suspect{h.Rows[i], h.Names[class], h.Names[best], p[class]})
+		}
+	}
+	slices.SortFunc(suspects, func(x, y Suspect) int { return cmp.Or(cmp.Compare(x.Probability, y.Probability), x.Row-y.Row) })
+	return suspects[:min(maxSuspects, len(suspects))]
+}

@@ -1,0 +1,122 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/leak"
+	"github.com/querist-al/querist/al/metric"
+)
+
+// Validation is a plan for cross-validation.
+type Validation struct {
+	Folds int
+	// Labels is about the most that the folds share out. Past it, models learn from a
+	// sample, though from all of a class that has few.
+	Labels int
+}
+
+// HeldOut is labels, each with the prediction of a model that did not learn from it.
+type HeldOut struct {
+	leak.Labels
+	Proba *mat.Dense // a row for each of Rows
+}
+
+// Run cross-validates labels that come in random order. Each class is spread over
+// the folds, and each group, if there are groups, stays in one.
+func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
+	h := HeldOut{known, mat.NewDense(len(known.Rows), len(known.Names), nil)}
+	counts, units := h.counts(), known.Groups
+	if units == nil {
+		units = known.Rows
+	}
+	order := index.UpTo(len(known.Rows))
+	slices.SortStableFunc(order, func(i, j int) int { return known.Classes[i] - known.Classes[j] })
+	folds := map[int]int{}
+	for _, i := range order {
+		if _, dealt := folds[units[i]]; !dealt {
+			folds[units[i]] = len(folds) % v.Folds
+		}
+	}
+	thinning := 1 + (len(order)-1)/v.Labels
+	for fold := range min(v.Folds, len(folds)) {
+		var kept, held, places []int
+		for at, i := range order {
+			if folds[units[i]] == fold {
+				held, places = append(held, known.Rows[i]), append(places, i)
+			} else if at/v.Folds%thinning == 0 || counts[known.Classes[i]] < 10*thinning {
+				kept = append(kept, known.Rows[i])
+			}
+		}
+		p, err := fit(kept)(held)
+		if err != nil {
+			return h, err
+		}
+		for at, i := range places {
+			h.Proba.SetRow(i, p.RawRowView(at))
+		}
+	}
+	return h, nil
+}
+
+func (h HeldOut) counts() []int {
+	counts := make([]int, len(h.Names))
+	for _, class := range h.Classes {
+		counts[class]++
+	}
+	return counts
+}
+
+// Evaluate measures the predictions. Its intervals take rows to be independent, so
+// of each group it uses only as many as nearly are.
+func (h HeldOut) Evaluate() (*metric.Evaluation, error) {
+	outcomes, err := metric.FromProba(h.Names, h.Classes, h.Proba)
+	if err == nil && h.Groups != nil {
+		var truth []int
+		var kept []float64
+		most, taken := h.independentPerGroup(outcomes), map[int]float64{}
+		for i, group := range h.Groups {
+			if taken[group]++; taken[group] <= most {
+				truth, kept = append(truth, h.Classes[i]), append(kept, h.Proba.RawRowView(i)...)
+			}
+		}
+		outcomes, err = metric.FromProba(h.Names, truth, mat.NewDense(len(truth), len(h.Names), kept))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return metric.Evaluate(outcomes), nil
+}
+
+// independentPerGroup returns the m at which the design effect 1 + (m − 1)·ρ is still
+// small, where ρ is the correlation within groups of being of one class, or
+// of being predicted wrongly, whichever is greater.
+func (h HeldOut) independentPerGroup(o *metric.Outcomes) float64 {
+	const designEffect = 1.2
+	wrong := h.correlation(func(i int) bool { return o.Predicted(i) != o.Truth(i) })
+	alike := h.correlation(func(i int) bool { return o.Truth(i) == o.Truth(0) })
+	return 1 + (designEffect-1)/max(0, wrong, alike)
+}
+
+// correlation returns that of a property between two labels of one group, or 0 if
+// it does not vary.
+func (h HeldOut) correlation(has func(i int) bool) float64 {
+	sizes, having, share := make([]float64, slices.Max(h.Groups)+1), make([]float64, slices.Max(h.Groups)+1), 0.0
+	for i, group := range h.Groups {
+		if sizes[group]++; has(i) {
+			having[group]++
+			share++
+		}
+	}
+	share /= float64(len(h.Groups))
+	var products, pairs float64
+	for group, m := range sizes {
+		k := having[group]
+		products += k*(k-1) - 2*share*k*(m-1) + share*share*m*(m-1)
+		pairs += m * (m - 1)
+	}
+	return products / cmp.Or(pairs*share*(1-share), 1)
+}
