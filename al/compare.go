@@ -14,9 +14,10 @@ import (
 //
 //	Curves(m), Differences(m)     mean learning curves, and those less their baselines
 //	Final(), Savings()            tables of the scores at the end, and of the labels saved
-//	Verdict(), Recommendation()   sentences, by the plan's Metric
+//	Verdict(), Recommendation()   sentences, by its Metric
 //	LabelsSaved(name)             one method's saving, with its interval
-//	LabelsFor(targets...)         the labels needed for levels of that metric
+//	LabelsFor(targets...)         a table of the labels needed for levels of that metric
+//	LabelsNeeded(name, target)    one of them, with its interval
 //	By(m)                         the comparison as another metric judges it
 //	Result(name), Repeats()       one method's part; how many repeats finished
 //	Save(path), Export(path)      all of it as JSON; the mean curves as CSV
@@ -34,6 +35,10 @@ func LoadComparison(path string) (*Comparison, error) { return experiment.Load(p
 // splits the labelled rows into a pool and a test set, and learns their encoding
 // from the pool. Every method then starts with no labels on that same pool, learns
 // a class only by asking for it, and is scored on the test set as its labels grow.
+//
+// What the plan leaves open is fitted to the table: a rare class is judged by balanced
+// error, and rows that share an ID stay together. It is an error if a column gives
+// the label away, unless [data.Trust] vouches for it.
 //
 // Repeats run on all cores. A notebook shows their progress, and an interrupt
 // there returns the repeats that have finished.

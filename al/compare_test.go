@@ -180,7 +180,7 @@ func TestCompareExplainsMistakes(t *testing.T) {
 		wantError(t, err, want)
 	}
 	c := must(al.Compare(data.FromLabelled(x, []string{"a", "b", "a", "b"}), al.Plan{Repeats: 1}))
-	if text := c.String(); !strings.Contains(text, "only 3 rows") || !strings.Contains(text, "no intervals") {
+	if text := c.String(); !strings.Contains(text, "only 2 rows") || !strings.Contains(text, "no intervals") {
 		t.Errorf("a tiny comparison does not own up:\n%s", text)
 	}
 }

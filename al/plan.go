@@ -34,12 +34,14 @@ type Plan struct {
 	// default method, RBA with margin and logistic regression with margin.
 	Methods []Method
 	// Metric is what the verdict, the savings and the recommendation speak of.
-	// The zero value means [Error].
+	// The zero value means [BalancedError] if a class is rare, and otherwise [Error].
 	Metric Metric
 	// OtherMetrics are measured as well, as are [Error], [BalancedError],
 	// [LogLoss] and [Entropy]. A metric is known by its name.
 	OtherMetrics []Metric
-	// Split divides the rows into a pool and a test set. Nil means [split.Random].
+	// Split divides the rows into a pool and a test set. Nil means [split.ByGroup]
+	// if an ID column repeats, [split.Stratified] if a class is small, and
+	// otherwise [split.Random].
 	Split split.Splitter
 	// Labels is the budget of each run, cut to the size of the pool. 0 means 50.
 	Labels int
@@ -61,6 +63,8 @@ type Plan struct {
 	// Rows is the most rows that one repeat takes from a table; a larger one is
 	// sampled afresh for each. 0 means 20,000.
 	Rows int
+	// NoCeiling saves the fits to all of the pool's labels.
+	NoCeiling bool
 	// Seed fixes the splits, the wrong answers and every method's randomness.
 	Seed uint64
 }
@@ -76,12 +80,6 @@ func (p Plan) withDefaults() (Plan, error) {
 	p.Labels, p.Batch, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Batch, 1), cmp.Or(p.Rows, 20_000)
 	if len(p.Methods) == 0 {
 		p.Methods = []Method{{}, {Learner: learner.RBA{}}, {Learner: learner.Logistic{}}}
-	}
-	if p.Split == nil {
-		p.Split = split.Random{}
-	}
-	if p.Metric.Name == "" && p.Metric.Of == nil {
-		p.Metric = metric.Error
 	}
 	err := experiment.Settle(&p.Repeats, &p.TestShare)
 	return p, err
@@ -105,6 +103,17 @@ func (p Plan) metrics() ([]Metric, error) {
 	return all, nil
 }
 
+// ceiling returns how many labels the ceiling is fitted to, and in how many repeats.
+// From a few hundred labels on, one fit of the default learner costs about as much as a
+// whole repeat of the default plan, so this keeps it under a tenth of the work.
+func (p Plan) ceiling(poolRows int) (labels, repeats int) {
+	if p.NoCeiling {
+		return 0, 0
+	}
+	const costly, most = 600, 5000
+	return min(poolRows, max(most, p.Labels)), min(p.Repeats, max(1, p.Repeats*min(p.Labels, poolRows)/min(poolRows, costly)))
+}
+
 // checkpoints returns the numbers of labels at which runs are scored: each up
 // to 24, then in steps of about 8%, and the budget itself.
 func checkpoints(budget int) []int {
@@ -121,6 +130,15 @@ type arm struct {
 	loop.Conditions
 	remark   string // follows the method's name, where conditions differ between arms
 	baseline int    // the arm with the same learner and random labels, or −1 if this is one
+}
+
+// labelled returns an arm's loop once it has the answers for some rows of a job.
+func (a arm) labelled(job *loop.Simulation, rows []int) *loop.Loop {
+	labels := make(map[int]int, len(rows))
+	for _, row := range rows {
+		labels[row] = job.Answer(row, a.Noise)
+	}
+	return loop.New(a.Method, job.Pool, len(job.Classes), labels, nil)
 }
 
 // arms returns an arm for each of the plan's methods.

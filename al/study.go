@@ -15,30 +15,36 @@ import (
 	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/leak"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
+	"github.com/querist-al/querist/al/split"
 )
 
 // study is what the repeats of a comparison on a pool share.
 type study struct {
 	*Comparison
-	table *data.Table
-	rows  []int // those with a label
-	plan  Plan
-	arms  []arm
-	// Each repeat's numbers of rows.
+	table  *data.Table
+	rows   []int     // those with a label
+	strata [][]int   // the same, by class
+	shares []float64 // of each class among them
+	plan   Plan
+	arms   []arm
+	// Each repeat's numbers of rows, and whether its test rows lack a class.
 	poolRows, testRows []int
+	untested           []bool
 }
 
 func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Comparison, err error) {
-	s := study{plan: plan, arms: withBaselines(arms), poolRows: make([]int, plan.Repeats), testRows: make([]int, plan.Repeats)}
+	s := study{plan: plan, arms: withBaselines(arms)}
+	s.poolRows, s.testRows, s.untested = make([]int, plan.Repeats), make([]int, plan.Repeats), make([]bool, plan.Repeats)
 	if s.table, s.rows, err = loadLabelled(src); err != nil {
 		return nil, err
 	}
-	s.Comparison = &Comparison{Table: s.table.Name(), Seed: plan.Seed, Metric: plan.Metric}
-	if s.Metrics, err = plan.metrics(); err != nil {
+	s.Comparison = &Comparison{Table: s.table.Name(), Seed: plan.Seed, Guess: experiment.Level{Name: "Guessing"}}
+	if err := s.fitPlan(); err != nil {
 		return nil, err
 	}
 	// The budget must fit the smallest pool.
@@ -58,10 +64,34 @@ func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Co
 	return s.Comparison, nil
 }
 
+// fitPlan fills in what the plan leaves to the table, and refuses a table that gives its labels away.
+func (s *study) fitPlan() (err error) {
+	known := leak.Of(s.table)
+	s.strata, s.shares = index.Strata(known.Rows, known.Classes), classShares(known)
+	if s.plan.Metric.Name == "" && s.plan.Metric.Of == nil {
+		s.plan.Metric, s.Reason = fittingMetric(known)
+	}
+	s.Metric = s.plan.Metric
+	if s.Metrics, err = s.plan.metrics(); err != nil {
+		return err
+	}
+	if s.plan.Split == nil {
+		var why string
+		s.plan.Split, why = fittingSplit(known, s.plan.TestShare)
+		s.note(why != "", "%s", why)
+	}
+	if grouping, ok := s.plan.Split.(split.Grouper); ok {
+		if known, err = known.GroupedBy(grouping.GroupColumn()); err != nil {
+			return err
+		}
+	}
+	return known.Check()
+}
+
 // split returns a repeat's two parts, and its generator as the split left it.
 func (s *study) split(repeat int) (pool *data.Table, test data.Source, rng *rand.Rand, err error) {
 	rng = rand.New(rand.NewPCG(s.plan.Seed, uint64(repeat)))
-	rows := s.sample(rng, s.rows)
+	rows := s.sample(rng, s.rows, s.strata)
 	_, err = guard.Call(func() (_ any, err error) {
 		pool, test, err = s.plan.Split.Split(s.table.Subset(rows), s.plan.TestShare, rng)
 		return nil, err
@@ -76,10 +106,10 @@ func (s *study) split(repeat int) (pool *data.Table, test data.Source, rng *rand
 	return pool, test, rng, err
 }
 
-// sample returns the rows, or as many of them as the plan allows.
-func (s *study) sample(rng *rand.Rand, rows []int) []int {
+// sample returns the rows, or as many of them as the plan allows, with two of each class for the two parts.
+func (s *study) sample(rng *rand.Rand, rows []int, strata [][]int) []int {
 	if len(rows) > s.plan.Rows {
-		return index.Draw(rng, rows, s.plan.Rows)
+		return index.DrawStrata(rng, strata, s.plan.Rows, 2)
 	}
 	return rows
 }
@@ -97,11 +127,13 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x *mat.Dense, truth [
 	}
 	job = &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
 	job.Truth = classesOf(pool, job.Free)
-	rows := s.sample(rng, rowsWithClass(test))
+	rows := rowsWithClass(test)
 	if len(rows) == 0 {
 		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
 	}
+	rows = s.sample(rng, rows, index.Strata(rows, classesOf(test, rows)))
 	x, truth, s.testRows[repeat] = gather(test, rows), classesOf(test, rows), len(rows)
+	s.untested[repeat] = len(index.Without(job.Truth, truth)) > 0
 	if last := slices.Max(truth); last >= len(job.Classes) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
 			test.Name(), test.Classes()[last], s.Table)
@@ -119,11 +151,40 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x *mat.Dense, truth [
 }
 
 // repeat runs every arm on one split.
-func (s *study) repeat(ctx context.Context, repeat int) ([]Result, error) {
+func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, err error) {
 	job, x, truth, err := s.prepare(repeat)
 	if err != nil {
-		return nil, err
+		return r, err
 	}
+	test := func(l *loop.Loop, measures experiment.Measures) error {
+		outcomes, err := l.Test(x, job.Classes, truth)
+		if err != nil {
+			return err
+		}
+		return s.measure(measures, outcomes)
+	}
+	if r.Results, err = s.runArms(ctx, job, test); err != nil {
+		return r, err
+	}
+	if labels, repeats := s.plan.ceiling(s.PoolRows); repeat < repeats {
+		r.Ceiling = experiment.Measures{}
+		if labels == s.PoolRows {
+			labels = len(job.Free)
+		}
+		if err := test(s.arms[0].labelled(job, job.Pool.First(labels, job.Free)), r.Ceiling); err != nil {
+			return r, err
+		}
+	}
+	outcomes, err := guess(job.Classes, s.shares, truth)
+	if err != nil {
+		return r, err
+	}
+	r.Guess = experiment.Measures{}
+	return r, s.measure(r.Guess, outcomes)
+}
+
+// runArms labels a job by every arm, and tests the models at the checkpoints.
+func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*loop.Loop, experiment.Measures) error) ([]Result, error) {
 	results, taken := make([]Result, len(s.arms)), name.Set{}
 	for i, a := range s.arms {
 		measures, due := experiment.Measures{}, s.Labels
@@ -132,11 +193,7 @@ func (s *study) repeat(ctx context.Context, repeat int) ([]Result, error) {
 				return nil
 			}
 			due = due[1:]
-			outcomes, err := l.Test(x, job.Classes, truth)
-			if err != nil {
-				return err
-			}
-			return s.measure(measures, outcomes)
+			return test(l, measures)
 		})
 		if err != nil {
 			return nil, err
@@ -166,6 +223,12 @@ func (s *study) measure(measures experiment.Measures, outcomes *metric.Outcomes)
 	return nil
 }
 
+func (s *study) note(applies bool, format string, args ...any) {
+	if applies {
+		s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+	}
+}
+
 // describe says how the repeats were made, and where that is not quite what was asked for.
 func (s *study) describe() {
 	size := func(rows []int) string {
@@ -174,12 +237,18 @@ func (s *study) describe() {
 	}
 	s.TestRows = slices.Min(s.testRows[:s.Repeats()])
 	s.Setting = fmt.Sprintf("Means of %d repeats, each split %s into a pool of %s rows and %s test rows.", s.Repeats(), name.Of(s.plan.Split), size(s.poolRows), size(s.testRows))
-
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+	if labels, repeats := s.plan.ceiling(s.PoolRows); repeats > 0 {
+		count := fmt.Sprint(labels)
+		if labels == s.PoolRows {
+			count = "all"
 		}
+		s.Ceiling.Name = fmt.Sprintf("%s with %s labels", name.Of(s.arms[0].LearnerOrDefault()), count)
+		s.Setting += name.If(repeats < s.Repeats(), " The line for %s rests on %d of them.", s.Ceiling.Name, repeats)
 	}
+
+	note, leftOut := s.note, leak.LeftOut(s.table)
+	note(leftOut != "", "%s", leftOut)
+	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
 	note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
 	note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))
 	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)

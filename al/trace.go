@@ -64,11 +64,7 @@ func (r *Run) after(n int) (*loop.Loop, error) {
 	if n < 0 || n > len(r.Rows) {
 		return nil, fmt.Errorf("the run has %d labels, so there is no model after %d", len(r.Rows), n)
 	}
-	labels := make(map[int]int, n)
-	for _, row := range r.Rows[:n] {
-		labels[row] = r.job.Answer(row, r.arm.Noise)
-	}
-	return loop.New(r.arm.Method, r.job.Pool, len(r.job.Classes), labels, nil), nil
+	return r.arm.labelled(r.job, r.Rows[:n]), nil
 }
 
 // Model returns the model after the first n labels.

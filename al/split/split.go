@@ -1,7 +1,7 @@
 // Package split divides a table into a pool to learn from and rows to test on.
 //
 // The split should be the one that the model will face. [Random] suits rows that
-// are independent. [ByGroup] suits a model that will meet new customers or
+// are independent, and [Stratified] those with a small class. [ByGroup] suits a model that will meet new customers or
 // patients, [ByTime] one that will predict the future, and [Given] a test table
 // that is fixed already.
 package split
@@ -28,7 +28,38 @@ type Splitter interface {
 	Split(t *data.Table, testShare float64, rng *rand.Rand) (pool *data.Table, test data.Source, err error)
 }
 
-// Random draws the test rows uniformly at random.
+// Grouper is a splitter that keeps groups of rows together. A column that only
+// tells the groups apart is then no leak.
+type Grouper interface {
+	Splitter
+	GroupColumn() string
+}
+
+// Stratified draws the test rows at random, the same share of each class. A class
+// with two rows or more is in both parts, and one with a single row is in the pool.
+type Stratified struct{}
+
+// Split implements [Splitter].
+func (Stratified) Split(t *data.Table, testShare float64, rng *rand.Rand) (*data.Table, data.Source, error) {
+	all := index.UpTo(t.Len())
+	pool := index.DrawStrata(rng, index.Strata(all, strata(t)), poolRows(t, testShare), 1)
+	return cut(t, append(pool, index.Without(all, pool)...), len(pool))
+}
+
+func (Stratified) String() string { return "at random within each class" }
+
+// strata numbers each row by its class, from 1, or 0 if it has none.
+func strata(t *data.Table) []int {
+	keys := make([]int, t.Len())
+	for row := range keys {
+		if class, ok := t.Class(row); ok {
+			keys[row] = class + 1
+		}
+	}
+	return keys
+}
+
+// Random draws the test rows uniformly at random, so a part may lack a small class.
 type Random struct{}
 
 // Split implements [Splitter].
@@ -52,7 +83,8 @@ func cut(t *data.Table, rows []int, first int) (*data.Table, data.Source, error)
 }
 
 // ByGroup keeps rows that share a value of the column on one side. The groups are
-// shuffled, and cut where the test share is most nearly met. Values match as
+// shuffled, and cut where the test share is most nearly met. Of up to 20 shuffles,
+// it takes the first that puts the most classes in both parts. Values match as
 // categories do, and a row without one is a group of its own.
 type ByGroup struct {
 	Column string // it need not be a feature
@@ -64,12 +96,42 @@ func (s ByGroup) Split(t *data.Table, testShare float64, rng *rand.Rand) (*data.
 	if err != nil {
 		return nil, nil, err
 	}
-	order, keys := rng.Perm(slices.Max(groups)+1), make([]float64, len(groups))
-	for row, group := range groups {
-		keys[row] = float64(order[group])
+	const shuffles = 20
+	classes, keys := strata(t), make([]float64, len(groups))
+	var best []int
+	bestCut, most, possible := 0, -1, spread(classes, groups)
+	for try := 0; try < shuffles && most < possible; try++ {
+		order := rng.Perm(slices.Max(groups) + 1)
+		for row, group := range groups {
+			keys[row] = float64(order[group])
+		}
+		rows, first := sortAndCut(keys, poolRows(t, testShare))
+		parts := make([]int, len(rows))
+		for _, row := range rows[first:] {
+			parts[row] = 1
+		}
+		if both := spread(classes, parts); both > most {
+			best, bestCut, most = rows, first, both
+		}
 	}
-	return cutBetween(t, s.Column, keys, testShare)
+	return cutBetween(t, s.Column, best, bestCut)
 }
+
+// spread counts the classes whose rows are not all in one place.
+func spread(classes, places []int) int {
+	first, several := map[int]int{}, map[int]bool{}
+	for row, class := range classes {
+		if place, seen := first[class]; !seen {
+			first[class] = places[row]
+		} else if place != places[row] {
+			several[class] = true
+		}
+	}
+	return len(several)
+}
+
+// GroupColumn implements [Grouper].
+func (s ByGroup) GroupColumn() string { return s.Column }
 
 func (s ByGroup) String() string { return fmt.Sprintf("by the groups of column %q", s.Column) }
 
@@ -86,25 +148,31 @@ func (s ByTime) Split(t *data.Table, testShare float64, _ *rand.Rand) (*data.Tab
 	if err != nil {
 		return nil, nil, err
 	}
-	return cutBetween(t, s.Column, times, testShare)
+	rows, first := sortAndCut(times, poolRows(t, testShare))
+	return cutBetween(t, s.Column, rows, first)
 }
 
 func (s ByTime) String() string { return fmt.Sprintf("by the time in column %q", s.Column) }
 
-// cutBetween sorts the rows by their keys, and cuts them between two keys.
-func cutBetween(t *data.Table, column string, keys []float64, testShare float64) (*data.Table, data.Source, error) {
-	rows := index.UpTo(len(keys))
+// sortAndCut sorts the rows by their keys, and finds the place between two keys that
+// is nearest to the wanted one. It is 0 if all keys are equal.
+func sortAndCut(keys []float64, wanted int) (rows []int, best int) {
+	rows = index.UpTo(len(keys))
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
-	wanted, best := poolRows(t, testShare), 0
 	for i := 1; i < len(rows); i++ {
 		if keys[rows[i]] != keys[rows[i-1]] && (best == 0 || i-wanted < wanted-best) {
 			best = i
 		}
 	}
-	if best == 0 {
+	return rows, best
+}
+
+// cutBetween is like cut, for rows that sortAndCut has put in the order of a column.
+func cutBetween(t *data.Table, column string, rows []int, first int) (*data.Table, data.Source, error) {
+	if first == 0 {
 		return nil, nil, fmt.Errorf("column %q of %s has one value throughout, so it cannot split the rows; choose another", column, t.Name())
 	}
-	return cut(t, rows, best)
+	return cut(t, rows, first)
 }
 
 // Given learns from all of the table and tests on another, whatever the test

@@ -31,7 +31,7 @@ func TestSplitsPartTheRowsAndKeepKeysTogether(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		keys := append(rapid.SliceOfN(rapid.IntRange(0, 12), 8, 60).Draw(t, "keys"), 0, 1)
 		share, table := rapid.Float64Range(0.1, 0.9).Draw(t, "share"), numbered(keys)
-		for _, s := range []split.Splitter{split.Random{}, split.ByGroup{Column: "key"}, split.ByTime{Column: "key"}} {
+		for _, s := range []split.Splitter{split.Random{}, split.Stratified{}, split.ByGroup{Column: "key"}, split.ByTime{Column: "key"}} {
 			pool, held, err := s.Split(table, share, rand.New(rand.NewPCG(1, 2)))
 			if err != nil {
 				t.Fatal(err)
@@ -43,7 +43,7 @@ func TestSplitsPartTheRowsAndKeepKeysTogether(t *testing.T) {
 			learnt, _ := pool.Numbers("key")
 			tested, _ := test.Numbers("key")
 			largest := 1 // of the sets of rows that stay together
-			if s != (split.Random{}) {
+			if s != (split.Random{}) && s != (split.Stratified{}) {
 				for _, key := range keys {
 					largest = max(largest, len(keys)-len(slices.DeleteFunc(slices.Clone(keys), func(k int) bool { return k == key })))
 				}
@@ -96,4 +96,30 @@ func ExampleByTime() {
 	test, _ := pool.Match(held)
 	fmt.Println(pool.Len(), "rows to learn from, and then", test.Record(0))
 	// Output: 3 rows to learn from, and then [2024-03-01 12]
+}
+
+func TestSmallClassesAreInBothParts(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sizes := append(rapid.SliceOfN(rapid.IntRange(4, 12), 1, 2).Draw(t, "sizes"), 100)
+		var rows [][]string
+		for class, size := range sizes {
+			for i := range size {
+				rows = append(rows, []string{fmt.Sprint(len(rows), ".5"), fmt.Sprint(1000*class + i/2), fmt.Sprint("c", class)})
+			}
+		}
+		table, _ := data.With(data.Records([]string{"x", "pair", "y"}, rows), data.Label("y")).Load()
+		for _, s := range []split.Splitter{split.Stratified{}, split.ByGroup{Column: "pair"}} {
+			pool, _, _ := s.Split(table, 0.3, rand.New(rand.NewPCG(uint64(sizes[0]), 2)))
+			learnt := make([]int, len(sizes))
+			for row := range pool.Len() {
+				class, _ := pool.Class(row)
+				learnt[class]++
+			}
+			for class, size := range sizes {
+				if miss := float64(learnt[class]) - 0.7*float64(size); learnt[class] == 0 || learnt[class] == size || s == (split.Stratified{}) && max(miss, -miss) > 1 {
+					t.Errorf("%v puts %v of %v rows in the pool", s, learnt, sizes)
+				}
+			}
+		}
+	})
 }

@@ -18,7 +18,8 @@ import (
 // Compare runs each of the plan's methods, and passive learning, on the same
 // streams. The source is a [Synthetic] or a table with two classes, of which the
 // second in its Classes counts as true. Every repeat shuffles the table and holds
-// out test rows.
+// out test rows, of whole groups if an ID column repeats. It is an error if a column
+// gives the label away, unless [data.Trust] vouches for it.
 //
 // Repeats run on all cores. A notebook shows their progress, and an interrupt
 // there returns the repeats that have finished.
@@ -35,23 +36,26 @@ func CompareContext(ctx context.Context, src data.Source, plan Plan) (*Compariso
 	}
 	c := &experiment.Comparison{
 		Table: pop.name, PoolRows: pop.rows, TestRows: pop.testRows, Seed: plan.Seed, Floor: pop.floor,
-		Metric: metric.Error, Metrics: []metric.Metric{metric.Error},
+		Metric: metric.Error, Metrics: []metric.Metric{metric.Error}, Guess: experiment.Level{Name: "Guessing"},
 		Points: checkpoints(pop.rows), Labels: checkpoints(min(cmp.Or(plan.Labels, pop.rows), pop.rows)),
 	}
 	arms := lineUp(plan.Methods)
-	err = experiment.Run(ctx, c, "Streams from "+pop.name, plan.Repeats, func(ctx context.Context, repeat int) ([]Result, error) {
-		results := make([]Result, len(arms))
+	err = experiment.Run(ctx, c, "Streams from "+pop.name, plan.Repeats, func(ctx context.Context, repeat int) (experiment.Repeat, error) {
+		results, guess := make([]Result, len(arms)), experiment.Measures{}
 		for i, a := range arms {
 			r, err := plan.start(pop, a.method, repeat)
 			if err != nil {
-				return nil, err
+				return experiment.Repeat{}, err
+			}
+			if i == 0 {
+				guess.Record(metric.Error.Name, r.test.guessError())
 			}
 			results[i] = Result{Name: a.name, Baseline: a.baseline, ByLabels: experiment.Measures{}, ByPoints: experiment.Measures{}}
 			if err = r.measure(ctx, c, plan.Labels, &results[i]); err != nil {
-				return nil, fmt.Errorf("%s: %w", a.name, err)
+				return experiment.Repeat{}, fmt.Errorf("%s: %w", a.name, err)
 			}
 		}
-		return results, nil
+		return experiment.Repeat{Results: results, Guess: guess}, nil
 	})
 	if err != nil {
 		return nil, err

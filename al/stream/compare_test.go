@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -224,5 +225,31 @@ func TestSyntheticNoise(t *testing.T) {
 		if !near(flipped/10_000, want, 0.015) || !near(c.Floor, want, 1e-9) {
 			t.Errorf("%v labels of 10,000 are flipped, and the floor is %v; want %v", flipped, c.Floor, want)
 		}
+	}
+}
+
+func TestAStreamKeepsPatientsTogetherAndRefusesACopy(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var rows [][]string
+	for patient := range 40 {
+		record := []string{fmt.Sprint(patient)}
+		for range 60 {
+			record = append(record, fmt.Sprint(rng.Float64()))
+		}
+		coin := rng.IntN(2)
+		rows = append(rows, slices.Repeat([][]string{append(record, fmt.Sprint(coin), []string{"well", "ill"}[coin])}, 15)...)
+	}
+	header := []string{"patient_id"}
+	for j := range 60 {
+		header = append(header, fmt.Sprint("x", j))
+	}
+	table := data.With(data.Records(append(header, "flag", "y"), rows), data.Label("y"))
+	if _, err := stream.Compare(table, stream.Plan{}); err == nil || !strings.Contains(err.Error(), `data.Drop("flag")`) {
+		t.Errorf("a copy of the label gave %v", err)
+	}
+	c, err := stream.Compare(data.With(table, data.Drop("flag")), stream.Plan{Repeats: 8})
+	must(t, err)
+	if e := stats.Mean(lastOf(c.Results[1].ByPoints["Error"])).Mean; e < 0.3 || !strings.Contains(c.Verdict(), "no saving is counted") {
+		t.Error(c)
 	}
 }

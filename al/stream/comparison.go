@@ -71,7 +71,7 @@ func (c *Comparison) Final() report.Table {
 		final := func(measure string) report.Interval { return stats.Mean(stats.Runs(r.ByPoints[measure]).Last()) }
 		seen, asked, against := final(experiment.PointsSeen).Mean, final(experiment.LabelsAsked).Mean, ""
 		if baseline, ok := c.Result(r.Baseline); ok {
-			against = experiment.Shortfall(r, baseline).String()
+			against = experiment.Shortfall(&c.Comparison, r, baseline).String()
 		}
 		t.AddRow(r.Name, fmt.Sprintf("%.0f", seen), fmt.Sprintf("%.0f", asked), fmt.Sprintf("%.1f%%", 100*asked/seen), final(metric.Error.Name), against)
 	}
@@ -88,7 +88,7 @@ func (c *Comparison) Report() report.Report {
 	for _, sentence := range experiment.Verdicts(&c.Comparison) {
 		r.Add(report.Text(sentence))
 	}
-	r.Add(c.Final(), experiment.Footnote(&c.Comparison))
+	r.Add(c.Final(), experiment.Setting(&c.Comparison))
 	return r
 }
 

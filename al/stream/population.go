@@ -1,12 +1,16 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/leak"
 )
 
 // population is where streams come from, with the defaults that suit it.
@@ -46,6 +50,15 @@ func (t testSet) errorOf(l OnlineLearner) (float64, error) {
 	return sum / float64(len(t)), nil
 }
 
+// guessError returns the error of always giving the commoner answer.
+func (t testSet) guessError() float64 {
+	share := 0.0
+	for _, point := range t {
+		share += point.chanceTrue / float64(len(t))
+	}
+	return min(share, 1-share)
+}
+
 func load(src data.Source) (*data.Table, error) {
 	if src == nil {
 		return nil, errors.New("there is no table: pass one such as data.File(path)")
@@ -69,10 +82,9 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 	}
 	x := table.Matrix()
 	var labelled testSet
-	for row := range table.Len() {
-		if class, ok := table.Class(row); ok {
-			labelled = append(labelled, testPoint{x.RawRowView(row), float64(class)})
-		}
+	known := leak.Of(table)
+	for i, row := range known.Rows {
+		labelled = append(labelled, testPoint{x.RawRowView(row), float64(known.Classes[i])})
 	}
 	held := min(20_000, int(math.Ceil(testShare*float64(len(labelled)))))
 	if held >= len(labelled) {
@@ -83,9 +95,22 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 	if unlabelled := table.Len() - len(labelled); unlabelled > 0 {
 		notes = append(notes, fmt.Sprintf("Rows without a label (%d) were left out.", unlabelled))
 	}
+	if leftOut := leak.LeftOut(table); leftOut != "" {
+		notes = append(notes, leftOut)
+	}
+	if column := known.GroupColumn(); column != "" {
+		known, _ = known.GroupedBy(column) // the table has the column
+		notes = append(notes, fmt.Sprintf("Column %q is an ID that repeats, so models are tested on groups that they have not seen.", column))
+	}
+	if err := known.Check(); err != nil {
+		return nil, err
+	}
 	draw := func(seed uint64) episode {
-		order := shuffled(len(labelled), seed)
-		test := make(testSet, held)
+		order, tested := shuffled(len(labelled), seed), held
+		if known.Groups != nil {
+			tested = holdOutGroups(order, known.Groups, held, seed)
+		}
+		test := make(testSet, tested)
 		for i := range test {
 			test[i] = labelled[order[i]]
 		}
@@ -99,6 +124,17 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 		name: table.Name(), about: about, notes: notes, rows: len(labelled) - held, testRows: held, columns: x.RawMatrix().Cols,
 		class: QuantileStumps(table, 32), method: Newton{}, draw: draw,
 	}, nil
+}
+
+// holdOutGroups moves whole groups to the first held places of a shuffle, and returns
+// how many rows they have. Rows that fill the places left over are not to be used,
+// since the rest of their group is in the stream. If no group fits, a part of one must do.
+func holdOutGroups(order, groups []int, held int, seed uint64) (tested int) {
+	rank, rng := shuffled(slices.Max(groups)+1, seed+1), rand.New(rand.NewPCG(seed, 1))
+	slices.SortStableFunc(order, func(a, b int) int { return rank[groups[a]] - rank[groups[b]] })
+	tested = slices.IndexFunc(order, func(row int) bool { return groups[row] == groups[order[held]] })
+	copy(order[held:], index.Draw(rng, order[held:], len(order)-held))
+	return cmp.Or(tested, held)
 }
 
 func shuffled(n int, seed uint64) []int { return rand.New(rand.NewPCG(seed, 0)).Perm(n) }

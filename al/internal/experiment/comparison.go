@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -26,11 +25,32 @@ type Comparison struct {
 	// describe what was measured, and have no function Of.
 	Metric  metric.Metric   `json:"-"`
 	Metrics []metric.Metric `json:"-"`
+	Reason  string          `json:"metric_reason,omitempty"` // a sentence on why that Metric, if the plan named none
+
+	// Guess is what a prediction that reads no column scores, in every repeat.
+	// Ceiling is what the first method's learner scores with all of the pool's
+	// labels, in the first repeats. Either may have no values.
+	Guess   Level `json:"guess,omitzero"`
+	Ceiling Level `json:"ceiling,omitzero"`
 
 	Labels  []int    `json:"labels"`           // the numbers of labels at which models were scored
 	Points  []int    `json:"points,omitempty"` // on a stream, the numbers of points seen at which they were scored too
 	Floor   float64  `json:"floor,omitempty"`  // the error that a synthetic source's label noise forces on any model
 	Results []Result `json:"results"`
+}
+
+// Level is a score that does not depend on the labels asked for.
+type Level struct {
+	Name   string   `json:"name"`
+	Values Measures `json:"values"` // with one checkpoint
+}
+
+// Score returns the mean of a metric over the repeats, and whether it was measured.
+func (l Level) Score(m metric.Metric) (float64, bool) {
+	if l.Values[m.Name] == nil {
+		return 0, false
+	}
+	return stats.Runs(l.Values[m.Name]).Means()[0], true
 }
 
 // Result is one method's part of a comparison.
@@ -70,7 +90,9 @@ func (c *Comparison) By(m metric.Metric) (*Comparison, error) {
 	for _, measured := range c.Metrics {
 		if names = append(names, measured.Name); measured.Name == m.Name {
 			judged := *c
-			judged.Metric = measured
+			if judged.Metric = measured; m.Name != c.Metric.Name {
+				judged.Reason = ""
+			}
 			return &judged, nil
 		}
 	}
@@ -114,10 +136,17 @@ func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Resu
 	return curves
 }
 
-// Curves returns each method's mean learning curve, with its t interval. There
-// are none for a metric that was not measured, and the title then says so.
+// Curves returns each method's mean learning curve, with its t interval, and then
+// level lines for the Guess and the Ceiling. There are none for a metric that was
+// not measured, and the title then says so.
 func (c *Comparison) Curves(m metric.Metric) report.Curves {
-	return Draw(c, c.axes(m, " on the test rows"), c.Labels, func(r Result) [][]float64 { return r.Values(m) })
+	curves, x := Draw(c, c.axes(m, " on the test rows"), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
+	for _, level := range []Level{c.Guess, c.Ceiling} {
+		if score, ok := level.Score(m); ok {
+			curves.Lines = append(curves.Lines, report.Reference(level.Name, x, slices.Repeat([]float64{score}, len(x))))
+		}
+	}
+	return curves
 }
 
 // Differences is like [Comparison.Curves] for each method's curve minus that of
@@ -164,64 +193,43 @@ func (c *Comparison) tabulated() (metrics []metric.Metric, headings []string) {
 	return metrics, headings
 }
 
-// Final returns a table of each method's scores at the end of its budget.
+// Final returns a table of each method's scores at the end of its budget, and
+// then those of the Guess and the Ceiling.
 func (c *Comparison) Final() report.Table {
 	metrics, headings := c.tabulated()
 	t := report.Table{Caption: fmt.Sprintf("At %d labels, with 95%% intervals", c.budget()), Header: append([]string{"Method"}, headings...)}
-	for _, r := range c.Results {
-		cells := []any{r.Name}
+	add := func(name string, score func(metric.Metric) report.Interval) {
+		cells := []any{name}
 		for _, m := range metrics {
-			cells = append(cells, stats.Mean(r.runs(m).Last()))
+			cells = append(cells, score(m))
 		}
 		t.AddRow(cells...)
+	}
+	for _, r := range c.Results {
+		add(r.Name, func(m metric.Metric) report.Interval { return stats.Mean(r.runs(m).Last()) })
+	}
+	for _, level := range []Level{c.Guess, c.Ceiling} {
+		if level.Values != nil {
+			add(level.Name, func(m metric.Metric) report.Interval {
+				score, _ := level.Score(m)
+				return report.Exact(score)
+			})
+		}
 	}
 	return t
 }
 
-// LabelsFor returns a table of the labels from which each method's mean stays at
-// least as good as each target, by the comparison's Metric. A share is given as
-// such, 0.05 for 5%.
-func (c *Comparison) LabelsFor(targets ...float64) (report.Table, error) {
-	m, bound := c.Metric, "most"
-	if m.HigherIsBetter {
-		bound = "least"
-	}
-	t := report.Table{Caption: fmt.Sprintf("Labels needed for a mean test %s of at %s", noun(m), bound), Header: []string{"Method"}}
-	for _, target := range targets {
-		switch {
-		case m.Percent && !(target >= 0 && (target < 1 || target == 1 && m.HigherIsBetter)):
-			return report.Table{}, fmt.Errorf("the target %s is %g; give a share between 0 and 1, such as 0.05 for 5%%", noun(m), target)
-		case math.IsNaN(target):
-			return report.Table{}, fmt.Errorf("the target %s is NaN; give a number", noun(m))
-		case m.Percent:
-			t.Header = append(t.Header, fmt.Sprintf("%.3g%%", 100*target))
-		default:
-			t.Header = append(t.Header, fmt.Sprintf("%.4g", target))
-		}
-	}
-	for _, r := range c.Results {
-		losses, cells := r.runs(m).Times(sign(m)), []any{r.Name}
-		x := losses.X(c.Labels)
-		for _, target := range targets {
-			if n, ok := stats.Reach(x, losses.Means(), sign(m)*target); ok {
-				cells = append(cells, math.Ceil(n))
-			} else {
-				cells = append(cells, fmt.Sprintf("over %.0f", x[len(x)-1]))
-			}
-		}
-		t.AddRow(cells...)
-	}
-	return t, nil
-}
-
-// Report returns the curves of the Metric and of log loss, the verdict, and the
-// tables of [Comparison.Savings] and [Comparison.Final].
+// Report returns the setting, the curves of the Metric and of log loss, the verdict,
+// and the tables of [Comparison.Savings] and [Comparison.Final].
 func (c *Comparison) Report() report.Report {
 	if c == nil || len(c.Results) == 0 {
 		return report.Report{Blocks: []report.Block{report.Text("The comparison has no results; make one with Compare, and look at its error.")}}
 	}
 	r := report.Report{Title: "Active learning on " + c.Table}
-	r.Add(c.Curves(c.Metric))
+	if c.Reason != "" {
+		r.Add(report.Text(c.Reason))
+	}
+	r.Add(Setting(c), c.Curves(c.Metric))
 	if second := metric.LogLoss; c.Metric.Name != second.Name && c.Results[0].Values(second) != nil {
 		r.Add(c.Curves(second))
 	}
@@ -233,12 +241,12 @@ func (c *Comparison) Report() report.Report {
 	if savings := c.Savings(); len(savings.Rows) > 0 {
 		r.Add(savings)
 	}
-	r.Add(c.Final(), Footnote(c))
+	r.Add(c.Final())
 	return r
 }
 
-// Footnote returns the setting and the notes as a paragraph.
-func Footnote(c *Comparison) report.Text {
+// Setting returns the setting and the notes as a paragraph.
+func Setting(c *Comparison) report.Text {
 	return report.Text(strings.Join(append([]string{c.Setting}, c.Notes...), " "))
 }
 

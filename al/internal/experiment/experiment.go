@@ -28,20 +28,29 @@ func Settle(repeats *int, testShare *float64) error {
 	return nil
 }
 
-// Run fills in c's results from so many repeats, which run on all cores. Each
-// call of repeat returns every method's result for that repeat alone. If ctx ends
+// Repeat is what one repeat measured.
+type Repeat struct {
+	Results []Result // every method's
+	// Guess and Ceiling have one checkpoint, or are nil. See [Comparison].
+	Guess, Ceiling Measures
+}
+
+// Run fills in c's results from so many repeats, which run on all cores. If ctx ends
 // or the user interrupts, c has the repeats that finished, and a note that says so.
-func Run(ctx context.Context, c *Comparison, title string, repeats int, repeat func(context.Context, int) ([]Result, error)) error {
+func Run(ctx context.Context, c *Comparison, title string, repeats int, repeat func(context.Context, int) (Repeat, error)) error {
 	finished, err := progress.Repeat(ctx, title, repeats, repeat)
 	if err != nil {
 		return err
 	}
-	c.Results, c.Metric.Of = finished[0], nil
+	first := finished[0]
+	c.Results, c.Guess.Values, c.Ceiling.Values, c.Metric.Of = first.Results, first.Guess, first.Ceiling, nil
 	for i := range c.Metrics {
 		c.Metrics[i].Of = nil // so that it equals the comparison that a file brings back
 	}
-	for _, results := range finished[1:] {
-		for i, r := range results {
+	for _, next := range finished[1:] {
+		c.Guess.Values.extend(next.Guess)
+		c.Ceiling.Values.extend(next.Ceiling)
+		for i, r := range next.Results {
 			c.Results[i].ByLabels.extend(r.ByLabels)
 			c.Results[i].ByPoints.extend(r.ByPoints)
 			c.Results[i].Warnings = append(c.Results[i].Warnings, r.Warnings...)

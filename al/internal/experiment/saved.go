@@ -132,8 +132,15 @@ func (c *Comparison) wellFormed() bool {
 	if len(c.Results) == 0 || len(c.Metrics) == 0 || c.Repeats() == 0 || c.Points != nil && len(c.Points) == 0 {
 		return false
 	}
-	complete := func(runs [][]float64, checkpoints int) bool {
-		return len(runs) == c.Repeats() && checkpoints > 0 && !slices.ContainsFunc(runs, func(run []float64) bool { return len(run) != checkpoints })
+	shaped := func(runs [][]float64, repeats, checkpoints int) bool {
+		return len(runs) == repeats && min(repeats, checkpoints) > 0 && !slices.ContainsFunc(runs, func(run []float64) bool { return len(run) != checkpoints })
+	}
+	complete := func(runs [][]float64, checkpoints int) bool { return shaped(runs, c.Repeats(), checkpoints) }
+	for _, m := range c.Metrics {
+		if guess, ceiling := c.Guess.Values, c.Ceiling.Values; guess != nil && !complete(guess[m.Name], 1) ||
+			ceiling != nil && !shaped(ceiling[m.Name], len(ceiling[c.Metric.Name]), 1) {
+			return false
+		}
 	}
 	for _, r := range c.Results {
 		checkpoints, alongStream := len(c.Labels), []string(nil)

@@ -49,9 +49,14 @@ type Giveaway struct {
 	How    string // completes "it …"
 }
 
-// Error says what is wrong, and names the options that drop and keep the column.
-func (g *Giveaway) Error() string {
-	return fmt.Sprintf("column %q gives the label away: it %s; leave it out with data.Drop(%[1]q), or keep it with data.Trust(%[1]q) if new rows will have it before they are labelled", g.Column, g.How)
+// Check returns an error for a [Labels.Giveaway], with the options that drop and keep the column.
+func (l Labels) Check() error {
+	g := l.Giveaway()
+	if g == nil {
+		return nil
+	}
+	return fmt.Errorf("column %q of %s gives the label away: it %s; leave it out with data.Drop(%[1]q), or keep it with data.Trust(%[1]q) if new rows will have it before they are labelled",
+		g.Column, l.Table.Name(), g.How)
 }
 
 // Giveaway returns the first feature column that gives the labels away, or nil.
@@ -90,7 +95,7 @@ func (l Labels) Giveaway() *Giveaway {
 		case 2*own.rows < len(l.Rows): // it is mostly blank
 		case copied.within(copySlips) && copied.bits >= needed,
 			copied.within(spelledSlips) && own.rows-copied.slips >= fewestSpelled && l.spelled(c.Name, copied.examples):
-			how = fmt.Sprintf("holds the class under some name in %d of %d labelled rows", own.rows-copied.slips, own.rows)
+			how = fmt.Sprintf("is a copy of the label, perhaps recoded, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
 		case c.Role != data.Category && apart.inBlocks(needed) && serial():
 			how = "is a date or counter along which the classes come in blocks, as in a file sorted by class"
 		case lookup.within(lookupSlips) && lookup.bits >= needed && (c.Role == data.Category || serial()):

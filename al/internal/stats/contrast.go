@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,6 +29,10 @@ func (runs Runs) Averages(x []float64) []float64 {
 type Contrast struct {
 	// Difference is method minus baseline, averaged along the curves and paired by repeat.
 	Difference report.Interval
+	// Early is like Difference up to EarlyLabels, about a third of the labels, and
+	// End is the difference at the last checkpoint.
+	Early, End  report.Interval
+	EarlyLabels float64
 	// Level is the higher of the two final means, so both curves reach it.
 	Level float64
 	// Needs and BaselineNeeds are the labels from which each mean curve stays at or below Level.
@@ -39,27 +44,54 @@ type Contrast struct {
 // Contrasted compares runs with the baseline's runs on the same repeats, both
 // measured at x labels. All values must be finite.
 func Contrasted(x []float64, runs, baseline Runs) Contrast {
-	c := Contrast{Difference: Paired(runs.Averages(x), baseline.Averages(x))}
+	differences := runs.Minus(baseline)
+	third, _ := slices.BinarySearch(x, x[len(x)-1]/3)
+	c := Contrast{
+		Difference: Mean(differences.Averages(x)), End: Mean(differences.Last()),
+		Early: Mean(differences.First(third + 1).Averages(x[:third+1])), EarlyLabels: x[third],
+	}
 	c.Level, c.Needs, c.BaselineNeeds = meet(x, runs, baseline)
-	c.Saved = report.Interval{Mean: c.BaselineNeeds - c.Needs, Low: math.NaN(), High: math.NaN()}
-	if len(runs) < 2 {
-		return c
+	var saved []float64
+	for repeats := range resamples(len(runs)) {
+		_, needs, baselineNeeds := meet(x, runs.of(repeats), baseline.of(repeats))
+		saved = append(saved, baselineNeeds-needs)
 	}
-	rng := rand.New(rand.NewPCG(0, 0))
-	saved := make([]float64, 400)
-	a, b := make(Runs, len(runs)), make(Runs, len(runs))
-	for draw := range saved {
-		for i := range a {
-			r := rng.IntN(len(runs))
-			a[i], b[i] = runs[r], baseline[r]
-		}
-		_, needs, baselineNeeds := meet(x, a, b)
-		saved[draw] = baselineNeeds - needs
-	}
-	slices.Sort(saved)
-	c.Saved.Low = stat.Quantile(0.025, stat.Empirical, saved, nil)
-	c.Saved.High = stat.Quantile(0.975, stat.Empirical, saved, nil)
+	c.Saved = percentiles(c.BaselineNeeds-c.Needs, saved)
 	return c
+}
+
+// resamples yields bootstrap samples of n repeats, the same on every call, or none if n is 1.
+func resamples(n int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		rng, repeats := rand.New(rand.NewPCG(0, 0)), make([]int, n)
+		for draw := 0; draw < 400 && n > 1; draw++ {
+			for i := range repeats {
+				repeats[i] = rng.IntN(n)
+			}
+			if !yield(repeats) {
+				return
+			}
+		}
+	}
+}
+
+func (runs Runs) of(repeats []int) Runs {
+	chosen := make(Runs, len(repeats))
+	for i, r := range repeats {
+		chosen[i] = runs[r]
+	}
+	return chosen
+}
+
+// percentiles returns an estimate with the middle 95% of its bootstrap draws,
+// widened if need be to hold it. It sorts the draws. With none, the bounds are NaN.
+func percentiles(estimate float64, draws []float64) report.Interval {
+	if len(draws) == 0 {
+		return report.Interval{Mean: estimate, Low: math.NaN(), High: math.NaN()}
+	}
+	slices.Sort(draws)
+	low, high := stat.Quantile(0.025, stat.Empirical, draws, nil), stat.Quantile(0.975, stat.Empirical, draws, nil)
+	return report.Interval{Mean: estimate, Low: min(low, estimate), High: max(high, estimate)}
 }
 
 // meet returns the lowest level at which both mean curves end, and the whole

@@ -24,8 +24,18 @@ func Mean(x []float64) report.Interval {
 }
 
 // Paired returns the mean of a[i] − b[i] with its 95% t interval.
-func Paired(a, b []float64) report.Interval {
-	return Mean(floats.SubTo(make([]float64, len(a)), a, b))
+func Paired(a, b []float64) report.Interval { return Mean(minus(a, b)) }
+
+// minus returns a − b, with 0 where they differ only by rounding, which would
+// otherwise pass for a small but certain difference.
+func minus(a, b []float64) []float64 {
+	d := floats.SubTo(make([]float64, len(a)), a, b)
+	for i := range d {
+		if math.Abs(d[i]) < 1e-12*math.Abs(a[i]) {
+			d[i] = 0
+		}
+	}
+	return d
 }
 
 // Jackknife returns an estimate with its 95% t interval, from the values that it
@@ -100,7 +110,7 @@ func (runs Runs) Means() []float64 {
 func (runs Runs) Minus(other Runs) Runs {
 	diff := make(Runs, len(runs))
 	for r, run := range runs {
-		diff[r] = floats.SubTo(make([]float64, len(run)), run, other[r])
+		diff[r] = minus(run, other[r])
 	}
 	return diff
 }

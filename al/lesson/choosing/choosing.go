@@ -31,8 +31,8 @@ func Looks(src data.Source, labels int, strategies ...strategy.Strategy) (plot.P
 	return plot.Queries(runs...)
 }
 
-// Contest runs the plan on each table. It reports the error curves of the plan's
-// own methods, and for each table the method to recommend.
+// Contest runs the plan on each table. It reports the curves of the plan's own
+// methods, and for each table the recommendation, which weighs random labels too.
 func Contest(plan al.Plan, tables ...data.Source) (report.Report, error) {
 	var r report.Report
 	advice := report.Table{Header: []string{"Table", "Recommendation"}}
@@ -41,10 +41,10 @@ func Contest(plan al.Plan, tables ...data.Source) (report.Report, error) {
 		if err != nil {
 			return r, err
 		}
-		if len(plan.Methods) > 0 {
-			c.Results = c.Results[:len(plan.Methods)]
+		curves := c.Curves(c.Metric)
+		if len(plan.Methods) > 0 { // the added baselines would crowd the chart
+			curves.Lines = slices.Delete(curves.Lines, len(plan.Methods), len(c.Results))
 		}
-		curves := c.Curves(al.Error)
 		curves.Title = c.Table
 		r.Add(curves)
 		advice.AddRow(c.Table, c.Recommendation())

@@ -52,3 +52,15 @@ func ExampleLooks() {
 	fmt.Println(len(panels.Figures), "maps")
 	// Output: 2 maps
 }
+
+func TestAContestRecommendsAsItsComparisonDoes(t *testing.T) {
+	plan := al.Plan{Labels: 12, Repeats: 6, Methods: []al.Method{{Learner: learner.Logistic{}, Strategy: strategy.CoreSet{}}}}
+	r, err := choosing.Contest(plan, data.Iris())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, _ := al.Compare(data.Iris(), plan)
+	if got := r.Blocks[1].(report.Table).Rows[0][1]; got == "" || got != c.Recommendation() {
+		t.Errorf("the contest says %q, and the comparison %q", got, c.Recommendation())
+	}
+}
