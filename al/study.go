@@ -236,7 +236,7 @@ func (s *study) describe() {
 		return fmt.Sprint(low) + name.If(low < high, " to %d", high)
 	}
 	s.TestRows = slices.Min(s.testRows[:s.Repeats()])
-	s.Setting = fmt.Sprintf("Means of %d repeats, each split %s into a pool of %s rows and %s test rows.", s.Repeats(), name.Of(s.plan.Split), size(s.poolRows), size(s.testRows))
+	s.Setting = fmt.Sprintf("Means of %d repeats, each split %s into a pool of %s rows and %s test rows.", s.Repeats(), name.Of(s.plan.Split), size(s.poolRows), size(s.testRows)) + leak.LeftOut(s.table)
 	if labels, repeats := s.plan.ceiling(s.PoolRows); repeats > 0 {
 		count := fmt.Sprint(labels)
 		if labels == s.PoolRows {
@@ -246,8 +246,7 @@ func (s *study) describe() {
 		s.Setting += name.If(repeats < s.Repeats(), " The line for %s rests on %d of them.", s.Ceiling.Name, repeats)
 	}
 
-	note, leftOut := s.note, leak.LeftOut(s.table)
-	note(leftOut != "", "%s", leftOut)
+	note := s.note
 	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
 	note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
 	note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))

@@ -21,7 +21,8 @@ type ColumnRole struct {
 	// Why says why the reader chose to ignore the column. It is empty for a
 	// feature, a row index, and a column that an option left out.
 	Why     string
-	ID      bool // it is ignored, and an option, its name or its values mark it as an ID
+	ID      bool // it is ignored, and an option or its name marks it as an ID
+	Varied  bool // it is ignored for its many values, which may be IDs or free text
 	Trusted bool // see [Trust]
 }
 
@@ -37,7 +38,8 @@ func (t *Table) Roles() (roles []ColumnRole) {
 			return ok && found == j
 		})
 		if c.kind == dropped && c.why != whyIndex {
-			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || strings.Contains(c.why, "ID")
+			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || strings.HasSuffix(c.why, "an ID")
+			role.Varied = strings.HasPrefix(c.why, "IDs")
 			if c.why != whyDropped && c.why != whyID && t.recipe.selected == nil && t.recipe.schema == nil {
 				role.Why = c.why
 			}

@@ -90,13 +90,10 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 	if held >= len(labelled) {
 		return nil, fmt.Errorf("%s has %d labelled rows, too few for both a stream and a test set", table.Name(), len(labelled))
 	}
-	about := fmt.Sprintf("Each is a shuffle of the table, less %d test rows. True stands for %q.", held, classes[1])
+	about := fmt.Sprintf("Each is a shuffle of the table, less %d test rows. True stands for %q.", held, classes[1]) + leak.LeftOut(table)
 	var notes []string
 	if unlabelled := table.Len() - len(labelled); unlabelled > 0 {
 		notes = append(notes, fmt.Sprintf("Rows without a label (%d) were left out.", unlabelled))
-	}
-	if leftOut := leak.LeftOut(table); leftOut != "" {
-		notes = append(notes, leftOut)
 	}
 	if column := known.GroupColumn(); column != "" {
 		known, _ = known.GroupedBy(column) // the table has the column

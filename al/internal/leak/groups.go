@@ -5,11 +5,15 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/name"
 )
 
-// fewestGroups is the least for which an ID names individuals, and not a few kinds.
-const fewestGroups = 5
+const (
+	fewestGroups = 5    // for an ID to name individuals, and not a few kinds
+	stockShare   = 0.05 // of the rows; a value in more is a stock answer, which shows free text
+	mostGrouped  = 50_000
+)
 
 // Of returns the labels that a table holds.
 func Of(t *data.Table) Labels {
@@ -37,15 +41,17 @@ func (l Labels) GroupColumn() string {
 		groups int
 		excess float64
 	}
+	l = l.shuffled(mostGrouped)
 	var candidates []candidate
 	most := 0.0
 	for _, c := range l.Table.Roles() {
-		if !c.ID {
+		if !c.ID && !c.Varied {
 			continue
 		}
 		grouped, _ := l.GroupedBy(c.Name) // the table has the column
-		groups := slices.Max(grouped.Groups) + 1
-		if groups < fewestGroups || groups == len(l.Rows) {
+		members := index.Strata(l.Rows, grouped.Groups)
+		groups, largest := len(members), len(slices.MaxFunc(members, func(a, b []int) int { return len(a) - len(b) }))
+		if groups < fewestGroups || largest == 1 || !c.ID && float64(largest) > stockShare*float64(len(l.Rows)) {
 			continue
 		}
 		agreement := l.agreement(grouped.Groups)
@@ -76,10 +82,10 @@ func (l Labels) agreement(groups []int) float64 {
 	return float64(agreeing) / float64(pairs)
 }
 
-// LeftOut returns a sentence on the columns that the reader chose to ignore, or "".
+// LeftOut returns a space and a sentence on the columns that the reader chose to ignore, or "".
 func LeftOut(t *data.Table) string {
 	ignored := slices.DeleteFunc(t.Roles(), func(c data.ColumnRole) bool { return c.Why == "" })
-	return name.If(len(ignored) > 0, "These columns were left out, so no model saw them: %s.", name.List(ignored, func(c data.ColumnRole) string {
+	return name.If(len(ignored) > 0, " These columns were left out, so no model saw them: %s.", name.List(ignored, func(c data.ColumnRole) string {
 		return fmt.Sprintf("%.60q (%s)", c.Name, c.Why)
 	}))
 }

@@ -174,3 +174,11 @@ func ExampleLeftOut() {
 	fmt.Println(LeftOut(table))
 	// Output: These columns were left out, so no model saw them: "order_id" (its name says that it is an ID).
 }
+
+func TestAddressesGroupRowsAndStockRemarksDoNot(t *testing.T) {
+	address := func(_ *rand.Rand, row, _ int) string { return fmt.Sprint(row*2/3, "@example.org") }
+	remark := sometimes(0.3, func(*rand.Rand, int, int) string { return "all fine" }, address)
+	if byAddress, byRemark := sorted(t, even(2), address).GroupColumn(), sorted(t, even(2), remark).GroupColumn(); byAddress != "suspect" || byRemark != "" {
+		t.Errorf("addresses group by %q, and remarks by %q", byAddress, byRemark)
+	}
+}
