@@ -13,7 +13,7 @@ import (
 	"github.com/querist-al/querist/al/metric"
 )
 
-// Status is where a campaign stands. While rows are left, it holds no accuracy but an audit's.
+// Status is where a campaign stands. Until most rows are labelled, it holds no accuracy but an audit's.
 type Status struct {
 	Table                   string
 	Rows, Labelled, Skipped int
@@ -35,8 +35,8 @@ type Status struct {
 
 	Suspects []Suspect    // up to ten, the most doubtful first
 	Audit    *AuditResult // the latest, or nil if none has been drawn
-	// Evaluation cross-validates the labels once no row is left, so that no strategy
-	// has selected them. It is nil before that, with one class, and with a Giveaway.
+	// Evaluation cross-validates the labels once they are nine in ten of the rows that are
+	// not skipped. It is nil before that, with one class, and with a Giveaway.
 	Evaluation *metric.Evaluation
 	// Giveaway is a feature column from which the labels can be read, by the test
 	// that stops [Compare]: a copy of them, say. It is "" if there is none.
@@ -73,7 +73,8 @@ type Suspect struct {
 }
 
 // Status returns the campaign's progress, advice to stop or go on, what is known of
-// the model's accuracy, and the labels most worth a second look. It fits five models.
+// the model's accuracy, and the labels most worth a second look. It fits five models,
+// or up to seven for an Evaluation.
 func (c *Campaign) Status() (*Status, error) {
 	return view(c, func(store *labels.Store) (*Status, error) {
 		s := &Status{
@@ -96,6 +97,9 @@ func (c *Campaign) Status() (*Status, error) {
 
 func (s *Status) left() int { return s.Rows - s.Labelled - s.Skipped }
 
+// mostlyLabelled reports whether so few rows are left that it hardly matters how the labelled ones were picked.
+func (s *Status) mostlyLabelled() bool { return 9*s.left() <= s.Labelled }
+
 // examine fills in what takes models to find out, and returns what the advice needs of it.
 func (c *Campaign) examine(s *Status) (*evidence, error) {
 	if !c.store.HasTwoClasses() {
@@ -109,11 +113,14 @@ func (c *Campaign) examine(s *Status) (*evidence, error) {
 	if found := known.Giveaway(); found != nil {
 		s.Giveaway = found.Column
 	}
-	if s.left() == 0 {
-		return nil, c.evaluateFinished(s, known)
-	}
 	var e evidence
-	if e.heldOut, err = c.validate(s, diagnose.Validation{Folds: 3, Labels: 2000}, known); err != nil {
+	if s.mostlyLabelled() && s.Giveaway == "" {
+		s.Evaluation, err = c.evaluate(s, known)
+		e.heldOut = s.Evaluation
+	} else {
+		e.heldOut, err = c.validate(s, diagnose.Validation{Folds: 3, Labels: 2000}, known)
+	}
+	if err != nil || s.left() == 0 {
 		return nil, err
 	}
 	given := c.store.InOrderGiven(known.Rows)
@@ -144,32 +151,30 @@ func (c *Campaign) validate(s *Status, plan diagnose.Validation, known leak.Labe
 	return held.Evaluate()
 }
 
-// evaluateFinished fills in the evaluation of a table that has no row left.
-func (c *Campaign) evaluateFinished(s *Status, known leak.Labels) (err error) {
-	if s.Giveaway != "" {
-		return nil
-	}
+// evaluate is like validate, but with the care that figures to report need, and a note on them.
+func (c *Campaign) evaluate(s *Status, known leak.Labels) (_ *metric.Evaluation, err error) {
 	plan, column := diagnose.Validation{Folds: 5, Labels: 10000}, known.GroupColumn()
 	if column != "" {
 		if known, err = known.GroupedBy(column); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if s.Evaluation, err = c.validate(s, plan, known); err != nil {
-		return err
+	e, err := c.validate(s, plan, known)
+	if err != nil {
+		return nil, err
 	}
-	note := fmt.Sprintf("No row is left to audit, so these figures come from %d-fold cross-validation: each label is predicted by a model that did not learn from it.", plan.Folds)
+	note := fmt.Sprintf("These figures come from %d-fold cross-validation: each label is predicted by a model that did not learn from it.", plan.Folds)
 	if s.Labelled > plan.Labels {
-		note += fmt.Sprintf(" Each model learnt from about %d labels or fewer, and one of them all may do better.", plan.Labels)
+		note += fmt.Sprintf(" Each model learnt from at most about %d labels, so the one that learns from all may do better.", plan.Labels)
 	}
 	if column != "" {
-		note += fmt.Sprintf(" Column %q is an ID that repeats, so its rows stay together, and the figures are for groups that the model has not seen. They use %d rows, since those of one group are alike.", column, s.Evaluation.Rows)
+		note += fmt.Sprintf(" Column %q is an ID that repeats, so its rows stay together, and the figures are for groups that the model has not seen. They use %d rows, since those of one group are alike.", column, e.Rows)
 	}
-	if s.Skipped > 0 {
-		note += fmt.Sprintf(" They say nothing of the %d skipped rows.", s.Skipped)
+	if s.Labelled < s.Rows {
+		note += fmt.Sprintf(" They say nothing of the %d rows without a label.", s.Rows-s.Labelled)
 	}
-	s.Evaluation.Title, s.Evaluation.Notes = "Cross-validation on "+s.Table, []string{note}
-	return nil
+	e.Title, e.Notes = "Cross-validation on "+s.Table, []string{note}
+	return e, nil
 }
 
 // fit implements [diagnose.Fit].

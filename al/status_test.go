@@ -94,6 +94,14 @@ func TestALabelledTableIsCrossValidated(t *testing.T) {
 		t.Errorf("got\n%v", s)
 	}
 	wantText(t, must(job.Audit(30)).String(), "Status cross-validates")
+
+	lines := points(200)
+	for i := range lines {
+		lines[i] += []string{",left", ",right"}[i%2]
+	}
+	d := newDesk(t, nil)
+	d.write("x,y,kind", append(lines, "1,1,", "2,2,"))
+	wantText(t, must(d.openWithKind().Status()).Evaluation.String(), "nothing of the 2 rows without a label")
 }
 
 func TestCrossValidationKeepsAPatientsRowsTogether(t *testing.T) {

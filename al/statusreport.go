@@ -16,12 +16,12 @@ func (s *Status) Report() report.Report {
 	r.Say("%d of %d rows are labelled, %d skipped and %d left.", s.Labelled, s.Rows, s.Skipped, s.left())
 	s.reportTrouble(&r)
 	r.Say("%s: %s.", map[Advice]string{GoOn: "Go on", NoSignal: "Pause", Settled: "You can stop", BudgetSpent: "Time to stop", Finished: "You can stop"}[s.Advice], s.Reason)
-	if s.Audit != nil || s.left() > 0 {
+	if s.Audit != nil || !s.mostlyLabelled() {
 		r.Add(s.Audit.Report().Blocks...)
 	}
 	if s.Evaluation != nil {
 		r.Add(s.Evaluation.Report().Blocks...)
-	} else if s.left() == 0 && s.Giveaway != "" {
+	} else if s.mostlyLabelled() && s.Giveaway != "" {
 		r.Say("Cross-validation waits until column %q is settled.", s.Giveaway)
 	}
 	if len(s.Classes) > 0 {

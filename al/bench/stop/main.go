@@ -30,6 +30,7 @@ var methods = map[string]al.Method{
 	"default":  {},
 	"random":   {Strategy: strategy.Random{}},
 	"logistic": {Learner: learner.Logistic{}},
+	"rba":      {Learner: learner.RBA{}},
 	"forest":   {Learner: learner.Forest{}},
 }
 

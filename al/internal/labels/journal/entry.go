@@ -172,7 +172,9 @@ func parseLine(line string) (e Entry, err error) {
 		e.ID, errs[2] = ParseID(cells[4])
 	}
 	if e.Action == Audit {
-		e.Chance, errs[3] = strconv.ParseFloat(cells[6], 64)
+		if e.Chance, errs[3] = strconv.ParseFloat(cells[6], 64); errs[3] == nil && !(1e-12 < e.Chance && e.Chance <= 1) {
+			errs[3] = fmt.Errorf("%s is not a chance of being drawn", cells[6])
+		}
 	}
 	if e.Action == Label && e.Class == "" {
 		errs[4] = errors.New("the label has no class")
