@@ -101,9 +101,32 @@ func (t *Table) encode() *mat.Dense {
 	if t.isPlain() && t.needsNoEncoding() {
 		return t.plainValues()
 	}
-	s := t.sheet
-	e := t.Encoder()
-	width := e.width()
+	clean := t.cleanFeatures()
+	if slices.Contains(clean, true) { // learning their means would take a pass over them
+		return t.encodeWith(t.fitEncoderWithout(clean), clean)
+	}
+	return t.encodeWith(t.Encoder(), clean)
+}
+
+// cleanFeatures marks the features that the table's own encoder would leave as they are, as far as that is quick to tell.
+func (t *Table) cleanFeatures() []bool {
+	clean := make([]bool, len(t.features))
+	if t.recipe.like != nil || t.recipe.learnFrom != nil {
+		return clean
+	}
+	parallel.Chunks(len(clean), 16, func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			c := t.features[k]
+			ends := t.sheet.Columns[c.index].Extremes
+			clean[k] = t.holdsNumbers(c) && ends != nil && outlier.Clean(t.sheet.Rows, func(row int) float64 { return c.cells.At(row).Float() }, ends[0], ends[1])
+		}
+	})
+	return clean
+}
+
+// encodeWith builds the matrix that an encoder gives, and copies the features that are clean.
+func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
+	s, width := t.sheet, e.width()
 	data := huge.Floats(t.Len() * width)
 	var steps []func(lo, hi int)
 	for n, k := 0, 0; n < len(t.features); {
@@ -113,10 +136,14 @@ func (t *Table) encode() *mat.Dense {
 		}
 		switch {
 		case length > 0:
-			inputs, position := e.Inputs[n:], s.Position(c.index)
+			inputs, position, copied := e.Inputs[n:], s.Position(c.index), !slices.Contains(clean[n:n+length], false)
 			steps = append(steps, func(lo, hi int) {
 				for i := lo; i < hi; i++ {
 					out, numbers := data[i*width+at:][:length], s.Values[t.rows.at(i)*s.Stride+position:][:length]
+					if copied {
+						copy(out, numbers)
+						continue
+					}
 					for j, v := range numbers {
 						if f := &inputs[j].Fence; v < f.Low || v > f.High {
 							v, _ = inputs[j].number(v)
@@ -147,14 +174,17 @@ func (t *Table) encode() *mat.Dense {
 // plainRun returns how many feature columns, from the given one on, are adjacent
 // in the sheet and hold only numbers, so that they can be read together.
 func (t *Table) plainRun(from int) (length int) {
-	s := t.sheet
 	for n, c := range t.features[from:] {
-		if c.kind != number || c.index != t.features[from].index+n ||
-			!s.InValues(c.index) || len(c.gaps) > 0 || s.Count(c.index, cell.Number) < s.Rows {
+		if c.index != t.features[from].index+n || !t.holdsNumbers(c) {
 			return n
 		}
 	}
 	return len(t.features) - from
+}
+
+// holdsNumbers reports whether a column is one of the sheet's values, with a number in each row.
+func (t *Table) holdsNumbers(c *column) bool {
+	return c.kind == number && t.sheet.InValues(c.index) && len(c.gaps) == 0 && t.sheet.Count(c.index, cell.Number) == t.sheet.Rows
 }
 
 // codebook maps a column's cells to their places among an input's categories.

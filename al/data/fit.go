@@ -16,17 +16,20 @@ const (
 )
 
 // fitEncoder returns the table's encoder, learnt from the rows that its recipe names.
-func (t *Table) fitEncoder() *Encoder {
+func (t *Table) fitEncoder() *Encoder { return t.fitEncoderWithout(make([]bool, len(t.features))) }
+
+// fitEncoderWithout is like fitEncoder, but learns nothing of the marked features.
+func (t *Table) fitEncoderWithout(skipped []bool) *Encoder {
 	if like := t.recipe.like; like != nil && t.recipe.learnFrom == nil {
 		return t.encoderWith(like.Inputs)
 	}
 	rows := selection{t.recipe.learnFrom, t.sheet.Rows}
 	inputs := make([]input, len(t.features))
 	parallel.Chunks(len(inputs), 1, func(k, _ int) { inputs[k] = t.newInput(t.features[k], rows) })
-	totals := t.totals(rows)
+	totals := t.totals(rows, skipped)
 	parallel.Chunks(len(inputs), 16, func(lo, hi int) {
 		for k := lo; k < hi; k++ {
-			if inputs[k].Kind != category {
+			if inputs[k].Kind != category && !skipped[k] {
 				inputs[k].learnValues(t.features[k], rows, totals[k])
 			}
 		}
@@ -130,8 +133,8 @@ func (t *total) add(values []float64) {
 	t.other = t.other || slices.ContainsFunc(values, func(v float64) bool { return v != 0 && v != 1 && !math.IsNaN(v) })
 }
 
-// totals returns the total of each feature column of numbers or dates over some rows.
-func (t *Table) totals(rows selection) []total {
+// totals returns the total of each feature column of numbers or dates over some rows, but for those that are skipped.
+func (t *Table) totals(rows selection, skipped []bool) []total {
 	size, block := max(1024, rows.len()/64), blockRows(len(t.columns))
 	parts := make([][]total, (rows.len()+size-1)/size)
 	parallel.Chunks(rows.len(), size, func(lo, hi int) {
@@ -140,7 +143,7 @@ func (t *Table) totals(rows selection) []total {
 		for ; lo < hi; lo += block {
 			n := min(block, hi-lo)
 			for k, c := range t.features {
-				if c.kind == category {
+				if c.kind == category || skipped[k] {
 					continue
 				}
 				c.values(values, 1, rows, lo, lo+n)

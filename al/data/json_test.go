@@ -25,6 +25,7 @@ func TestJSONRecords(t *testing.T) {
 		same(t, name, rowsOf(table), [][]float64{{1.5, 1, 0, 1, 1, 2, 0, 1}, {2, 0, 1, 3, 3, 2, 1, 0}, {2, 0, 0, 2, 2, 2, 0, 0}, {2.5, 1, 0, 2, 2, 2, 0, 1}})
 		same(t, name, labelsOf(table), []string{"NA", "EU", "", "EU"})
 	}
+	same(t, "escapes", read(t, `{"a":1.5,"b":"\u00e9\"\ud83d"}`).Record(0), []string{"1.5", "é\"\ufffd"})
 	same(t, "keys as from CSV", read(t, `{"a":1.5,"b":"x, y"}`+"\n"+`{"a":"2"}`).Keys(), read(t, "a,b\n1.5,\"x, y\"\n2,\n").Keys())
 }
 
@@ -37,6 +38,13 @@ func TestFaultyJSON(t *testing.T) {
 		good + `{"x": 1`:                     {"line 31", "saved in full"},
 		good + `{"s": "` + "\xe9\"}":         {"line 31", "UTF-8"},
 		good + "7":                           {"line 31", "not a list of records"},
+		good + `{"x": 1,}`:                   {"line 31", `at "}"`},
+		good + `{"x" 1}`:                     {"line 31", `at "1"`},
+		good + `{"x": [1 2]}`:                {"line 31", `at "2"`},
+		good + `{"x": [1}}`:                  {"line 31", `at "}"`},
+		good + `{x: 1}`:                      {"line 31", `at "x"`},
+		good + `{"x": 01}`:                   {"line 31", `at "01"`},
+		good + `{"x": "a`:                    {"line 31", "saved in full"},
 		`[{"x": 1},`:                         {"saved in full"},
 		`{"x": {"0": 1, "1": 2}}`:            {`orient="records"`},
 		`{"n": 2, "data": [{}, {}]}`:         {"not a list of records"},

@@ -17,6 +17,7 @@ type leaf struct {
 	path     []string
 	name     string
 	repeated bool
+	doubles  bool
 	length   int      // of a list that is spread over columns, or else 0
 	classes  []string // that its codes stand for
 	encoder
@@ -40,6 +41,7 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {
 		l.classes, l.plain = t.declared.classes[l.name], &plain
 	}
+	l.doubles = found.Node.Type().Kind() == pq.Double && l.annotated == nil
 	if !l.repeated || !l.numeric || unspread && plain.annotated != nil {
 		return l, nil
 	}
@@ -96,6 +98,11 @@ func (l *leaf) storeValues(b *sheet.Builder, c *cursor, column, row, end int) er
 		}
 		for k := range values {
 			v := &values[k]
+			if l.doubles && !v.IsNull() { // the commonest kind by far
+				b.Number(row, column, v.Double())
+				row++
+				continue
+			}
 			if l.plain != nil {
 				l.scratch = l.plain.append(l.scratch[:0], *v)
 				l.stored[row] = cell.Read(l.scratch, '.').Float()

@@ -93,6 +93,9 @@ func (p *pass) settle(claims []int, corrected bool) {
 	var requests []request
 	var keys []uint64
 	suitor := map[uint64]uint64{} // by a row's key, that of the claim which it is like; 0 for several
+	for row := range p.owners {   // a copy of such a row may be the one that its claim meant
+		suitor[p.view.keys()[row]] = 0
+	}
 	want := func(claim int, key uint64) {
 		if other, wanted := suitor[key]; wanted && other != p.latest(claim).Key {
 			suitor[key] = 0
@@ -177,6 +180,9 @@ func (p *pass) clear(claim int, h hit) bool {
 	default:
 		if rivals = 1 + max(0, p.newRows-p.explained); p.noneGone(claim, h.row) {
 			limit = slightChance
+			if !moved { // the more rows have changed, the likelier it is that one was replaced
+				limit = max(negligibleChance, slightChance/float64(rivals))
+			}
 		}
 	}
 	return float64(rivals)*p.agreement.chance(h.column) <= limit

@@ -25,7 +25,15 @@ const (
 // 100) or an accountant's brackets or closing minus. mark settles 1,234 and 1.234. A run of
 // digits too long for a float64 to hold is an identifier, and not a number.
 func ParseNumber(text []byte, mark byte) (v float64, evidence Evidence, ok bool) {
-	var space [40]byte
+	var space [lookahead]byte
+	if n := copy(space[:], text); n > 0 && isDigit(text[n-1]) && bytes.IndexByte(text, 'e') < 0 && bytes.IndexByte(text, 'E') < 0 {
+		if v, length := Scan(space[:], '.'); length == len(text) { // most numbers are plain
+			bare := bytes.TrimPrefix(text, []byte("-"))
+			if point, evidence := findMark(bare, mark); point < len(bare) || evidence == NoMark {
+				return v, evidence, true
+			}
+		}
+	}
 	s, ok := narrow(space[:0], text)
 	if !ok {
 		return 0, NoMark, false

@@ -40,30 +40,41 @@ func Scan(text []byte, mark byte) (v float64, length int) {
 	if b[0] == '-' {
 		negative = 1
 	}
-	p := negative
-	mantissa, n := digits(binary.LittleEndian.Uint64(b[p:]))
-	if n == 0 {
+	p, exponent := negative, 0
+	var mantissa uint64
+	var n uint // of the digits that were read last; after a mark, 8 says that more may follow
+	head := binary.LittleEndian.Uint64(b[p:])
+	switch whole := countDigits(head); {
+	case whole == 0:
 		return 0, 0
-	}
-	if p += n; n == 8 {
-		more, n := digits(binary.LittleEndian.Uint64(b[p&31:]))
-		if n == 8 {
-			return 0, 0
+	case whole < 8 && b[p+whole] == mark: // the digits on both sides of the mark are read as one
+		before := uint64(1)<<(8*whole&63) - 1
+		mantissa, n = digits(head&before | binary.LittleEndian.Uint64(b[p+1:])&^before)
+		if p, exponent = p+n+1, int(whole-n); n < 8 && b[p&31]|0x20 != 'e' {
+			v = float64(int64(mantissa)) / floatTens[(n-whole)&7]
+			return math.Float64frombits(math.Float64bits(v) | uint64(negative)<<63), int(p)
 		}
-		mantissa, p = mantissa*tens[n]+more, p+n
-	}
-	exponent := 0
-	if b[p&31] == mark {
-		p++
-		for n = 8; n == 8; p += n {
+	default:
+		mantissa, n = digits(head)
+		if p += n; n == 8 {
 			var more uint64
-			more, n = digits(binary.LittleEndian.Uint64(b[p&31:]))
-			high, low := bits.Mul64(mantissa, tens[n])
-			if high != 0 || low > math.MaxUint64-1e8 || p > 31 {
+			if more, n = digits(binary.LittleEndian.Uint64(b[p&31:])); n == 8 {
 				return 0, 0
 			}
-			mantissa, exponent = low+more, exponent-int(n)
+			mantissa, p = mantissa*tens[n]+more, p+n
 		}
+		if b[p&31] == mark {
+			p, n = p+1, 8
+		}
+	}
+	for ; n == 8; p += n {
+		var more uint64
+		more, n = digits(binary.LittleEndian.Uint64(b[p&31:]))
+		high, low := bits.Mul64(mantissa, tens[n])
+		if high != 0 || low > math.MaxUint64-1e8 || p > 31 {
+			return 0, 0
+		}
+		mantissa, exponent = low+more, exponent-int(n)
 	}
 	if b[p]|0x20 == 'e' {
 		direction := 1
@@ -89,11 +100,18 @@ func Scan(text []byte, mark byte) (v float64, length int) {
 	return math.Float64frombits(math.Float64bits(v) | uint64(negative)<<63), int(p)
 }
 
+const zeros = 0x3030303030303030
+
+// countDigits returns the number of digits that lead eight bytes.
+func countDigits(w uint64) uint {
+	w ^= zeros
+	return uint(bits.TrailingZeros64((w+0x7676767676767676|w)&0x8080808080808080)) / 8
+}
+
 // digits returns the value and the number of the digits that lead eight bytes.
 func digits(w uint64) (value uint64, n uint) {
-	w ^= 0x3030303030303030
-	n = uint(bits.TrailingZeros64((w+0x7676767676767676|w)&0x8080808080808080)) / 8
-	w = (w << (64 - 8*n)) * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
+	n = countDigits(w)
+	w = ((w ^ zeros) << (64 - 8*n)) * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
 	w = w * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
 	return w * (10000<<32 + 1) >> 32, n
 }

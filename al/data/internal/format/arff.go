@@ -184,6 +184,10 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 			}
 		case number < a.dataLine || len(line) == 0:
 			return out.WriteByte('\n')
+		case a.isDelimited(line):
+			row++
+			_, err = out.Write(append(append(out.AvailableBuffer(), line...), '\n'))
+			return err
 		case line[0] == '{':
 			for _, j := range kept {
 				fields[j] = a.attributes[j].zero
@@ -211,6 +215,22 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 		return cmp.Or(err, written)
 	})
 	return cmp.Or(err, out.Flush())
+}
+
+// isDelimited reports whether a line is a valid row of comma-separated text as it is, as most are.
+func (a *arff) isDelimited(line []byte) bool {
+	if bytes.ContainsAny(line, " \t%{}'\"?") {
+		return false
+	}
+	more := true
+	for j := range a.attributes {
+		var value []byte
+		value, line, more = bytes.Cut(line, []byte(","))
+		if at := &a.attributes[j]; len(value) == 0 || at.dates != nil || at.values != nil && !at.values[string(value)] {
+			return false
+		}
+	}
+	return !more
 }
 
 // arffContent returns a line from its first value on, or nil for a comment.

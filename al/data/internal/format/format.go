@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -53,10 +52,12 @@ var Written = sheet.Options{Separator: ',', Decimal: '.', Header: sheet.Present,
 
 // AppendField appends text as one comma-separated field.
 func AppendField(dst []byte, text string) []byte {
-	if !strings.ContainsAny(text, ",\"\r\n") {
-		return append(dst, text...)
+	for i := range len(text) {
+		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
+			return sheet.AppendQuoted(dst, text)
+		}
 	}
-	return sheet.AppendQuoted(dst, text)
+	return append(dst, text...)
 }
 
 const (

@@ -2,17 +2,16 @@ package format
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/transform"
+	"github.com/parquet-go/jsonlite"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -29,17 +28,16 @@ func isJSON(head []byte) bool { return jsonStart.Match(head) }
 
 // jsonTable gathers records, as the last of them may bring a new column.
 type jsonTable struct {
-	tokens *json.Decoder
-	lines  *lineCounter
+	tokens jsonTokens
 
 	root   jsonField
 	fields []*jsonField // that have had a value or a null, in that order
 	keys   int          // distinct paths
 	width  int          // so far
 	rows   []jsonRow
-	cells  []jsonCell
-	text   []byte
-	nested int // objects within lists
+	cells  []jsonCell // of the row that is being read
+	joined []byte     // a list's text
+	nested int        // objects within lists
 }
 
 // jsonField is one path of keys.
@@ -61,19 +59,26 @@ func (f *jsonField) columns() int {
 	return max(1, f.length)
 }
 
-// A row's cells, and a cell's text, end where the next one's begin.
-type (
-	jsonRow  struct{ line, end int }
-	jsonCell struct{ place, end int }
-)
+type jsonRow struct {
+	line  int
+	cells []jsonCell
+}
+
+type jsonCell struct {
+	place int
+	text  string
+}
 
 // convertJSON reads JSON Lines, or an array of records.
-func convertJSON(dst io.Writer, text io.Reader, _ Options) (Plan, error) {
-	t := &jsonTable{lines: &lineCounter{from: transform.NewReader(text, encoding.UTF8Validator)}}
-	t.tokens = json.NewDecoder(t.lines)
-	t.tokens.UseNumber()
+func convertJSON(dst io.Writer, src io.Reader, o Options) (Plan, error) {
+	var text strings.Builder
+	text.Grow(int(o.FileSize))
+	if _, err := io.Copy(&text, src); err != nil {
+		return Plan{}, err
+	}
+	t := &jsonTable{tokens: jsonTokens{text: text.String(), from: jsonlite.Tokenize(text.String())}}
 	if err := t.records(); err != nil {
-		return Plan{}, t.explain(err)
+		return Plan{}, sheet.LineErrorf(t.tokens.line(), "%w", err)
 	}
 	return t.write(dst)
 }
@@ -82,7 +87,7 @@ var errNotRecords = errors.New(`this JSON is not a list of records; give one {"c
 
 func (t *jsonTable) records() error {
 	for inArray, arrays := false, 0; ; {
-		token, err := t.tokens.Token()
+		token, err := t.tokens.next()
 		switch {
 		case errors.Is(err, io.EOF) && !inArray:
 			if arrays == 0 && len(t.rows) == 1 && (t.nested > 1 || t.byColumn()) {
@@ -91,17 +96,17 @@ func (t *jsonTable) records() error {
 			return nil
 		case err != nil:
 			return err
-		case token == json.Delim('[') && !inArray, token == json.Delim(']'):
+		case token.first == '[' && !inArray, token.first == ']':
 			inArray, arrays = !inArray, arrays+1
 			continue
-		case token != json.Delim('{'):
+		case token.first != '{':
 			return errNotRecords
 		}
-		line := t.lines.at(t.tokens.InputOffset())
+		line := t.tokens.line()
 		if err := t.object(&t.root, 0); err != nil {
 			return err
 		}
-		t.rows = append(t.rows, jsonRow{line, len(t.cells)})
+		t.rows, t.cells = append(t.rows, jsonRow{line, slices.Clone(t.cells)}), t.cells[:0]
 		if err := t.checkSize(); err != nil {
 			return err
 		}
@@ -120,7 +125,7 @@ func (t *jsonTable) byColumn() bool {
 
 // checkSize refuses a table that is too large, or far larger than its file.
 func (t *jsonTable) checkSize() error {
-	if cells := len(t.rows) * t.width; cells > 1<<24 && int64(cells) > 10*t.tokens.InputOffset() {
+	if cells := len(t.rows) * t.width; cells > 1<<24 && cells > 10*t.tokens.offset {
 		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", len(t.rows), t.width)
 	}
 	return sheet.CheckSize(len(t.rows), t.width)
@@ -132,16 +137,15 @@ func (t *jsonTable) object(parent *jsonField, depth int) error {
 		return errDepth
 	}
 	for {
-		token, err := t.tokens.Token()
-		key, isKey := token.(string)
-		if !isKey {
+		token, err := t.tokens.next()
+		if err != nil || token.first == '}' {
 			return err
 		}
-		f, err := t.field(parent, key)
+		f, err := t.field(parent, token.text)
 		if err != nil {
 			return err
 		}
-		if token, err = t.tokens.Token(); token == json.Delim('{') {
+		if token, err = t.tokens.next(); err == nil && token.first == '{' {
 			err = t.object(f, depth+1)
 		} else if err == nil {
 			err = t.value(f, token, depth)
@@ -158,7 +162,7 @@ var errDepth = fmt.Errorf("objects and lists are nested more than the limit of %
 func (t *jsonTable) field(parent *jsonField, key string) (*jsonField, error) {
 	f := parent.children[key]
 	if f == nil {
-		if f = (&jsonField{name: key}); parent != &t.root {
+		if f = (&jsonField{name: strings.Clone(key)}); parent != &t.root {
 			f.name = parent.name + "." + key
 		}
 		if t.keys++; t.keys > 2*sheet.MaxColumns || len(f.name) > maxKeyPath {
@@ -177,19 +181,16 @@ func (t *jsonTable) field(parent *jsonField, key string) (*jsonField, error) {
 }
 
 // value reads the value that starts with token, and is no object.
-func (t *jsonTable) value(f *jsonField, token json.Token, depth int) (err error) {
+func (t *jsonTable) value(f *jsonField, token jsonToken, depth int) (err error) {
 	if f.place == 0 {
 		t.fields, t.width = append(t.fields, f), t.width+1
 		f.place = len(t.fields)
 	}
-	start, length := len(t.text), -1
-	_, isString := token.(string)
-	if token == json.Delim('[') {
-		length, isString, err = t.list(depth)
-	} else {
-		t.text = appendToken(t.text, token)
+	text, length, isString := token.text, -1, token.first == '"'
+	if token.first == '[' {
+		text, length, isString, err = t.list(depth)
 	}
-	if err != nil || len(t.text) == start {
+	if err != nil || text == "" || token.first == 'n' {
 		return err
 	}
 	if f.values++; f.values > 1 && length != f.length {
@@ -199,62 +200,48 @@ func (t *jsonTable) value(f *jsonField, token json.Token, depth int) (err error)
 		f.strings++
 	}
 	t.width += max(1, length) - max(1, f.length)
-	f.length, t.cells = length, append(t.cells, jsonCell{f.place, len(t.text)})
+	f.length, t.cells = length, append(t.cells, jsonCell{f.place, text})
 	return nil
 }
 
 // list reads the rest of a list as text such as "[1 2]", and returns its length if
 // it holds only numbers and nulls, or else -1. An empty list is missing, and a list
 // of one string, which is how labelling tools write a class, is that string.
-func (t *jsonTable) list(depth int) (length int, isString bool, err error) {
-	start, numbers := len(t.text), true
-	t.text = append(t.text, '[')
+func (t *jsonTable) list(depth int) (text string, length int, isString bool, err error) {
+	numbers := true
+	t.joined = append(t.joined[:0], '[')
 	for open := 1; open > 0; length++ {
-		token, err := t.tokens.Token()
-		switch token := token.(type) {
-		case json.Delim:
-			if token == '{' {
-				t.nested++
-			}
-			if token == '[' || token == '{' {
-				open, numbers = open+1, false
-			} else {
-				open--
-			}
-		case string:
+		token, err := t.tokens.next()
+		switch token.first {
+		case '{':
+			t.nested++
+			fallthrough
+		case '[':
+			open, numbers = open+1, false
+		case '}', ']':
+			open--
+		case '"':
 			isString, numbers = true, false
-		case bool:
+		case 't', 'f':
 			numbers = false
+		case 'n':
+			token.text = ""
 		}
 		if err != nil || depth+open > maxDepth {
-			return 0, false, cmp.Or(err, errDepth)
+			return "", 0, false, cmp.Or(err, errDepth)
 		}
 		if length > 0 && open > 0 {
-			t.text = append(t.text, ' ')
+			t.joined = append(t.joined, ' ')
 		}
-		t.text = appendToken(t.text, token)
+		t.joined = append(t.joined, token.text...)
 	}
 	switch length--; {
 	case length == 0, length == 1 && isString:
-		t.text = append(t.text[:start], t.text[start+1:len(t.text)-1]...)
+		return string(t.joined[1 : len(t.joined)-1]), -1, isString, nil
 	case numbers:
-		return length, false, nil
+		return string(t.joined), length, false, nil
 	}
-	return -1, isString, nil
-}
-
-func appendToken(dst []byte, token json.Token) []byte {
-	switch v := token.(type) {
-	case string:
-		return append(dst, v...)
-	case json.Number:
-		return append(dst, v...)
-	case bool:
-		return strconv.AppendBool(dst, v)
-	case json.Delim:
-		return append(dst, byte(v))
-	}
-	return dst
+	return string(t.joined), -1, isString, nil
 }
 
 // write writes the records as delimited text.
@@ -273,63 +260,29 @@ func (t *jsonTable) write(dst io.Writer) (Plan, error) {
 			line, plan.Declared = append(sheet.AppendQuoted(line, name), ','), append(plan.Declared, declared)
 		}
 	}
-	if len(t.cells) == 0 {
+	if !slices.ContainsFunc(t.fields, func(f *jsonField) bool { return f.values > 0 }) {
 		return plan, sheet.ErrEmpty
 	}
 	out := bufio.NewWriterSize(dst, bufferSize)
 	_, _ = out.Write(append(line[:len(line)-1], '\n')) // the writer keeps its first error for Flush
-	values, next, from := make([][]byte, len(t.fields)), 0, 0
+	values := make([]string, len(t.fields))
 	for _, row := range t.rows {
 		clear(values)
-		for _, c := range t.cells[next:row.end] {
-			values[c.place-1], from = t.text[from:c.end], c.end
+		for _, c := range row.cells {
+			values[c.place-1] = c.text
 		}
-		line, next = line[:0], row.end
+		line = line[:0]
 		for k, f := range t.fields {
 			switch value := values[k]; {
-			case value == nil:
-				line = append(line, bytes.Repeat([]byte(","), f.columns())...)
+			case value == "":
+				line = append(line, strings.Repeat(",", f.columns())...)
 			case f.length > 0:
-				line = append(append(line, bytes.ReplaceAll(value[1:len(value)-1], []byte(" "), []byte(","))...), ',')
+				line = append(append(line, strings.ReplaceAll(value[1:len(value)-1], " ", ",")...), ',')
 			default:
-				line = append(AppendField(line, string(value)), ',')
+				line = append(AppendField(line, value), ',')
 			}
 		}
 		_, _ = out.Write(append(strconv.AppendInt(line, int64(row.line), 10), '\n'))
 	}
 	return plan, out.Flush()
-}
-
-// explain gives an error its line, and advice if it has none.
-func (t *jsonTable) explain(err error) error {
-	line := t.lines.at(t.tokens.InputOffset())
-	switch _, syntax := errors.AsType[*json.SyntaxError](err); {
-	case syntax:
-		err = fmt.Errorf("this is not valid JSON (%w); correct it, and write null for a missing value, not NaN or None", err)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		err = errors.New("the JSON ends within a record or a list; check that the file was saved in full")
-	case errors.Is(err, encoding.ErrInvalidUTF8):
-		err = errors.New("the text is not UTF-8; save it as UTF-8, or name its encoding with data.Encoding")
-	}
-	return sheet.LineErrorf(line, "%w", err)
-}
-
-// lineCounter finds the lines of places in what has been read through it, in rising order.
-type lineCounter struct {
-	from   io.Reader
-	ahead  bytes.Buffer // the text from offset on
-	offset int64
-	lines  int // before offset
-}
-
-func (c *lineCounter) Read(p []byte) (int, error) {
-	n, err := c.from.Read(p)
-	c.ahead.Write(p[:n])
-	return n, err
-}
-
-func (c *lineCounter) at(offset int64) int {
-	c.lines += bytes.Count(c.ahead.Next(int(offset-c.offset)), []byte("\n"))
-	c.offset = offset
-	return c.lines + 1
 }

@@ -30,6 +30,10 @@ func eachLine(text io.Reader, visit func(line []byte, number int) error) error {
 
 // splitLines is like bufio.ScanLines, but a lone CR ends a line too.
 func splitLines(rest []byte, atEOF bool) (int, []byte, error) {
+	size, line, err := bufio.ScanLines(rest[:min(len(rest), 1<<10)], false) // no further, or a text without LF takes quadratic time
+	if size > 0 && bytes.IndexByte(line, '\r') < 0 {
+		return size, line, err
+	}
 	end := bytes.IndexAny(rest, "\r\n")
 	if end < 0 || end+1 == len(rest) || rest[end] == '\n' || rest[end+1] == '\n' {
 		return bufio.ScanLines(rest, atEOF)

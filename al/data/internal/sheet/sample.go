@@ -33,9 +33,13 @@ func (d Dialect) sampleRow(text []byte, start, end int) sampleRow {
 	r.texts = make([]string, min(r.width, MaxColumns+1))
 	d.split(r.texts, text[start:end])
 	r.kinds = make([]cell.Kind, len(r.texts))
+	var buffer []byte
 	for j, t := range r.texts {
-		trimmed := cell.Trim([]byte(t))
-		r.texts[j], r.kinds[j] = string(trimmed), cell.Read(trimmed, '.').Kind()
+		buffer = append(buffer[:0], t...)
+		trimmed := cell.Trim(buffer)
+		if r.kinds[j] = cell.Read(trimmed, '.').Kind(); len(trimmed) < len(t) {
+			r.texts[j] = string(trimmed)
+		}
 		if r.kinds[j] == cell.Word && cell.MeansGap(r.texts[j]) {
 			r.kinds[j] = cell.Gap
 		}

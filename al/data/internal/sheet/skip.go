@@ -37,10 +37,17 @@ func (d Dialect) skip(text []byte, p, n int) (next int, more bool) {
 			word := binary.LittleEndian.Uint64(text[at:])
 			separators := bytesEqual(word, d.Separator)
 			stops := bytesBelow(word, '"'+1) &^ separators
-			for separators &= stops&-stops - 1; separators != 0; separators &= separators - 1 {
-				if p, n = at+bits.TrailingZeros64(separators)/8+1, n-1; n == 0 {
-					return p, true
+			separators &= stops&-stops - 1
+			count := bits.OnesCount64(separators)
+			if count >= n {
+				for ; n > 1; n-- {
+					separators &= separators - 1
 				}
+				return at + bits.TrailingZeros64(separators)/8 + 1, true
+			}
+			after := at + bits.Len64(separators)/8
+			if n -= count; count > 0 {
+				p = after
 			}
 			if stops != 0 {
 				break
