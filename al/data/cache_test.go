@@ -95,6 +95,15 @@ func TestEveryDialectReadsTheSameFromTheCache(t *testing.T) {
 	}
 }
 
+func TestDecimalMarksHoldForColumnsThatAreNotCached(t *testing.T) {
+	newCache(t)
+	path := write(t, "a;b\n"+lines(30_000, func(i int) string { return fmt.Sprint(i%977, ";1.234") })+"5;0,5\n")
+	for range 2 {
+		numbers, _ := load(t, data.File(path, data.Drop("b"))).Numbers("b")
+		same(t, "the numbers", numbers[29_999:], []float64{1234, 0.5})
+	}
+}
+
 func TestTheCacheIsNeverStaleAndATableOutlivesItsFiles(t *testing.T) {
 	entries, text := newCache(t), mixed(8000)
 	path := write(t, text)

@@ -34,7 +34,7 @@ func readGrid(book *excelize.File, name string, fileSize int64) (*grid, error) {
 	var used []bool
 	rows, room := 0, sheet.ForCells.Bytes(fileSize)/2 // each text is held twice
 	err := eachRow(book, name, func(row []string) error {
-		var line []entry
+		line := make([]entry, 0, min(len(row), 32)) // a stray cell far to the right must cost nothing
 		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
 		for j, text := range row {
 			if len(text) == len(isoDate) {

@@ -26,7 +26,7 @@ type cached struct {
 func (c *cached) memo() *sheet.Memo {
 	e, found := store.Open(c.slot, c.content)
 	m := &sheet.Memo{Starts: recast[int64](e[store.Starts]), Numbers: recast[float64](e[store.Numbers]), Coded: recast[float64](e[store.Coded])}
-	if !found || json.Unmarshal(e[store.Summaries], &m.Columns) != nil {
+	if !found || json.Unmarshal(e[store.Summaries], m) != nil {
 		return nil
 	}
 	c.kept = recast[bool](e[store.Mask])
@@ -48,7 +48,7 @@ func (c *cached) update(used func(j int) bool) {
 		return
 	}
 	c.kept = kept
-	if summaries, err := json.Marshal(m.Columns); err == nil {
+	if summaries, err := json.Marshal(m); err == nil {
 		numbers, coded, _ := m.Split()
 		store.Put(c.slot, c.content, map[store.Section]store.Source{
 			store.Numbers: c.matrix(numbers), store.Coded: c.matrix(coded), store.Starts: store.Bytes(recast[byte](m.Starts)),

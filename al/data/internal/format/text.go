@@ -15,7 +15,7 @@ import (
 
 const (
 	// rules is part of each cache slot. Raise it with any change to how a text becomes a sheet.
-	rules = 7
+	rules = 8
 	// cacheFrom is the size of text from which the cache pays.
 	cacheFrom = 256 << 10
 	// inPlaceFrom is the size of file from which a copy would cost more than all else on reopening.

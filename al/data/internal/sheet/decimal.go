@@ -53,7 +53,7 @@ func newVote(s *Sheet, o Options) *vote {
 func (v *vote) count(s *Sheet) error {
 	earlier := *v
 	earlier.columns = slices.Clone(v.columns)
-	v.countRows(s)
+	v.countRows(s, s.Rows)
 	for j, e := range earlier.columns {
 		if used := earlier.mark(j); e.ambiguous() > 0 && v.shown(j) != earlier.shown(j) && v.shown(j) != used {
 			return s.Errorf(v.lastRow, j, "numbers such as 1,234 or 1.234 in earlier rows were read with the decimal mark %q, which the rows up to here contradict; "+
@@ -63,9 +63,9 @@ func (v *vote) count(s *Sheet) error {
 	return nil
 }
 
-func (v *vote) countRows(s *Sheet) {
+func (v *vote) countRows(s *Sheet, rows int) {
 	v.unclear = make([]*Level, len(v.columns))
-	for i := 0; i < s.Rows && v.given == 0; i++ {
+	for i := 0; i < rows && v.given == 0; i++ {
 		row := s.row(i)
 		if enough(s.FirstRow+i, s.offset+int(s.Starts[i])-v.start) {
 			if v.settled() {
@@ -140,6 +140,9 @@ func (v *vote) declare(s *Sheet) []byte {
 		if mark := e.majority(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {
 			majorities = append(majorities, mark)
 		}
+	}
+	if v.table[cell.Point]+v.table[cell.Comma]+v.table.ambiguous() > 0 {
+		s.voters = v.lastRow + 1
 	}
 	if s.Decimal = v.given; len(majorities) == 1 {
 		s.Decimal = majorities[0]

@@ -12,11 +12,12 @@ import (
 // before. It holds none of that text, and nothing of the other columns.
 type Memo struct {
 	Columns []*Summary // nil for one that is to be read from the text
-	Starts  []int64    // of the rows, a footer's included
+	Voters  int        // how many rows it takes to settle the decimal marks
 
+	Starts []int64 `json:"-"` // of the rows, a footer's included
 	// Row-major matrices of the columns without words, and of those with some.
 	// There a word is the [cell.Code] of its place among the column's levels.
-	Numbers, Coded []float64
+	Numbers, Coded []float64 `json:"-"`
 }
 
 // Cache keeps the columns of s that are used in the cache, if its file is one for that.
@@ -29,7 +30,7 @@ func (s *Sheet) Cache(used func(j int) bool) {
 // Memo returns the memo, less its matrices, of those of the chosen columns whose
 // words are few enough to have levels.
 func (s *Sheet) Memo(chosen func(j int) bool) *Memo {
-	m := &Memo{Columns: make([]*Summary, len(s.Columns)), Starts: s.Starts[:s.Rows+s.footer+1]}
+	m := &Memo{Columns: make([]*Summary, len(s.Columns)), Voters: s.voters, Starts: s.Starts[:s.Rows+s.footer+1]}
 	for j := range s.Columns {
 		if c := &s.Columns[j]; chosen(j) && !c.Many {
 			m.Columns[j] = &c.Summary

@@ -74,7 +74,7 @@ func Reparse(text []byte, o Options, memo *Memo, done func([]byte)) (*Sheet, err
 	if memo != nil {
 		s.widen(h, len(memo.Columns))
 		v := newVote(s, o)
-		v.countRows(s)
+		v.countRows(s, memo.Voters)
 		return s, s.recall(memo, v.declare(s), done)
 	}
 	columns, notes := slices.Clone(s.Columns), s.Notes

@@ -21,7 +21,7 @@ import (
 func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64, error) {
 	fields, next := make([]scanField, len(columns)), 0
 	for k, j := range columns {
-		if fields[k], next = (scanField{int32(j), int32(j - next), marks[j], marks[j]}), j+1; s.Columns[j].Watched {
+		if fields[k], next = (scanField{column: int32(j), skip: int32(j - next), mark: marks[j], quick: marks[j]}), j+1; s.Columns[j].Watched {
 			fields[k].quick = s.Dialect.Separator
 		}
 	}
@@ -33,7 +33,7 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 	failedRow := s.Rows // the first, whichever core meets it
 	parallel.Workers(s.Rows, 1+1<<17/width, func() func(lo, hi int) {
 		w := &scanner{
-			Sheet: s, fields: fields, tallies: make([]tally, width),
+			Sheet: s, fields: slices.Clone(fields), tallies: make([]tally, width),
 			extremes: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, width),
 		}
 		mu.Lock()
@@ -86,6 +86,7 @@ type scanner struct {
 type scanField struct {
 	column int32
 	skip   int32 // columns before it that are not read
+	span   int   // their bytes in the row before, or 0 if rows may be short
 	mark   byte
 	quick  byte // the mark, or the separator where each cell must go through a tally
 }
@@ -107,8 +108,10 @@ func (w *scanner) row(i int, out []float64) error {
 	p, more := d.skipRun(text, int(w.Starts[i])), true
 	for j := range fields {
 		f, mark := &fields[j], fields[j].quick
-		if f.skip > 0 {
-			p, more = d.skip(text, p, int(f.skip))
+		if from := p; f.skip > 0 {
+			if p, more = d.leap(text, p, int(f.skip), min(f.span-8, int(w.Starts[i+1])-p)); w.Spare == 0 {
+				f.span = p - from
+			}
 		}
 		if !more && int(f.column) < len(w.Columns)-w.Spare { // past the row's end, each field is empty
 			return w.widthError(i)

@@ -66,6 +66,7 @@ type Sheet struct {
 
 	apart               int  // columns of the text that lie outside Values
 	footer              int  // rows of the text below the table
+	voters              int  // see Memo
 	offset, linesBefore int  // of Text in a stream
 	noLines             bool // the user never saw Text
 }

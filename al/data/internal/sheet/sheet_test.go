@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"encoding/csv"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -49,5 +50,25 @@ func TestRowsAreFoundFarFromTheLastQuoteOrCarriageReturn(t *testing.T) {
 	s, err := Parse([]byte(plain+"3,\"a\nb\"\n"+plain+"4,5\r6,7\n"), Options{}, nil)
 	if err != nil || s.Rows != 80_003 {
 		t.Fatalf("%d rows, error %v", s.Rows, err)
+	}
+}
+
+func TestSkippingFieldsAgreesWithReadingThem(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	cells := []string{"", "1", "-0.123456", "0.1234567890123", "é€", "5\"", "a b", ` "q,;"`, "\"a\r\n,\"\"b\""}
+	for range 20_000 {
+		d, kinds := Dialect{Separator: ",;\t|"[random.IntN(4)]}, 4+random.IntN(len(cells)-3)
+		var row []byte
+		var starts []int
+		for range 1 + random.IntN(30) {
+			starts = append(starts, len(row))
+			row = append(append(row, cells[random.IntN(kinds)]...), d.Separator)
+		}
+		row[len(row)-1] = '\n'
+		from := random.IntN(len(starts))
+		n := random.IntN(len(starts) - from)
+		if got, more := d.leap(row, starts[from], n, random.IntN(len(row)-starts[from])); got != starts[from+n] || !more {
+			t.Fatalf("%q: %d fields after field %d is at %d, not %d", row, n, from, starts[from+n], got)
+		}
 	}
 }

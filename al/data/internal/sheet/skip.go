@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -57,6 +58,17 @@ func (d Dialect) skip(text []byte, p, n int) (next int, more bool) {
 		p, more = d.after(text, end)
 	}
 	return p, more
+}
+
+// leap is like skip, but first tries to pass so many bytes in one step. The row must have all n fields.
+func (d Dialect) leap(text []byte, p, n, size int) (next int, more bool) {
+	if size >= 32 && !d.Runs && d.Separator != ' ' {
+		passed := text[p : p+size]
+		if count := bytes.Count(passed, []byte{d.Separator}); count < n && bytes.IndexByte(passed, '"') < 0 {
+			p, n = p+bytes.LastIndexByte(passed, d.Separator)+1, n-count
+		}
+	}
+	return d.skip(text, p, n)
 }
 
 // content returns field j of a row, without its quotes.
