@@ -15,11 +15,11 @@ func TestTokensAcceptWhatTheStandardLibraryDoes(t *testing.T) {
 	random, parts := rand.New(rand.NewPCG(1, 2)), strings.Fields(`{ } [ ] , : "a" "a": 1 -1.5e3 null true 1. nul "\x" "`)
 	accepted := 0
 	for range 100_000 {
-		text := "["
-		for range random.IntN(7) {
-			text += parts[random.IntN(len(parts))] + " "
+		inner := make([]string, random.IntN(7))
+		for k := range inner {
+			inner[k] = parts[random.IntN(len(parts))]
 		}
-		text += "]"
+		text := "[" + strings.Join(inner, " ") + "]"
 		tokens := jsonTokens{text: text, from: jsonlite.Tokenize(text)}
 		_, err := tokens.next()
 		for err == nil && len(tokens.open) > 0 {
