@@ -105,13 +105,16 @@ func (p Plan) metrics() ([]Metric, error) {
 
 // ceiling returns how many labels the ceiling is fitted to, and in how many repeats.
 // From a few hundred labels on, one fit of the default learner costs about as much as a
-// whole repeat of the default plan, so this keeps it under a tenth of the work.
+// whole repeat of the default plan, so this keeps it to about a tenth of the work. A small table
+// gets more repeats, since few test rows make each a rough guide.
 func (p Plan) ceiling(poolRows int) (labels, repeats int) {
 	if p.NoCeiling {
 		return 0, 0
 	}
-	const costly, most = 600, 5000
-	return min(poolRows, max(most, p.Labels)), min(p.Repeats, max(1, p.Repeats*min(p.Labels, poolRows)/min(poolRows, costly)))
+	const costly, most, steady = 600, 5000, 2000
+	affordable := p.Repeats * min(p.Labels, poolRows) / min(poolRows, costly)
+	wanted := min(p.Repeats/4, 1+steady/poolRows)
+	return min(poolRows, max(most, p.Labels)), min(p.Repeats, max(1, affordable, wanted))
 }
 
 // checkpoints returns the numbers of labels at which runs are scored: each up

@@ -180,7 +180,10 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 		return r, err
 	}
 	r.Guess = experiment.Measures{}
-	return r, s.measure(r.Guess, outcomes)
+	if err := s.measure(r.Guess, outcomes); err != nil {
+		return r, fmt.Errorf("for the guess that gives every row the same probabilities, %w", err)
+	}
+	return r, nil
 }
 
 // runArms labels a job by every arm, and tests the models at the checkpoints.

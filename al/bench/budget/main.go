@@ -53,7 +53,7 @@ func main() {
 type curve struct {
 	x     []float64
 	runs  stats.Runs
-	floor float64 // the ceiling's loss, from as few repeats as the default plan gives it
+	floor float64 // the ceiling's loss, from the two repeats that the default plan gives a large table
 }
 
 // read returns the recorded curves by table.

@@ -84,7 +84,7 @@ func (c *Comparison) LabelsFor(targets ...float64) (report.Table, error) {
 	}
 	t.Caption += name.If(c.Repeats() > 1, ", with 95%% intervals") + "." + name.If(forecast, " Figures over %d are forecasts.", c.budget())
 	if ceiling, ok := c.Ceiling.Score(m); ok {
-		t.Caption += fmt.Sprintf(" %s reaches %s.", c.Ceiling.Name, value(m, ceiling))
+		t.Caption += fmt.Sprintf(" %s reaches about %s.", c.Ceiling.Name, value(m, ceiling))
 	}
 	return t, nil
 }

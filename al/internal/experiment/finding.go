@@ -83,12 +83,12 @@ func (c *Comparison) hasSignal() bool {
 	least := 2 * math.Abs(stats.Mean(guess).Mean) / math.Sqrt(float64(c.TestRows))
 	return slices.ContainsFunc(c.Results, func(r Result) bool {
 		own := stats.Paired(c.losses(r.ByLabels), guess)
-		clear := func(losses []float64) bool {
+		leads := func(losses []float64) bool {
 			n := len(losses)
 			luck := (own.High - own.Mean) * math.Sqrt(float64(c.Repeats())*(1/float64(n)+overlap))
 			return stats.Paired(guess[:n], losses).Mean > max(luck, least)
 		}
-		return clear(c.losses(r.ByLabels)) || c.Ceiling.Values != nil && clear(c.losses(c.Ceiling.Values))
+		return leads(c.losses(r.ByLabels)) || c.Ceiling.Values != nil && leads(c.losses(c.Ceiling.Values))
 	})
 }
 

@@ -99,7 +99,7 @@ func (c *Comparison) nothingLearnt() string {
 	case c.Repeats() < fewestRepeats:
 		return text + " The repeats may be too few to tell; raise the plan's Repeats, and then its Labels."
 	case measured && c.hasSignal() && sign(m)*ceiling < sign(m)*guess:
-		return text + fmt.Sprintf(" %s reaches %s, so there is something to learn: raise the plan's Labels.", c.Ceiling.Name, value(m, ceiling))
+		return text + fmt.Sprintf(" %s reaches about %s, so there is something to learn: raise the plan's Labels.", c.Ceiling.Name, value(m, ceiling))
 	case measured:
 		text += fmt.Sprintf(" Nor is that of %s, %s.", c.Ceiling.Name, value(m, ceiling))
 	}
