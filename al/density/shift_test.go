@@ -175,7 +175,7 @@ func TestShiftAdviceFitsTheCause(t *testing.T) {
 		{"overlapping dates", func(side, _ int) string { return day(1 + 3*side + rng.IntN(6)) }, density.Stamp},
 		{"Unix times", func(side, _ int) string { return fmt.Sprintf("%.2f", 1.7e9+1e7*(float64(side)+rng.Float64())) }, density.Stamp},
 		{"a rising counter", func(side, row int) string { return fmt.Sprint(7 * (300*side + row/2)) }, density.Stamp},
-		{"a shuffled counter", func(side, _ int) string { return fmt.Sprint(90000*side + rng.IntN(90000)) }, density.Stamp},
+		{"a shuffled counter", func(side, row int) string { return fmt.Sprint(5 * (300*side + row*77%300)) }, density.Stamp},
 		{"other units", func(side, _ int) string { return fmt.Sprint((1 + rng.Float64()) * float64(1+99*side)) }, density.OutOfRange},
 		{"lost values", func(side, row int) string { return []string{fmt.Sprint(rng.Float64()), ""}[side*(row%2)] }, density.Missing},
 		{"higher prices", func(side, _ int) string { return fmt.Sprint(int(1e4 * (9 + float64(side) + rng.NormFloat64()))) }, 0},
@@ -189,7 +189,7 @@ func TestShiftAdviceFitsTheCause(t *testing.T) {
 			tables[side] = data.Records([]string{"size", "made"}, rows)
 		}
 		r := must(density.Shift(tables[0], tables[1]))
-		drops, weighs := strings.Contains(r.String(), `data.Drop("made")`), strings.Contains(r.String(), "Weighted to resemble")
+		drops, weighs := strings.Contains(r.String(), `both tables with data.Drop("made")`), strings.Contains(r.String(), "Weighted to resemble")
 		if !r.Columns[0].Moved || r.Columns[0].Cause != c.want || drops != (c.want == density.Stamp) || drops == weighs {
 			t.Errorf("%s: want cause %d, got %d in\n%v", c.name, c.want, r.Columns[0].Cause, r)
 		}

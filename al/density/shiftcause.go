@@ -1,12 +1,12 @@
 package density
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/leak"
 )
 
 // Cause is a likely reason why a column moved, which calls for other steps than weights.
@@ -31,7 +31,7 @@ func explain(columns []ColumnShift, source *data.Table, x [2]*mat.Dense) {
 		}
 		from, to := mat.Col(nil, c.index, x[0]), mat.Col(nil, c.index, x[1])
 		switch outside := shareOutside(from, to); {
-		case slices.Contains(times, c.Name), slices.Contains(names, c.Name) && counts(from, outside):
+		case slices.Contains(times, c.Name), outside > 0.25 && leak.Counts(from):
 			columns[i].Cause = Stamp
 		case slices.ContainsFunc(names, func(name string) bool { return c.Name == missingIn(name) }):
 			columns[i].Cause = Missing
@@ -50,26 +50,4 @@ func shareOutside(source, target []float64) float64 {
 		}
 	}
 	return outside / float64(len(target))
-}
-
-// counts reports whether the source's values look like a counter's, given the share
-// of the target outside their range: they run one way down the file, or are whole
-// numbers that hardly repeat and that the target has left behind.
-func counts(source []float64, outside float64) bool {
-	var up, down, fractions int
-	for i, v := range source {
-		if v != math.Round(v) {
-			fractions++
-		}
-		if i > 0 && v > source[i-1] {
-			up++
-		} else if i > 0 && v < source[i-1] {
-			down++
-		}
-	}
-	if up+down >= 10 && 20*min(up, down) <= up+down {
-		return outside > 0.25
-	}
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(source))))
-	return outside > 0.9 && fractions == 0 && 10*distinct >= 9*len(source)
 }

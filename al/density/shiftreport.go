@@ -102,7 +102,7 @@ func (r *ShiftReport) advice() (paragraphs []string) {
 	}
 	if len(caused[OutOfRange]) > 0 {
 		say("Most of the target lies outside the source's range in %s. Check that units and codes are the same in both tables, "+
-			"and leave out with data.Drop a column that only says when or where a table was made.", list(OutOfRange))
+			"and leave out a column that only says when or where a row was made, as with data.Drop(%s).", list(OutOfRange), caused[OutOfRange][0])
 	}
 	if len(caused[Missing]) > 0 {
 		say("The share of missing values changed: %s. Check first that both tables were collected and saved in the same way.", list(Missing))

@@ -86,7 +86,7 @@ func (l Labels) Giveaway() *Giveaway {
 		}
 		// A lone column is the data, whatever it looks like.
 		serial := func() bool {
-			return features > 1 && (c.Role == data.Date || c.Role == data.Number && counts(l.Table.Coded(c.Name)))
+			return features > 1 && (c.Role == data.Date || c.Role == data.Number && Counts(l.Table.Coded(c.Name)))
 		}
 		how := ""
 		switch copied, lookup := own.oneToOne(), apart.lookup(); {
@@ -158,10 +158,10 @@ func (l Labels) spelled(column string, labels []int) bool {
 	})
 }
 
-// counts reports whether a column's numbers were handed out in turn, and not
+// Counts reports whether a column's numbers were handed out in turn, and not
 // measured. Either they follow the order of the file, or they never repeat
-// although they lie so close that measurements would.
-func counts(values []float64) bool {
+// although they lie so close that measurements would. It overwrites the values.
+func Counts(values []float64) bool {
 	const fewestSteps, fewestRepeats = 20, 5
 	values = slices.DeleteFunc(values, math.IsNaN)
 	var up, down int
