@@ -81,9 +81,9 @@ type Sum []Term
 func Default() Sum {
 	return Sum{
 		{View: Constant, Weight: 0.5},
-		{View: Relevant, Weight: 0.3},
-		{View: Relevant, Weight: 0.6, Length: 0.8},
-		{View: Whitened, Weight: 0.7, Length: 0.8},
+		{View: Relevant, Weight: 0.35},
+		{View: Relevant, Weight: 0.55, Length: 0.95},
+		{View: Whitened, Weight: 0.6, Length: 0.95},
 		{View: Clusters, Weight: 0.2},
 		{View: Graph, Weight: 0.5},
 		{View: Radius, Weight: 0.2},

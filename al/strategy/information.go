@@ -21,7 +21,7 @@ import (
 // likeliest classes are close, and asks about the one whose label would say
 // most about the rest of them: the row i with the largest
 //
-//	Σ_c (1 + v_c(i))^0.4 · h_c(i) · Σ_j h_c(j) · S_c(i, j)²,   h_c = p_c·(1 − p_c)/(1 + v_c),
+//	Σ_c (1 + v_c(i))^0.6 · h_c(i) · Σ_j h_c(j) · S_c(i, j)²,   h_c = p_c·(1 − p_c)/(1 + v_c),
 //
 // where S_c is the posterior covariance of latent function c, v_c its variance
 // on the probit scale, and p_c the class's probability. The first factor leans
@@ -204,7 +204,7 @@ type shortlist struct {
 const (
 	// sharpness makes up for the timid probabilities of a GP with few labels.
 	sharpness     = 1.5
-	variancePower = 0.4 // in the score's first factor
+	variancePower = 0.6 // in the score's first factor
 )
 
 func newShortlist(post learner.Posterior, classes int, counts []float64) *shortlist {

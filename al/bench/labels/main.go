@@ -28,7 +28,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	name := flag.String("protocol", "clean", "clean or everyday")
+	name := flag.String("protocol", "clean", "clean, everyday or large")
 	batch := flag.Int("batch", 0, "the rows asked about in a round, if not the protocol's")
 	pool := flag.Int("pool", -1, "the most rows in the pool, if not the protocol's; 0 is no limit")
 	repeats := flag.Int("repeats", 5, "the splits of each table")
@@ -57,6 +57,13 @@ func run(p protocol, folder, only string, names []string, outPath string) error 
 	tables, err := readTables(folder, only)
 	if err != nil {
 		return err
+	}
+	tables = slices.DeleteFunc(tables, func(t table) bool {
+		_, pool := p.split(len(t.rows), 0)
+		return !p.affords(p.checkpoints[0], len(pool))
+	})
+	if len(tables) == 0 {
+		return fmt.Errorf("%s has no CSV file that is large enough to measure", folder)
 	}
 	peers, err := readResults(p.peers)
 	if err != nil {
@@ -116,9 +123,6 @@ func readTables(folder, only string) ([]table, error) {
 			}
 			tables = append(tables, t)
 		}
-	}
-	if len(tables) == 0 {
-		return nil, fmt.Errorf("%s has no CSV file to measure", folder)
 	}
 	return tables, nil
 }

@@ -38,6 +38,10 @@ var protocols = map[string]protocol{
 		checkpoints: []int{10, 20, 30, 50, 70, 100, 140, 200, 300, 400}, budgets: []int{30, 50, 100, 200, 400},
 		batch: 5, largeFrom: 100, mostShare: 0.5, peers: "al/bench/peers/suite_curves.csv",
 	},
+	"large": { // the whole pool, so that every method has the same labels
+		checkpoints: []int{2000}, budgets: []int{2000},
+		batch: 2000, pool: 2000, mostShare: 1, peers: "al/bench/peers/large_curves.csv",
+	},
 }
 
 // split orders n rows by the SHA-256 of "repeat:row". The first 30% are the
@@ -80,7 +84,7 @@ func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error
 	var batch al.Batch
 	labels, c := 0, curves{}
 	for _, checkpoint := range p.checkpoints {
-		if p.mostShare > 0 && float64(checkpoint) > p.mostShare*float64(len(poolRows)) {
+		if !p.affords(checkpoint, len(poolRows)) {
 			break
 		}
 		for ; labels < min(checkpoint, len(poolRows)); labels++ {
@@ -107,6 +111,10 @@ func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error
 		}
 	}
 	return c, nil
+}
+
+func (p protocol) affords(labels, poolRows int) bool {
+	return p.mostShare == 0 || float64(labels) <= p.mostShare*float64(poolRows)
 }
 
 func (p protocol) round(labels int) int {

@@ -17,6 +17,8 @@ const (
 	// graphLeak is the chance that a walk on the graph stops at each step.
 	graphLeak = 0.003
 	graphRank = 48
+	// A link as long as its ends' typical ones has the weight exp(−linkDecay).
+	linkDecay = 3
 )
 
 // graph is the nearest-neighbour graph of some rows, and gives the view Graph.
@@ -47,7 +49,7 @@ func (g *graph) weights(n *neighbours) (w [degree]float64) {
 	reach := n.reach()
 	for a, square := range n.square {
 		if !math.IsInf(square, 1) {
-			w[a] = math.Exp(-2*square/(reach*g.Reach[n.node[a]])) + 1e-4
+			w[a] = math.Exp(-linkDecay*square/(reach*g.Reach[n.node[a]])) + 1e-4
 		}
 	}
 	return w

@@ -19,9 +19,9 @@ const (
 	// The means' weight is expected at 1 for two classes and at this for more, whose
 	// likelihood counts a label once for each rival and so is too timid.
 	multiclassWeight = 2
-	meanSD           = 0.6 // of the log of that weight
+	meanSD           = 0.5 // of the log of that weight
 
-	treeWeight  = 0.5
+	treeWeight  = 0.6
 	treeSD      = 0.7
 	treeLabels  = 40  // at which the trees are expected to have half their weight
 	treeOverlap = 0.6 // the share of that weight which the means give up
@@ -29,7 +29,7 @@ const (
 	treeRows    = 8192
 )
 
-var trees = forest.Settings{Trees: 64, Tries: 6, Leaf: 5, Folds: 4}
+var trees = forest.Settings{Trees: 64, Tries: 6, Leaf: 3, Folds: 4}
 
 // Classifier gives logits, as a weighted sum of the latent means and a forest's log
 // probabilities. Its fields, and theirs, are part of the model file's format.
@@ -43,7 +43,7 @@ type Classifier struct {
 	MeanWeight, TreeWeight float64
 }
 
-// examples is the labels in pool order, with the inputs of the first treeRows.
+// examples is the first treeRows labels in pool order, with their inputs.
 type examples struct {
 	x      vec.Mat
 	labels []int
@@ -55,21 +55,20 @@ type examples struct {
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
 	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean}
 	n := len(known.labels)
-	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut}, member{sd: treeSD}
-	exact := m.heldOut.Cols() == n
-	if exact {
+	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
+	if !m.extended {
 		means.weight = m.tempering()
 		if m.classes > 2 {
 			means.weight *= multiclassWeight
 		}
 	}
 	if n >= trees.Folds && !s.NoTrees {
-		c.Trees, votes.heldOut = trees.Grow(c.Geometry.Columns(known.x, nil), known.labels[:known.x.Rows()], m.classes, known.seed)
+		c.Trees, votes.heldOut = trees.Grow(c.Geometry.Columns(known.x, nil), known.labels, m.classes, known.seed)
 		logVotes(votes.heldOut)
 		votes.weight = treeWeight * float64(n) / float64(n+treeLabels)
 		means.weight *= 1 - treeOverlap*votes.weight
 	}
-	if exact && n >= trees.Folds {
+	if n >= trees.Folds {
 		stack(known.labels, &means, &votes)
 	}
 	c.MeanWeight, c.TreeWeight = means.weight, votes.weight

@@ -42,6 +42,7 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 			return nil, nil, err
 		}
 	}
-	known := examples{vec.Of(pool.Gather(rows[:min(len(rows), treeRows)])), labels, pool.Seed()}
+	n := min(len(rows), treeRows)
+	known := examples{vec.Of(pool.Gather(rows[:n])), labels[:n], pool.Seed()}
 	return m, sync.OnceValue(func() *Classifier { return m.classifier(s, known) }), nil
 }

@@ -18,7 +18,10 @@ type Latent struct {
 	scales  []float64 // of the columns
 	mean    geometry.Expansion
 	gains   []vec.Mat // as in belief
-	heldOut vec.Mat   // likewise, for the labels that expectation propagation took
+	// heldOut is as in belief, for every label. Those that expectation propagation did
+	// not take have the means that it gave.
+	heldOut  vec.Mat
+	extended bool // the mean is a softmax mode; see extend
 }
 
 // Posterior is learner.Posterior.

@@ -29,12 +29,15 @@ const (
 // covariance of one Laplace approximation.
 func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 	n, k := len(rows), m.mean.Kernel
-	p := vec.New(m.classes, n)
+	first := m.heldOut
+	m.heldOut = vec.New(m.classes, n)
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
-		block := p.Slice(0, m.classes, lo, hi)
-		m.Means(block, m.Points(pool, rows[lo:hi]))
-		vec.Softmax(block, nil)
+		m.Means(m.heldOut.Slice(0, m.classes, lo, hi), m.Points(pool, rows[lo:hi]))
 	})
+	p := vec.Clone(m.heldOut)
+	vec.Softmax(p, nil)
+	vec.Copy(m.heldOut.Slice(0, m.classes, 0, first.Cols()), first)
+	m.extended = true
 	basis := m.Points(pool, chooseBasis(rows, labels, p))
 	fit := mode{labels: labels, gram: geometry.Gram(k, basis, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
 	for i := range basis.Len() {
