@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	probeRows = 64
+	varianceRows, shareRows = 64, 256
+	leastShare              = 1e-4
 
 	// The means' weight is expected at 1 for two classes and at this for more, whose
 	// likelihood counts a label once for each rival and so is too timid.
@@ -31,8 +32,8 @@ const (
 
 var trees = forest.Settings{Trees: 64, Tries: 6, Leaf: 3, Folds: 4}
 
-// Classifier gives logits, as a weighted sum of the latent means and a forest's log
-// probabilities. Its fields, and theirs, are part of the model file's format.
+// Classifier gives logits, as a weighted sum of the latent means, a forest's log
+// probabilities and the pool's log class shares. Its fields, and theirs, are part of the model file's format.
 type Classifier struct {
 	Classes  int
 	Geometry geometry.Geometry
@@ -41,6 +42,7 @@ type Classifier struct {
 	Trees    forest.Forest
 
 	MeanWeight, TreeWeight float64
+	Offsets                []float64 // the log shares, times their weight
 }
 
 // examples is the first treeRows labels in pool order, with their inputs.
@@ -53,7 +55,7 @@ type examples struct {
 // classifier weighs the means and the trees by how well they predict the labels
 // that they were fitted without.
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
-	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean}
+	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean, Offsets: make([]float64, m.classes)}
 	n := len(known.labels)
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
 	if !m.extended {
@@ -68,18 +70,39 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 		votes.weight = treeWeight * float64(n) / float64(n+treeLabels)
 		means.weight *= 1 - treeOverlap*votes.weight
 	}
-	if n >= trees.Folds {
-		stack(known.labels, &means, &votes)
+	if c.MeanWeight = means.weight; n < trees.Folds {
+		return c
 	}
+	heldOut := stack(known.labels, &means, &votes)
 	c.MeanWeight, c.TreeWeight = means.weight, votes.weight
+	shares := c.logShares(m.probes(shareRows))
+	kept := trust(known.labels, heldOut, shares)
+	c.MeanWeight, c.TreeWeight = kept*means.weight, kept*votes.weight
+	floats.ScaleTo(c.Offsets, 1-kept, shares)
 	return c
+}
+
+// probes returns up to n rows of the pool, drawn at random.
+func (m *Latent) probes(n int) geometry.Points {
+	return m.space.anchors.Range(0, min(n, m.space.anchors.Len())).Scaled(m.scales)
+}
+
+// logShares returns the log of each class's mean probability at the points. Labels
+// that a strategy chose do not show the shares themselves.
+func (c *Classifier) logShares(p geometry.Points) []float64 {
+	chances, shares := vec.New(c.Classes, p.Len()), make([]float64, c.Classes)
+	c.Logits(chances, p)
+	vec.Softmax(chances, nil)
+	for class := range shares {
+		shares[class] = math.Log(leastShare + stat.Mean(chances.Row(class), nil))
+	}
+	return shares
 }
 
 // tempering returns the factor by which averaging over the posterior shrinks a logit.
 // One typical variance serves as well as each row's own would.
 func (m *Latent) tempering() float64 {
-	probes := m.space.anchors.Range(0, min(probeRows, m.space.anchors.Len()))
-	post := m.Posterior(probes.Scaled(m.scales))
+	post := m.Posterior(m.probes(varianceRows))
 	return 1 / math.Sqrt(1+stat.Mean(post.Variance.RawMatrix().Data, nil)/post.Noise)
 }
 
@@ -99,7 +122,9 @@ func (c *Classifier) Points(x vec.Mat) geometry.Points {
 // Logits stores the logits of the points in the columns of dst.
 func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 	means(dst, c.Mean, p)
-	vec.Scale(dst, c.MeanWeight)
+	for class, offset := range c.Offsets {
+		vec.Affine(dst.Row(class), dst.Row(class), c.MeanWeight, offset)
+	}
 	if c.TreeWeight > 0 {
 		votes := vec.New(dst.Rows(), dst.Cols())
 		c.Trees.Proba(votes, p[kernel.Columns])
@@ -112,6 +137,6 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 func (c *Classifier) Valid() bool {
 	widths := c.Geometry.Widths()
 	columns := widths[kernel.Columns]
-	return codec.ValidClasses(c.Classes) && c.Geometry.Valid() && len(c.Scales) == columns &&
+	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() && len(c.Scales) == columns &&
 		c.Mean.Valid(latents(c.Classes), widths) && c.Trees.Valid(columns, c.Classes)
 }

@@ -11,10 +11,10 @@ import (
 
 // The priors are normal on the logs of variances, with these standard deviations.
 const (
-	commonSD   = 1.5 // of a factor on all terms but the constant, which is large for clean labels
-	termSD     = 1.6 // of a term's own factor
+	commonSD   = 1.3 // of a factor on all terms but the constant, which is large for clean labels
+	termSD     = 1.5 // of a term's own factor
 	constantSD = 1
-	columnSD   = 1.5
+	columnSD   = 1.35
 )
 
 const (

@@ -17,7 +17,8 @@ type member struct {
 
 // stack moves the weights to the mode of their prior times the likelihood of the
 // labels under softmax(Σ weight·heldOut), by damped Newton steps in each log weight.
-func stack(labels []int, members ...*member) {
+// It returns that sum.
+func stack(labels []int, members ...*member) vec.Mat {
 	z, p := vec.New(members[0].heldOut.Rows(), len(labels)), vec.New(members[0].heldOut.Rows(), len(labels))
 	for _, m := range members {
 		if m.weight > 0 {
@@ -40,6 +41,27 @@ func stack(labels []int, members ...*member) {
 			logFactors[k] += step
 		}
 	}
+	return z
+}
+
+const (
+	// A kernel that was fitted to n labels gains about optimism·√n nats on them by
+	// chance, even if each is held out in turn, give or take optimismSpread.
+	optimism, optimismSpread = 1.2, 4
+	leastTrust               = 0.2
+	doubtLabels              = 50 // at which a model without gain has lost half of what it can
+)
+
+// trust returns the weight to give a model's logits against the log class shares. It is
+// near 1 unless its held-out logits beat those shares by no more than chance would.
+func trust(labels []int, heldOut vec.Mat, logShares []float64) float64 {
+	n, gain, logSums := float64(len(labels)), 0.0, make([]float64, len(labels))
+	vec.Softmax(vec.Clone(heldOut), logSums)
+	for i, label := range labels {
+		gain += heldOut.At(label, i) - logSums[i] - logShares[label]
+	}
+	doubt := 1 / (1 + math.Exp((gain-optimism*math.Sqrt(n))/optimismSpread))
+	return 1 - (1-leastTrust)*doubt*n/(n+doubtLabels)
 }
 
 // derivatives returns the slope and the Fisher information of the log likelihood in
