@@ -3,7 +3,9 @@
 // A kernel is a [Sum] of terms, and each [Term] compares two rows in one [View]
 // of the table. The views are learnt from the pool, all but [Relevant] without
 // labels, so a kernel is only a description: it costs nothing to make, and
-// suits any table. To change the default, add to it or write your own:
+// suits any table: a term whose view the table lacks is left out. Ordinary columns have
+// the views from [Columns] to [Relevant], embeddings those from [Topics] on, and text
+// those from [Words] on. To change the default, add to it or write your own:
 //
 //	learner.GP{Kernel: kernel.Sum{
 //		{View: kernel.Constant, Weight: 1},
@@ -43,17 +45,36 @@ const (
 	// Relevant is Columns, each times a scale that starts at 1. The labels raise it
 	// for the columns that explain them, and lower it for the others.
 	Relevant
+
+	// Words is the TF-IDF vector of a text column: its words, pairs of words and runs of 3
+	// to 5 characters. Rare ones count most, so it tells what a text is about.
+	Words
+	// Phrases is like Words without the runs of characters. Common words count for more
+	// in it, and so does the first, so it tells how a text is put.
+	Phrases
+	// Topics is the direction of an embedding from the pool's mean, as a vector of
+	// length 1. For text, the embedding is the leading principal components of Words.
+	Topics
+	// MainTopics is like Topics, in its first 32 principal components.
+	MainTopics
+	// BroadTopics is like Topics, in its first 8 principal components.
+	BroadTopics
+	// TopicGraph is like Graph, for near neighbours in Topics.
+	TopicGraph
 )
 
-var viewNames = [...]string{"constant", "columns", "whitened", "clusters", "graph", "radius", "relevant"}
+var viewNames = [...]string{"constant", "columns", "whitened", "clusters", "graph", "radius", "relevant", "words", "phrases", "topics", "main topics", "broad topics", "topic graph"}
 
 // String returns the name in lower case.
 func (v View) String() string {
-	if v < Constant || v > Relevant {
+	if v < Constant || v > TopicGraph {
 		return fmt.Sprintf("View(%d)", int(v))
 	}
 	return viewNames[v]
 }
+
+// Sparse reports whether the view is [Words] or [Phrases], which are not centred and take only linear terms.
+func (v View) Sparse() bool { return v == Words || v == Phrases }
 
 // Term is the covariance of two rows whose vectors in the view are a and b:
 //
@@ -87,6 +108,12 @@ func Default() Sum {
 		{View: Clusters, Weight: 0.2},
 		{View: Graph, Weight: 0.5},
 		{View: Radius, Weight: 0.2},
+		{View: Words, Weight: 2},
+		{View: Phrases, Weight: 0.7},
+		{View: Topics, Weight: 1.2},
+		{View: MainTopics, Weight: 0.6},
+		{View: BroadTopics, Weight: 0.5},
+		{View: TopicGraph, Weight: 0.7},
 	}
 }
 
@@ -104,10 +131,12 @@ func (s Sum) String() string {
 func (s Sum) Check() error {
 	for i, t := range s {
 		switch {
-		case t.View < Constant || t.View > Relevant:
+		case t.View < Constant || t.View > TopicGraph:
 			return fmt.Errorf("term %d of the kernel has the unknown %v: use one of %s", i, t.View, strings.Join(viewNames[:], ", "))
 		case !(t.Weight > 0 && t.Weight <= 1e6):
 			return fmt.Errorf("term %d of the kernel has Weight %g: give one above 0 and at most 1e6, or leave the term out", i, t.Weight)
+		case t.Length != 0 && t.View.Sparse():
+			return fmt.Errorf("term %d of the kernel has Length %g, and %v take only a linear term: give 0", i, t.Length, t.View)
 		case t.Length != 0 && !(t.Length >= 1e-6 && t.Length <= math.MaxFloat64):
 			return fmt.Errorf("term %d of the kernel has Length %g: give 0 for a linear term, or a length near 1", i, t.Length)
 		}

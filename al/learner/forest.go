@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -61,9 +62,9 @@ type forestModel struct {
 
 // Logits implements [Model].
 func (m *forestModel) Logits(x mat.Matrix) (*mat.Dense, error) {
-	return eachBlock(x, m.Columns, m.Classes, func(dst, block vec.Mat) {
+	return eachBlock(x, m.Columns, m.Classes, func(dst vec.Mat, block encoded.Rows) {
 		var points vec.Mat
-		vec.Gather(&points, block, nil, nil, nil)
+		vec.Gather(&points, vec.Of(block.Dense), nil, nil, nil)
 		m.Trees.Proba(dst, points)
 		for class := range m.Classes {
 			vec.Affine(dst.Row(class), dst.Row(class), m.Votes, 1/float64(m.Classes))

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pooled"
@@ -70,7 +71,7 @@ type gpModel struct {
 // Logits implements [Model].
 func (m *gpModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	c := m.classifier()
-	return eachBlock(x, len(c.Geometry.Mean), c.Classes, func(dst, block vec.Mat) { c.Logits(dst, c.Points(block)) })
+	return eachBlock(x, c.Geometry.Width, c.Classes, func(dst vec.Mat, block encoded.Rows) { c.Logits(dst, c.Points(block)) })
 }
 
 // Posterior implements [LatentModel].

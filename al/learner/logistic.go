@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/logit"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -132,7 +133,7 @@ func (m *LinearModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error 
 
 // Features returns φ, with a row for each row of x.
 func (m *LinearModel) Features(x mat.Matrix) (*mat.Dense, error) {
-	return eachBlock(x, m.features.Columns, m.features.width(), func(dst, block vec.Mat) { m.features.fill(dst, new(vec.Mat), block, nil) })
+	return eachBlock(x, m.features.Columns, m.features.width(), func(dst vec.Mat, block encoded.Rows) { m.features.fill(dst, new(vec.Mat), vec.Of(block.Dense), nil) })
 }
 
 // Logits implements [Model].
@@ -141,8 +142,8 @@ func (m *LinearModel) Logits(x mat.Matrix) (*mat.Dense, error) { return m.logits
 // logits returns θₖ·φ(x), plus the log of a base that is not nil.
 func (m *LinearModel) logits(x mat.Matrix, base []float64) (*mat.Dense, error) {
 	theta := m.solution.Theta
-	return eachBlock(x, m.features.Columns, theta.Rows(), func(dst, block vec.Mat) {
-		m.features.scores(dst, theta, block, nil)
+	return eachBlock(x, m.features.Columns, theta.Rows(), func(dst vec.Mat, block encoded.Rows) {
+		m.features.scores(dst, theta, vec.Of(block.Dense), nil)
 		logit.AddBase(dst, base)
 	})
 }
@@ -150,15 +151,16 @@ func (m *LinearModel) logits(x mat.Matrix, base []float64) (*mat.Dense, error) {
 // eachBlock returns width values for each row of x, which must have the given
 // number of columns. For a block of rows, compute stores those of each row in a
 // column of dst.
-func eachBlock(x mat.Matrix, columns, width int, compute func(dst, block vec.Mat)) (*mat.Dense, error) {
+func eachBlock(x mat.Matrix, columns, width int, compute func(dst vec.Mat, block encoded.Rows)) (*mat.Dense, error) {
 	if x == nil {
 		return nil, errors.New("there are no rows to predict: the matrix is nil")
 	}
-	inputs := vec.Of(x)
-	if inputs.Rows() > 0 && inputs.Cols() != columns {
-		return nil, fmt.Errorf("the rows have %d columns, but the model was fitted on %d", inputs.Cols(), columns)
+	inputs := encoded.Of(x)
+	n, d := inputs.Dims()
+	if n > 0 && d != columns {
+		return nil, fmt.Errorf("the rows have %d columns, but the model was fitted on %d", d, columns)
 	}
-	out := vec.MapRows(inputs, width, func(dst, _ *vec.Mat, rows vec.Mat) { compute(*dst, rows) })
+	out := vec.MapRows(n, width, func(dst, _ *vec.Mat, lo, hi int) { compute(*dst, inputs.Range(lo, hi)) })
 	values := out.Dense().RawMatrix().Data
 	if at := slices.IndexFunc(values, func(v float64) bool { return !vec.Finite(v) }); at >= 0 {
 		return nil, fmt.Errorf("row %d holds a value that is too large or not a number, so it cannot be predicted", at/width)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/splitmix"
 	"github.com/querist-al/querist/al/internal/top"
@@ -20,7 +21,7 @@ import (
 // position. Ties and subsamples follow pool order instead: a shuffle of the
 // rows that the seed fixes.
 type Pool struct {
-	x           *mat.Dense
+	x           encoded.Rows
 	seed        uint64
 	mean, scale []float64
 	cache       //nolint:unused // makes a Pool a pooled.Pool
@@ -31,7 +32,7 @@ type cache = pooled.Cache //nolint:unused // as above
 
 // NewPool returns the pool of the rows of x. A *mat.Dense is not copied, and
 // must not change afterwards. It is an error if x is empty or holds a value
-// that is not finite.
+// that is not finite. For a table with text or embeddings, pass its Inputs.
 func NewPool(x mat.Matrix, seed uint64) (*Pool, error) {
 	if x == nil {
 		return nil, errors.New("the pool has no rows")
@@ -39,12 +40,8 @@ func NewPool(x mat.Matrix, seed uint64) (*Pool, error) {
 	if n, d := x.Dims(); n == 0 || d == 0 {
 		return nil, errors.New("the pool has no rows")
 	}
-	dense, ok := x.(*mat.Dense)
-	if !ok {
-		dense = mat.DenseCopyOf(x)
-	}
-	p := &Pool{x: dense, seed: seed}
-	p.mean, p.scale = moments(dense)
+	p := &Pool{x: encoded.Of(x), seed: seed}
+	p.mean, p.scale = moments(p.x.Dense)
 	for j, s := range p.scale {
 		if !vec.Finite(s) {
 			return nil, p.explainColumn(j)
@@ -82,21 +79,21 @@ func (p *Pool) Len() int { return p.x.RawMatrix().Rows }
 func (p *Pool) Dim() int { return p.x.RawMatrix().Cols }
 
 // Matrix returns the inputs, which the caller must not modify.
-func (p *Pool) Matrix() *mat.Dense { return p.x }
+func (p *Pool) Matrix() *mat.Dense { return p.x.Dense }
 
 // Row returns the inputs of one row, which the caller must not modify.
 func (p *Pool) Row(row int) []float64 { return p.x.RawRowView(row) }
 
 // Gather returns a copy of the given rows, or an empty matrix for no rows.
-func (p *Pool) Gather(rows []int) *mat.Dense {
-	if len(rows) == 0 {
-		return &mat.Dense{}
+func (p *Pool) Gather(rows []int) *mat.Dense { return p.x.Take(rows).Dense }
+
+// Inputs is like [Pool.Gather], but the matrix carries the rows' text, if they have
+// any, for [Model.Logits]. Nil stands for every row, which it does not copy.
+func (p *Pool) Inputs(rows []int) mat.Matrix {
+	if rows == nil {
+		return p.x.Matrix()
 	}
-	x := mat.NewDense(len(rows), p.Dim(), nil)
-	for i, row := range rows {
-		copy(x.RawRowView(i), p.Row(row))
-	}
-	return x
+	return p.x.Take(rows).Matrix()
 }
 
 // Moments returns each column's mean and standard deviation, which the caller

@@ -149,7 +149,7 @@ func (q Query) logits(scratch []float64, model learner.Model, rows []int) (vec.M
 	if m, ok := model.(pooled.Model); ok {
 		return z, m.BlockLogits(z, q.Pool, rows)
 	}
-	logits, err := model.Logits(q.Pool.Gather(rows))
+	logits, err := model.Logits(q.Pool.Inputs(rows))
 	if err != nil {
 		return z, err
 	}

@@ -4,173 +4,148 @@
 package geometry
 
 import (
-	"errors"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/querist-al/querist/al/internal/pca"
+	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
 
-// maxAxes is the number of principal components in which clusters are sought.
-const maxAxes = 48
-
-// errIndefinite cannot come of finite inputs, as each factored matrix has a ridge.
-var errIndefinite = errors.New("a covariance of the columns is not positive definite; look for values of an extreme size")
-
 // Geometry maps rows to their views. It does not change once it is learnt. Its
 // fields, and theirs, are part of the model file's format.
 type Geometry struct {
-	Mean, SD []float64
-	Warps    []warp
-	Whiten   vec.Mat // from Columns to Whitened
-	Mixtures []discriminant
-	Clusters centring
-	Graph    graph
-	Radius   float64 // the mean that the view Radius loses
+	Width  int       // of the matrix
+	Table  *table    // nil if there are no ordinary columns
+	Topics []*topics // of all the text, if there is any, and then of each embedding
+	Texts  []float64 // each text column's share of a kernel on words
 }
+
+// tableBlocks is the number of blocks in [Points] before those of topics.
+const tableBlocks = int(kernel.Relevant) + 1
+
+// embeddingWeight makes up for the terms on words, which an embedding lacks.
+const embeddingWeight = 2
 
 // Learn returns the geometry of the rows of x, which must come in random order.
 // Their pool has the given column moments, and about that many classes.
-func Learn(x vec.Mat, mean, sd []float64, classes int) (*Geometry, error) {
-	g := &Geometry{Mean: mean, SD: sd}
-	var columns vec.Mat
-	vec.Gather(&columns, x, nil, mean, sd)
-	g.Warps = learnWarps(columns)
-	g.warp(columns)
-
-	axes, err := leadingAxes(columns)
-	if err != nil {
-		return nil, err
+func Learn(x encoded.Rows, mean, sd []float64, classes int) (*Geometry, error) {
+	g, values := &Geometry{Width: len(mean)}, vec.Of(x)
+	var special []encoded.Span
+	if len(x.Texts) > 0 {
+		all, total := new(topics), 0.0
+		for _, t := range x.Texts {
+			total += math.Sqrt(t.Share)
+		}
+		for _, t := range x.Texts {
+			g.Texts = append(g.Texts, math.Sqrt(t.Share)/total)
+			all.Spans, all.Weights = append(all.Spans, t.Span), append(all.Weights, math.Sqrt(g.Texts[len(g.Texts)-1]))
+		}
+		g.Topics, special = append(g.Topics, all), slices.Clone(all.Spans)
 	}
-	components := vec.Product(axes, columns)
-	mixtures, within, ok := fitMixtures(components, classes)
-	if !ok || !vec.Cholesky(within) {
-		return nil, errIndefinite
+	for _, e := range x.Embeddings {
+		if g.Topics = append(g.Topics, &topics{Spans: []encoded.Span{e.Span}, Weights: []float64{1}}); !e.Doubtful {
+			special = append(special, e.Span)
+		}
 	}
-	vec.SolveLower(within, axes)
-	whitened := vec.Product(axes, columns)
-	scale := unitScale(whitened)
-	vec.Scale(axes, scale)
-	vec.Scale(whitened, scale)
-	g.Whiten = axes
-
-	// Whitened is scale·L⁻¹·components, so the mixtures can score it directly.
-	vec.Scale(within, 1/scale)
-	for _, m := range mixtures {
-		g.Mixtures = append(g.Mixtures, discriminant{vec.Product(m.Weights, within), m.Offsets})
+	for _, t := range g.Topics {
+		if err := t.learn(values); err != nil {
+			return nil, err
+		}
 	}
-	g.Clusters = learnCentring(g.memberships(whitened))
-	if !g.Graph.learn(whitened) {
-		return nil, errIndefinite
+	var err error
+	if ordinary := between(special, g.Width); ordinary != nil {
+		g.Table, err = learnTable(values, ordinary, mean, sd, classes)
 	}
-	g.Radius = floats.Sum(logRadius(whitened).Row(0)) / float64(x.Rows())
-	return g, nil
+	return g, err
 }
 
-// leadingAxes returns the rows of a projection onto at most maxAxes dimensions.
-func leadingAxes(columns vec.Mat) (vec.Mat, error) {
-	if columns.Rows() <= maxAxes {
-		return identity(columns.Rows()), nil
+// between returns the columns that none of the spans has.
+func between(spans []encoded.Span, width int) (rest []encoded.Span) {
+	slices.SortFunc(spans, func(a, b encoded.Span) int { return a.Lo - b.Lo })
+	at := 0
+	for _, s := range append(spans, encoded.Span{Lo: width}) {
+		if at < s.Lo {
+			rest = append(rest, encoded.Span{Lo: at, Hi: s.Lo})
+		}
+		at = s.Hi
 	}
-	p, err := pca.Fit(vec.Clone(columns.T()).Dense(), pca.Settings{Max: maxAxes})
-	if err != nil || p.Dims() == 0 {
-		return vec.New(1, columns.Rows()), err
-	}
-	return vec.Of(p.Invert(identity(p.Dims()).Dense())), nil // the columns are centred
+	return rest
 }
 
-func identity(n int) vec.Mat {
-	return vec.Of(mat.NewDiagDense(n, filled(n, 1)))
-}
-
-// Embed returns the views of the given rows of x, where nil stands for all.
-// Relevant is left empty, for [Points.Scaled].
-func (g *Geometry) Embed(x vec.Mat, rows []int) (p Points) {
-	p[kernel.Columns] = g.Columns(x, rows)
-	n := p[kernel.Columns].Cols()
-	p[kernel.Constant] = vec.Wrap(filled(n, 1), 1, n)
-	p[kernel.Whitened] = vec.Product(g.Whiten, p[kernel.Columns])
-	p[kernel.Clusters] = g.memberships(p[kernel.Whitened])
-	g.Clusters.apply(p[kernel.Clusters])
-	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
-	p[kernel.Radius] = logRadius(p[kernel.Whitened])
-	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
-	p[kernel.Relevant] = vec.New(0, n)
+// Embed returns the views of the given rows of x, where nil stands for all. Relevant
+// is left empty, for [Points.Scaled]. Rows that come without their text have no words.
+func (g *Geometry) Embed(x encoded.Rows, rows []int) Points {
+	values, n := vec.Of(x), len(rows)
+	if rows == nil {
+		n = values.Rows()
+	}
+	p := Points{Dense: slices.Repeat([]vec.Mat{vec.New(0, n)}, tableBlocks)}
+	p.Dense[kernel.Constant] = vec.Wrap(filled(n, 1), 1, n)
+	if g.Table != nil {
+		g.Table.embed(p.Dense, values, rows)
+	}
+	for _, t := range g.Topics {
+		p.Dense = append(p.Dense, t.embed(values, rows)...)
+	}
+	for k := range g.Texts {
+		words, phrases := make([]sparse.Vector, n), make([]sparse.Vector, n)
+		if k < len(x.Texts) {
+			words, phrases = x.Texts[k].Vocabulary.Vectors(x.Texts[k].At(rows))
+		}
+		p.Sparse = append(p.Sparse, words, phrases)
+	}
 	return p
 }
 
-// Columns is like [Geometry.Embed] for the view Columns alone.
-func (g *Geometry) Columns(x vec.Mat, rows []int) (columns vec.Mat) {
-	vec.Gather(&columns, x, rows, g.Mean, g.SD)
-	g.warp(columns)
-	return columns
+// Columns is like [Geometry.Embed] for the view Columns alone, which there must be.
+func (g *Geometry) Columns(x vec.Mat) vec.Mat { return g.Table.columns(x, nil) }
+
+// Kernel is a [kernel.Sum] as it applies to one table.
+type Kernel []Term
+
+// Term is a term on one block of [Points]: a sparse or a dense one, as its view is.
+type Term struct {
+	kernel.Term
+	Block int
+	// Source tells apart what may be of more or less use as a whole: 0 for the
+	// ordinary columns, and then one for each of the geometry's Topics.
+	Source int
 }
 
-func (g *Geometry) warp(columns vec.Mat) {
-	scratch := make([]float64, columns.Cols())
-	for j, w := range g.Warps {
-		w.apply(columns.Row(j), scratch)
+// Sources returns one more than the largest [Term.Source].
+func (g *Geometry) Sources() int { return 1 + len(g.Topics) }
+
+// Kernel returns the terms of k for each part of the table that has their view. The
+// parts share the weight equally.
+func (g *Geometry) Kernel(k kernel.Sum) (terms Kernel) {
+	sources := float64(len(g.Topics))
+	if g.Table != nil && slices.ContainsFunc(k, func(t kernel.Term) bool { return kernel.Constant < t.View && t.View <= kernel.Relevant }) {
+		sources++
 	}
-}
-
-// memberships stacks the mixtures' responsibilities, softened so that they
-// still vary inside a cluster.
-func (g *Geometry) memberships(whitened vec.Mat) vec.Mat {
-	total := 0
-	for _, m := range g.Mixtures {
-		total += len(m.Offsets)
+	for _, t := range k {
+		add := func(block, source int, share float64) {
+			terms = append(terms, Term{kernel.Term{View: t.View, Weight: t.Weight * share, Length: t.Length}, block, source})
+		}
+		switch {
+		case t.View == kernel.Constant:
+			add(int(t.View), 0, 1)
+		case t.View.Sparse():
+			for column, share := range g.Texts {
+				add(2*column+int(t.View-kernel.Words), 1, share/sources)
+			}
+		case t.View >= kernel.Topics:
+			for i := range g.Topics {
+				share := 1 / sources
+				if i > 0 || g.Texts == nil {
+					share *= embeddingWeight
+				}
+				add(tableBlocks+i*topicBlocks+int(t.View-kernel.Topics), 1+i, share)
+			}
+		case g.Table != nil:
+			add(int(t.View), 0, 1/sources)
+		}
 	}
-	all, at := vec.New(total, whitened.Cols()), 0
-	for _, m := range g.Mixtures {
-		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, 0.35)
-		at += len(m.Offsets)
-	}
-	return all
+	return terms
 }
-
-func logRadius(whitened vec.Mat) vec.Mat {
-	r := filled(whitened.Cols(), 0.1)
-	vec.AddColumnDots(r, whitened, whitened)
-	vec.Log(r, r)
-	return vec.Wrap(r, 1, len(r))
-}
-
-// centring gives a block mean 0 and mean squared length 1.
-type centring struct {
-	Mean  []float64
-	Scale float64
-}
-
-// learnCentring overwrites the block.
-func learnCentring(block vec.Mat) centring {
-	c := centring{make([]float64, block.Rows()), 1}
-	for j := range c.Mean {
-		c.Mean[j] = floats.Sum(block.Row(j)) / float64(block.Cols())
-	}
-	c.apply(block)
-	c.Scale = unitScale(block)
-	return c
-}
-
-func (c centring) apply(block vec.Mat) {
-	for j, mean := range c.Mean {
-		vec.Affine(block.Row(j), block.Row(j), c.Scale, -c.Scale*mean)
-	}
-}
-
-// unitScale returns the factor that gives the block's columns mean squared
-// length 1, or 1 if they hold nothing but rounding error.
-func unitScale(block vec.Mat) float64 {
-	square := vec.Inner(block, block) / float64(block.Cols())
-	if square < 1e-12 {
-		return 1
-	}
-	return 1 / math.Sqrt(square)
-}
-
-func filled(n int, value float64) []float64 { return slices.Repeat([]float64{value}, n) }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
@@ -23,11 +24,11 @@ func viewsOf(t *testing.T, n int, row func(rng *rand.Rand, i int) []float64) Poi
 	}
 	x := vec.Wrap(values, n, len(values)/n)
 	mean, sd := vec.Moments(x)
-	g, err := Learn(x, mean, sd, 2)
+	g, err := Learn(encoded.Of(x.Dense()), mean, sd, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return g.Embed(x, nil)
+	return g.Embed(encoded.Of(x.Dense()), nil)
 }
 
 func mixed(rng *rand.Rand, i int) []float64 {
@@ -37,17 +38,17 @@ func mixed(rng *rand.Rand, i int) []float64 {
 func TestViewsAreCentredAndScaled(t *testing.T) {
 	p := viewsOf(t, 400, mixed)
 	for _, view := range []kernel.View{kernel.Columns, kernel.Whitened, kernel.Clusters, kernel.Graph, kernel.Radius} {
-		if square := vec.Inner(p[view], p[view]) / 400; view != kernel.Radius && math.Abs(square-1) > 1e-6 {
+		if square := vec.Inner(p.Dense[view], p.Dense[view]) / 400; view != kernel.Radius && math.Abs(square-1) > 1e-6 {
 			t.Errorf("%v has mean squared length %g", view, square)
 		}
-		if mean := stat.Mean(p[view].Row(0), nil); view != kernel.Graph && math.Abs(mean) > 1e-9 {
+		if mean := stat.Mean(p.Dense[view].Row(0), nil); view != kernel.Graph && math.Abs(mean) > 1e-9 {
 			t.Errorf("%v has mean %g", view, mean)
 		}
 	}
 }
 
 func TestColumnsTamesSkewAndRareFlags(t *testing.T) {
-	x := viewsOf(t, 400, mixed)[kernel.Columns]
+	x := viewsOf(t, 400, mixed).Dense[kernel.Columns]
 	if skew := stat.Skew(x.Row(1), nil); skew < 0 || skew > tolerableSkew {
 		t.Errorf("a log-normal column kept a skew of %.2f", skew)
 	}
@@ -60,7 +61,7 @@ func TestColumnsTamesSkewAndRareFlags(t *testing.T) {
 func TestWhitenedStretchesTheGapBetweenClusters(t *testing.T) {
 	x := viewsOf(t, 400, func(rng *rand.Rand, i int) []float64 {
 		return []float64{float64(i%2) + 0.05*rng.NormFloat64(), rng.NormFloat64()}
-	})[kernel.Whitened]
+	}).Dense[kernel.Whitened]
 	if across, along := stat.Variance(x.Row(0), nil), stat.Variance(x.Row(1), nil); across < 5*along {
 		t.Errorf("the variance is %.2f across the gap and %.2f along it", across, along)
 	}
@@ -72,7 +73,7 @@ func TestGraphDoesNotCrossAGap(t *testing.T) {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / n)
 		return []float64{sin * float64(2+i%2), cos * float64(2+i%2)}
 	})
-	k := Gram(kernel.Sum{{View: kernel.Graph, Weight: 1}}, p, p)
+	k := Gram(tableKernel(kernel.Sum{{View: kernel.Graph, Weight: 1}}), p, p)
 	if along, across := k.At(0, 20), k.At(0, 1); along < 0.3 || across > 0 {
 		t.Errorf("the kernel is %.2f a tenth of the way round a ring, and %.2f at the nearest row of the other", along, across)
 	}
@@ -80,8 +81,8 @@ func TestGraphDoesNotCrossAGap(t *testing.T) {
 
 func TestKernelsFollowTheirFormula(t *testing.T) {
 	p := viewsOf(t, 30, mixed)
-	k := kernel.Sum{{View: kernel.Clusters, Weight: 2}, {View: kernel.Whitened, Weight: 3, Length: 0.7}}
-	at := func(view kernel.View, i int) []float64 { return mat.Col(nil, i, p[view].Dense()) }
+	k := tableKernel(kernel.Sum{{View: kernel.Clusters, Weight: 2}, {View: kernel.Whitened, Weight: 3, Length: 0.7}})
+	at := func(view kernel.View, i int) []float64 { return mat.Col(nil, i, p.Dense[view].Dense()) }
 	gram, diagonal := Gram(k, p, p), Diagonal(k, p)
 	for i := range 30 {
 		for j := range 30 {
@@ -98,3 +99,5 @@ func TestKernelsFollowTheirFormula(t *testing.T) {
 		t.Errorf("the expansion is %v, want %v", got.Row(0), want)
 	}
 }
+
+func tableKernel(k kernel.Sum) Kernel { return (&Geometry{Table: new(table)}).Kernel(k) }

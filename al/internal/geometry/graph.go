@@ -10,28 +10,30 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-const (
-	maxNodes = 1024
-	// degree counts a node as its own nearest neighbour.
-	degree = 7
-	// graphLeak is the chance that a walk on the graph stops at each step.
-	graphLeak = 0.003
-	graphRank = 48
-	// A link as long as its ends' typical ones has the weight exp(−linkDecay).
-	linkDecay = 3
-)
+const maxDegree = 16
+
+// graphShape says how a graph is built.
+type graphShape struct {
+	Nodes, Rank int
+	Degree      int     // counts a node as its own nearest neighbour
+	Decay       float64 // a link as long as its ends' typical ones has the weight exp(−Decay)
+	Leak        float64 // the chance that a walk on the graph stops at each step
+}
+
+var tableGraph = graphShape{Nodes: 1024, Rank: 48, Degree: 7, Decay: 3, Leak: 0.003}
 
 // graph is the nearest-neighbour graph of some rows, and gives the view Graph.
 type graph struct {
-	Nodes  vec.Mat   // a column for each, in the view Whitened
+	Shape  graphShape
+	Nodes  vec.Mat   // a column for each
 	Reach  []float64 // each node's typical distance to its neighbours
 	Coords vec.Mat   // a row for each node
 }
 
 // neighbours is the nodes nearest to a point, nearest first.
 type neighbours struct {
-	node   [degree]int
-	square [degree]float64 // the squared distances; +Inf if nodes ran out
+	node   [maxDegree]int
+	square [maxDegree]float64 // the squared distances; +Inf past the degree, or if nodes ran out
 }
 
 func (n *neighbours) reach() float64 {
@@ -45,11 +47,11 @@ func (n *neighbours) reach() float64 {
 }
 
 // weights returns the strength of the point's link to each neighbour.
-func (g *graph) weights(n *neighbours) (w [degree]float64) {
+func (g *graph) weights(n *neighbours) (w [maxDegree]float64) {
 	reach := n.reach()
 	for a, square := range n.square {
 		if !math.IsInf(square, 1) {
-			w[a] = math.Exp(-linkDecay*square/(reach*g.Reach[n.node[a]])) + 1e-4
+			w[a] = math.Exp(-g.Shape.Decay*square/(reach*g.Reach[n.node[a]])) + 1e-4
 		}
 	}
 	return w
@@ -66,14 +68,14 @@ func (g *graph) nearest(points vec.Mat) []neighbours {
 			squares.Resize(min(batch, hi-lo), g.Nodes.Cols())
 			vec.SqDist(*squares, points.T().Range(lo, lo+squares.Rows()), g.Nodes)
 			for i := range squares.Rows() {
-				found[lo+i].choose(squares.Row(i))
+				found[lo+i].choose(squares.Row(i), g.Shape.Degree)
 			}
 		}
 	})
 	return found
 }
 
-func (n *neighbours) choose(squares []float64) {
+func (n *neighbours) choose(squares []float64, degree int) {
 	limit := math.Inf(1)
 	for a := range n.square {
 		n.square[a] = limit
@@ -90,13 +92,13 @@ func (n *neighbours) choose(squares []float64) {
 	}
 }
 
-// learn links the first columns of whitened. For link weights E and
+// learn links the first columns of points. For link weights E and
 // degrees D, the nodes' coordinates Z make Z·Zᵀ the leading part of the centred
 // ((1 + leak)·D − E)⁻¹, which is large for nodes that many short paths join.
 // It reports whether that matrix could be factored.
-func (g *graph) learn(whitened vec.Mat) bool {
-	n := min(maxNodes, whitened.Cols())
-	g.Nodes, g.Reach = vec.Clone(whitened.Slice(0, whitened.Rows(), 0, n)), make([]float64, n)
+func (g *graph) learn(points vec.Mat, shape graphShape) bool {
+	n := min(shape.Nodes, points.Cols())
+	g.Shape, g.Nodes, g.Reach = shape, vec.Clone(points.Slice(0, points.Rows(), 0, n)), make([]float64, n)
 	found := g.nearest(g.Nodes)
 	for i := range found {
 		g.Reach[i] = found[i].reach()
@@ -107,8 +109,8 @@ func (g *graph) learn(whitened vec.Mat) bool {
 		for a, w := range g.weights(&found[i]) {
 			if j := found[i].node[a]; j != i {
 				laplacian.Row(max(i, j))[min(i, j)] -= w
-				laplacian.Row(i)[i] += (1 + graphLeak) * w
-				laplacian.Row(j)[j] += (1 + graphLeak) * w
+				laplacian.Row(i)[i] += (1 + shape.Leak) * w
+				laplacian.Row(j)[j] += (1 + shape.Leak) * w
 			}
 		}
 	}
@@ -117,54 +119,35 @@ func (g *graph) learn(whitened vec.Mat) bool {
 	}
 
 	// Two steps of subspace iteration, from a fixed random start.
-	z, rng := vec.New(n, min(n, graphRank)), rand.New(rand.NewPCG(1, 2))
+	z, rng := vec.New(n, min(n, shape.Rank)), rand.New(rand.NewPCG(1, 2))
 	for i := range n {
 		for j := range z.Cols() {
 			z.Row(i)[j] = rng.Float64() - 0.5
 		}
 	}
 	for range 2 {
-		centreColumns(z)
+		vec.CentreColumns(z)
 		vec.SolveLower(laplacian, z)
-		if !orthonormalise(z) {
+		if !vec.Orthonormalise(z) {
 			return false
 		}
 		vec.SolveUpper(laplacian.T(), z)
 	}
-	centreColumns(z)
+	vec.CentreColumns(z)
 	g.Coords = z
 	return true
 }
 
-func centreColumns(z vec.Mat) {
-	sum := make([]float64, z.Cols())
-	vec.MulVec(sum, z.T(), filled(z.Rows(), 1))
-	vec.RankOne(z, -1/float64(z.Rows()), filled(z.Rows(), 1), sum)
-}
-
-// orthonormalise makes the columns of z orthonormal, as far as its rank allows,
-// and reports success.
-func orthonormalise(z vec.Mat) bool {
-	gram, rows := vec.Product(z.T(), z), vec.Clone(z.T())
-	for j := range gram.Rows() {
-		gram.Row(j)[j] += 1e-11 * (1 + gram.At(j, j))
-	}
-	if !vec.Cholesky(gram) {
-		return false
-	}
-	vec.SolveLower(gram, rows)
-	vec.Copy(z, rows.T())
-	return true
-}
-
 // embed gives each point the mean of its neighbours' coordinates, at length 1.
-func (g *graph) embed(whitened vec.Mat) vec.Mat {
-	found := g.nearest(whitened)
+func (g *graph) embed(points vec.Mat) vec.Mat {
+	found := g.nearest(points)
 	rows := vec.New(len(found), g.Coords.Cols())
 	for i := range found {
 		row := rows.Row(i)
 		for a, w := range g.weights(&found[i]) {
-			vec.Axpy(row, w, g.Coords.Row(found[i].node[a]))
+			if w > 0 {
+				vec.Axpy(row, w, g.Coords.Row(found[i].node[a]))
+			}
 		}
 		floats.Scale(1/math.Sqrt(vec.Dot(row, row)+1e-18), row)
 	}

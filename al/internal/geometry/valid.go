@@ -3,47 +3,83 @@ package geometry
 import (
 	"slices"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/kernel"
 )
 
-// Widths holds the length of a row's vector in each view.
-type Widths [kernel.Relevant + 1]int
-
-// Widths returns the lengths of the views.
-func (g *Geometry) Widths() Widths {
-	return Widths{
-		kernel.Constant: 1, kernel.Columns: len(g.Mean), kernel.Whitened: g.Whiten.Rows(),
-		kernel.Clusters: len(g.Clusters.Mean), kernel.Graph: g.Graph.Coords.Cols(), kernel.Radius: 1,
-		kernel.Relevant: len(g.Mean),
+// Widths returns the length of a row's vector in each dense block of [Points].
+func (g *Geometry) Widths() []int {
+	w := make([]int, tableBlocks)
+	w[kernel.Constant] = 1
+	if t := g.Table; t != nil {
+		w[kernel.Columns], w[kernel.Relevant], w[kernel.Whitened] = len(t.Mean), len(t.Mean), t.Whiten.Rows()
+		w[kernel.Clusters], w[kernel.Graph], w[kernel.Radius] = len(t.Clusters.Mean), t.Graph.Coords.Cols(), 1
 	}
+	for _, t := range g.Topics {
+		w = append(w, len(t.Mean), t.Axes.Rows(), min(broadTopics, t.Axes.Rows()), t.Graph.Coords.Cols())
+	}
+	return w
 }
 
 // Valid reports whether the parts of a decoded geometry fit together.
 func (g *Geometry) Valid() bool {
-	w, nodes, groups := g.Widths(), len(g.Graph.Reach), 0
-	columns, axes := w[kernel.Columns], w[kernel.Whitened]
+	return g.Width > 0 && (g.Table == nil || g.Table.valid(g.Width)) &&
+		!slices.ContainsFunc(g.Topics, func(t *topics) bool { return t == nil || !t.valid(g.Width) })
+}
+
+// spanned returns the number of columns in the spans, or −1 if a matrix of that width lacks one.
+func spanned(width int, spans ...encoded.Span) (columns int) {
+	for _, s := range spans {
+		if s.Lo < 0 || s.Hi <= s.Lo || s.Hi > width {
+			return -1
+		}
+		columns += s.Hi - s.Lo
+	}
+	return columns
+}
+
+func (g *table) valid(width int) bool {
+	columns, axes, groups := len(g.Mean), g.Whiten.Rows(), 0
 	for _, m := range g.Mixtures {
 		if groups += len(m.Offsets); len(m.Offsets) == 0 || !m.Weights.Is(len(m.Offsets), axes) {
 			return false
 		}
 	}
-	return min(columns, axes, nodes, groups, w[kernel.Graph]) > 0 && len(g.SD) == columns && len(g.Warps) == columns &&
-		g.Whiten.Is(axes, columns) && groups == w[kernel.Clusters] && g.Graph.Nodes.Is(axes, nodes) && g.Graph.Coords.Rows() == nodes
+	return min(columns, axes, groups) > 0 && spanned(width, g.Spans...) == columns && len(g.SD) == columns && len(g.Warps) == columns &&
+		g.Whiten.Is(axes, columns) && groups == len(g.Clusters.Mean) && g.Graph.valid(axes)
 }
 
-// Valid reports whether a decoded expansion has so many functions, on views of these widths.
-func (e *Expansion) Valid(functions int, w Widths) bool {
+func (t *topics) valid(width int) bool {
+	return min(len(t.Spans), t.Axes.Rows()) > 0 && len(t.Weights) == len(t.Spans) && t.Axes.Cols() == len(t.Mean) && t.Graph.valid(len(t.Mean)) &&
+		!slices.ContainsFunc(t.Spans, func(s encoded.Span) bool { return spanned(width, s) != len(t.Mean) })
+}
+
+func (g *graph) valid(width int) bool {
+	nodes := len(g.Reach)
+	return min(nodes, g.Coords.Cols(), g.Shape.Degree) > 0 && g.Shape.Degree <= maxDegree && g.Nodes.Is(width, nodes) && g.Coords.Rows() == nodes
+}
+
+// Valid reports whether a decoded expansion has so many functions, on the views of a valid geometry.
+func (e *Expansion) Valid(functions int, g *Geometry) bool {
+	w := g.Widths()
+	if len(e.Basis.Dense) != len(w) || e.Kernel == nil || len(e.Slopes) != len(e.Kernel) || len(e.Words) != 2*len(g.Texts) {
+		return false
+	}
 	n := e.Basis.Len()
-	for view, block := range e.Basis {
+	for view, block := range e.Basis.Dense {
 		if !block.Is(w[view], n) {
 			return false
 		}
 	}
-	if e.Kernel == nil || len(e.Slopes) != len(e.Kernel) || slices.ContainsFunc(e.Kernel, func(t kernel.Term) bool { return t.View < 0 || int(t.View) >= len(w) }) {
-		return false
-	}
 	for j, t := range e.Kernel {
-		if t.Length == 0 && !e.Slopes[j].Is(functions, w[t.View]) {
+		switch {
+		case t.Block < 0:
+			return false
+		case t.View.Sparse():
+			if t.Block >= len(e.Words) || !e.Words[t.Block].Valid(functions) {
+				return false
+			}
+		case t.Block >= len(w) || t.Length == 0 && !e.Slopes[j].Is(functions, w[t.Block]):
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/querist-al/querist/al/internal/codec"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -55,7 +56,7 @@ type examples struct {
 // classifier weighs the means and the trees by how well they predict the labels
 // that they were fitted without.
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
-	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean, Offsets: make([]float64, m.classes)}
+	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean.Stripped(), Offsets: make([]float64, m.classes)}
 	n := len(known.labels)
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
 	if !m.extended {
@@ -64,8 +65,8 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 			means.weight *= multiclassWeight
 		}
 	}
-	if n >= trees.Folds && !s.NoTrees {
-		c.Trees, votes.heldOut = trees.Grow(c.Geometry.Columns(known.x, nil), known.labels, m.classes, known.seed)
+	if n >= trees.Folds && !s.NoTrees && c.Geometry.Table != nil {
+		c.Trees, votes.heldOut = trees.Grow(c.Geometry.Columns(known.x), known.labels, m.classes, known.seed)
 		logVotes(votes.heldOut)
 		votes.weight = treeWeight * float64(n) / float64(n+treeLabels)
 		means.weight *= 1 - treeOverlap*votes.weight
@@ -115,7 +116,7 @@ func logVotes(shares vec.Mat) {
 }
 
 // Points returns the views of the rows of x.
-func (c *Classifier) Points(x vec.Mat) geometry.Points {
+func (c *Classifier) Points(x encoded.Rows) geometry.Points {
 	return c.Geometry.Embed(x, nil).Scaled(c.Scales)
 }
 
@@ -127,7 +128,7 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 	}
 	if c.TreeWeight > 0 {
 		votes := vec.New(dst.Rows(), dst.Cols())
-		c.Trees.Proba(votes, p[kernel.Columns])
+		c.Trees.Proba(votes, p.Dense[kernel.Columns])
 		logVotes(votes)
 		vec.Add(dst, c.TreeWeight, votes)
 	}
@@ -135,8 +136,6 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 
 // Valid implements codec.Decoded.
 func (c *Classifier) Valid() bool {
-	widths := c.Geometry.Widths()
-	columns := widths[kernel.Columns]
-	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() && len(c.Scales) == columns &&
-		c.Mean.Valid(latents(c.Classes), widths) && c.Trees.Valid(columns, c.Classes)
+	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() && len(c.Scales) == c.Geometry.Widths()[kernel.Columns] &&
+		c.Mean.Valid(latents(c.Classes), &c.Geometry) && c.Trees.Valid(len(c.Scales), c.Classes)
 }

@@ -11,7 +11,7 @@ import (
 
 // The priors are normal on the logs of variances, with these standard deviations.
 const (
-	commonSD   = 1.3 // of a factor on all terms but the constant, which is large for clean labels
+	commonSD   = 1.3 // of a factor on all the terms of one source, which is large for clean labels
 	termSD     = 1.5 // of a term's own factor
 	constantSD = 1
 	columnSD   = 1.35
@@ -31,17 +31,18 @@ const (
 // the columns' scales towards the mode of their prior times the marginal likelihood,
 // as expectation propagation approximates it.
 type evidence struct {
-	points geometry.Points
-	prior  kernel.Sum // with the expected weights
-	fixed  bool       // keeps the weights
-	kernel kernel.Sum // with the present weights
-	scales []float64  // of the columns
-	grams  []vec.Mat  // of the terms, with weight 1
+	points  geometry.Points
+	prior   geometry.Kernel // with the expected weights
+	sources int
+	fixed   bool            // keeps the weights
+	kernel  geometry.Kernel // with the present weights
+	scales  []float64       // of the columns
+	grams   []vec.Mat       // of the terms, with weight 1
 }
 
-func newEvidence(s Settings, labelled geometry.Points, classes int) *evidence {
-	scales := slices.Repeat([]float64{1}, labelled[kernel.Columns].Rows())
-	e := &evidence{points: labelled.Scaled(scales), prior: slices.Clone(s.Kernel), fixed: s.Fixed, scales: scales}
+func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, classes int) *evidence {
+	scales := slices.Repeat([]float64{1}, labelled.Dense[kernel.Columns].Rows())
+	e := &evidence{points: labelled.Scaled(scales), prior: g.Kernel(s.Kernel), sources: g.Sources(), fixed: s.Fixed, scales: scales}
 	for j, t := range e.prior {
 		if !s.Fixed && t.View != kernel.Constant {
 			e.prior[j].Weight *= math.Pow(math.Log2(float64(classes)), classPower)
@@ -72,7 +73,9 @@ func (e *evidence) update(fit belief) {
 	for _, g := range fit.gains[1:] {
 		vec.Add(gain, 1, g)
 	}
-	e.rescale(fit.alpha, outer, gain)
+	if len(e.scales) > 0 {
+		e.rescale(fit.alpha, outer, gain)
+	}
 	if !e.fixed {
 		e.reweigh(outer, gain)
 	}
@@ -88,17 +91,17 @@ func (e *evidence) update(fit belief) {
 // term's factor, around MacKay's fixed point, and solves the hierarchy exactly.
 func (e *evidence) reweigh(outer, gain vec.Mat) {
 	logFactor := func(j int) float64 { return math.Log(e.kernel[j].Weight / e.prior[j].Weight) }
-	likelihoods, common := make([]gaussian, len(e.kernel)), gaussian{tau: 1 / (commonSD * commonSD)}
+	likelihoods, common := make([]gaussian, len(e.kernel)), slices.Repeat([]gaussian{normal(0, commonSD)}, e.sources)
 	for j, t := range e.kernel {
 		used, expected := max(0, t.Weight*vec.Inner(outer, e.grams[j])), max(0, t.Weight*vec.Inner(gain, e.grams[j]))
 		tau := termCurvature * logMean(used, expected) / 2
 		likelihoods[j] = gaussian{tau, tau*logFactor(j) + (used-expected)/2}
 		if t.View != kernel.Constant {
-			common = common.times(likelihoods[j].blurred(termSD))
+			common[t.Source] = common[t.Source].times(likelihoods[j].blurred(termSD))
 		}
 	}
-	centre, _ := common.moments()
 	for j, t := range e.kernel {
+		centre, _ := common[t.Source].moments()
 		prior := normal(centre, termSD)
 		if t.View == kernel.Constant {
 			prior = normal(0, constantSD)
@@ -110,7 +113,7 @@ func (e *evidence) reweigh(outer, gain vec.Mat) {
 
 // rescale takes a Newton step in the log of each column's squared scale.
 func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
-	x, weight := e.points[kernel.Relevant], 0.0
+	x, weight := e.points.Dense[kernel.Relevant], 0.0
 	slopes, expected := make([]float64, x.Rows()), quadratics(x, gain)
 	for j, t := range e.kernel {
 		switch {

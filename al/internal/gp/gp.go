@@ -25,12 +25,12 @@ const exactWork = 4e8
 // in pool order. The classifier that rests on it waits for its first use, since
 // choosing rows needs none. Neither holds the pool.
 func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent, func() *Classifier, error) {
-	space, err := spaceOf(pool, classes)
+	space, err := spaceOf(pool, s.Kernel, classes)
 	if err != nil {
 		return nil, nil, fmt.Errorf("learning the pool's geometry: %w", err)
 	}
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
-	evidence := newEvidence(s, space.points(pool, rows[:exact]), classes)
+	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classes)
 	fit, err := propagate(evidence, labels[:exact], classes)
 	if err != nil {
 		return nil, nil, err

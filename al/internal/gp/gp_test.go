@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/index"
@@ -82,8 +83,9 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 		s, _ := drawn(t, 30, 2, labels, classes, positive)
 		s.Labels = []int{0, 1, 0, classes - 1}
 		m, _ := gpFit(t, learner.GP{Kernel: terms, Fixed: true}, s)
-		p := classifier(t, terms, s).Points(vec.Of(s.Pool.Gather(index.UpTo(points))))
-		factor := geometry.Gram(terms, p, p)
+		c := classifier(t, terms, s)
+		p := c.Points(encoded.Of(s.Pool.Gather(index.UpTo(points))))
+		factor := geometry.Gram(c.Geometry.Kernel(terms), p, p)
 		vec.Cholesky(factor)
 
 		rng, noise := rand.New(rand.NewPCG(4, 5)), make([]float64, points)

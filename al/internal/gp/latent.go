@@ -8,7 +8,6 @@ import (
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
-	"github.com/querist-al/querist/al/kernel"
 )
 
 // Latent is the posterior of the latent functions, on the scale of logits.
@@ -32,7 +31,7 @@ type Posterior struct {
 }
 
 // adopt takes over a belief that is on the probit scale.
-func (m *Latent) adopt(k kernel.Sum, basis geometry.Points, fit belief) {
+func (m *Latent) adopt(k geometry.Kernel, basis geometry.Points, fit belief) {
 	scale := probitToLogit(m.classes)
 	for j := range k {
 		k[j].Weight *= scale * scale

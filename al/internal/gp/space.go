@@ -1,9 +1,12 @@
 package gp
 
 import (
+	"slices"
+
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
-	"github.com/querist-al/querist/al/internal/vec"
+	"github.com/querist-al/querist/al/kernel"
 )
 
 const (
@@ -16,18 +19,30 @@ const (
 type space struct {
 	geometry *geometry.Geometry
 	anchors  geometry.Points // the rows that the geometry was learnt from
+	small    bool            // enough to keep the views of all its rows
 }
 
-func spaceOf(p pooled.Pool, classes int) (*space, error) {
-	type key struct{ classes int }
-	return pooled.Derive(p, key{classes}, func() (*space, error) {
+// spaceOf returns the space for a kernel. One without a term for text or embeddings
+// takes their coordinates for ordinary columns.
+func spaceOf(p pooled.Pool, k kernel.Sum, classes int) (*space, error) {
+	type key struct {
+		classes int
+		topics  bool
+	}
+	topics := slices.ContainsFunc(k, func(t kernel.Term) bool { return t.View >= kernel.Words })
+	return pooled.Derive(p, key{classes, topics}, func() (*space, error) {
 		rows := p.First(anchorRows, nil)
+		anchors := encoded.Of(p.Inputs(rows))
+		if !topics {
+			anchors = encoded.Of(anchors.Dense)
+		}
 		mean, sd := p.Moments()
-		g, err := geometry.Learn(vec.Of(p.Gather(rows)), mean, sd, classes)
+		g, err := geometry.Learn(anchors, mean, sd, classes)
 		if err != nil {
 			return nil, err
 		}
-		s := &space{geometry: g, anchors: g.Embed(vec.Of(p.Matrix()), rows)}
+		s := &space{geometry: g, anchors: g.Embed(anchors, nil)}
+		s.small = p.Len()*s.anchors.Size() <= keptValues*len(rows) || p.Len() == len(rows)
 		if p.Len() == len(rows) { // the anchors are the pool, in another order
 			positions := make([]int, len(rows))
 			for at, row := range rows {
@@ -47,11 +62,11 @@ func (s *space) kept(p pooled.Pool, embed func() geometry.Points) *geometry.Poin
 
 // points returns the views of pool rows.
 func (s *space) points(p pooled.Pool, rows []int) geometry.Points {
-	x := vec.Of(p.Matrix())
+	x := encoded.Of(p.Inputs(nil))
 	switch {
 	case len(rows) == 0:
 		return s.anchors.Range(0, 0)
-	case p.Len() > anchorRows && p.Len()*s.anchors.Width() > keptValues:
+	case !s.small:
 		return s.geometry.Embed(x, rows)
 	}
 	return s.kept(p, func() geometry.Points { return s.geometry.Embed(x, nil) }).Take(rows)

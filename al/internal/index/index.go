@@ -74,3 +74,12 @@ func Labelled(rows []int, n int) ([]int, error) {
 	}
 	return rows, nil
 }
+
+// Take returns the values at the given positions.
+func Take[T any](values []T, at []int) []T {
+	taken := make([]T, len(at))
+	for i, position := range at {
+		taken[i] = values[position]
+	}
+	return taken
+}

@@ -37,5 +37,6 @@ func (m *Map) Block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
 
 // Apply returns the coordinates of each row of x, or an empty matrix if there are no axes.
 func (m *Map) Apply(x mat.Matrix) *mat.Dense {
-	return vec.MapRows(vec.Of(x), m.Dims(), func(u, scratch *vec.Mat, rows vec.Mat) { m.Block(u, scratch, rows, nil) }).Dense()
+	rows := vec.Of(x)
+	return vec.MapRows(rows.Rows(), m.Dims(), func(u, scratch *vec.Mat, lo, hi int) { m.Block(u, scratch, rows.Range(lo, hi), nil) }).Dense()
 }

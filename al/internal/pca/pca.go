@@ -98,13 +98,13 @@ func (s Settings) keep(variances []float64, total float64) int {
 // rows, of the centred columns of z.
 func principalAxes(z vec.Mat) ([]float64, vec.Mat, error) {
 	if z.Rows() <= exactColumns {
-		return eigen(z)
+		return covarianceAxes(z)
 	}
 	basis, err := leadingSubspace(z)
 	if err != nil {
 		return nil, vec.Mat{}, err
 	}
-	variances, axes, err := eigen(vec.Product(basis, z))
+	variances, axes, err := covarianceAxes(vec.Product(basis, z))
 	if err != nil {
 		return nil, vec.Mat{}, err
 	}
@@ -137,23 +137,11 @@ func leadingSubspace(z vec.Mat) (vec.Mat, error) {
 
 var errDiverged = errors.New("the table's principal axes did not converge")
 
-// eigen decomposes z·zᵀ divided by the number of columns.
-func eigen(z vec.Mat) ([]float64, vec.Mat, error) {
-	d := z.Rows()
-	var eig mat.EigenSym
-	if !eig.Factorize(mat.NewSymDense(d, vec.Product(z, z.T()).Dense().RawMatrix().Data), true) {
-		return nil, vec.Mat{}, errDiverged
-	}
-	variances := eig.Values(nil)
-	slices.Reverse(variances)
+// covarianceAxes decomposes z·zᵀ divided by the number of columns.
+func covarianceAxes(z vec.Mat) ([]float64, vec.Mat, error) {
+	variances, axes, err := eigen(vec.Product(z, z.T()))
 	floats.Scale(1/float64(z.Cols()), variances)
-	var vectors mat.Dense
-	eig.VectorsTo(&vectors)
-	axes := vec.New(d, d)
-	for c := range d {
-		mat.Col(axes.Row(c), d-1-c, &vectors)
-	}
-	return variances, axes, nil
+	return variances, axes, err
 }
 
 // Columns returns the projection that keeps the given columns, centred and scaled as

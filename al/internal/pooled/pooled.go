@@ -15,6 +15,7 @@ type Pool interface {
 	Len() int
 	Matrix() *mat.Dense
 	Gather(rows []int) *mat.Dense
+	Inputs(rows []int) mat.Matrix
 	Moments() (mean, sd []float64)
 	First(k int, rows []int) []int
 	Seed() uint64

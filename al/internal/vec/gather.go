@@ -38,16 +38,16 @@ func Gather(block *Mat, x Mat, rows []int, mean, sd []float64) {
 	transpose(*block, x, rows, mean, sd)
 }
 
-// MapRows returns width values for each row of x, working on all cores. Compute
+// MapRows returns width values for each of n rows, working on all cores. Compute
 // is given up to [Block] rows, and stores the values of each in a column of dst,
 // which has that shape already. It may use scratch as it likes.
-func MapRows(x Mat, width int, compute func(dst, scratch *Mat, rows Mat)) Mat {
-	out := New(x.rows, width)
-	parallel.Workers(x.rows, Block, func() func(lo, hi int) {
+func MapRows(n, width int, compute func(dst, scratch *Mat, lo, hi int)) Mat {
+	out := New(n, width)
+	parallel.Workers(n, Block, func() func(lo, hi int) {
 		var dst, scratch Mat
 		return func(lo, hi int) {
 			dst.Resize(width, hi-lo)
-			compute(&dst, &scratch, x.Range(lo, hi))
+			compute(&dst, &scratch, lo, hi)
 			Copy(out.Range(lo, hi), dst.T())
 		}
 	})

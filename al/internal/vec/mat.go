@@ -25,9 +25,9 @@ func Wrap(data []float64, rows, cols int) Mat {
 	return Mat{data[: rows*cols : rows*cols], rows, cols, cols, 1}
 }
 
-// Of views x, copying it only if it is not a *mat.Dense.
+// Of views x, copying it only if it is not dense.
 func Of(x mat.Matrix) Mat {
-	dense, ok := x.(*mat.Dense)
+	dense, ok := x.(mat.RawMatrixer)
 	if !ok {
 		if rows, cols := x.Dims(); rows == 0 || cols == 0 {
 			return New(rows, cols)

@@ -1,0 +1,99 @@
+// Package encoded holds a table's rows as learners get them: a matrix, and what a
+// matrix cannot say of its text and its embeddings.
+package encoded
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/text"
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// Rows is a matrix that knows which of its columns belong together.
+type Rows struct {
+	*mat.Dense
+	Embeddings []Embedding
+	Texts      []Text
+}
+
+// Span is the columns [Lo, Hi). Its fields are part of the model file's format.
+type Span struct{ Lo, Hi int }
+
+// Of returns those columns of x.
+func (s Span) Of(x vec.Mat) vec.Mat { return x.Slice(0, x.Rows(), s.Lo, s.Hi) }
+
+// Embedding is columns that are the coordinates of one vector.
+type Embedding struct {
+	Span
+	// Doubtful says that they may instead be measurements with meanings of their own.
+	Doubtful bool
+}
+
+// Text is a column of free text, whose topics are some columns of the matrix.
+type Text struct {
+	Span
+	Name       string
+	Share      float64 // of all the table's text
+	Vocabulary *text.Vocabulary
+	Documents  []string // one for each row
+}
+
+// Of returns the rows of any matrix, which it copies only if that is not dense.
+func Of(x mat.Matrix) Rows {
+	if r, ok := x.(Rows); ok {
+		return r
+	}
+	if dense, ok := x.(*mat.Dense); ok {
+		return Rows{Dense: dense}
+	}
+	return Rows{Dense: vec.Of(x).Dense()}
+}
+
+// Matrix returns r, as a plain *mat.Dense if it is no more than that.
+func (r Rows) Matrix() mat.Matrix {
+	if r.Embeddings == nil && r.Texts == nil {
+		return r.Dense
+	}
+	return r
+}
+
+// with returns r with other rows.
+func (r Rows) with(x *mat.Dense, documents func(column int, old []string) []string) Rows {
+	r.Dense, r.Texts = x, slices.Clone(r.Texts)
+	for k := range r.Texts {
+		r.Texts[k].Documents = documents(k, r.Texts[k].Documents)
+	}
+	return r
+}
+
+// Take returns a copy of the given rows.
+func (r Rows) Take(rows []int) Rows {
+	x := vec.New(len(rows), r.RawMatrix().Cols)
+	for i, row := range rows {
+		copy(x.Row(i), r.RawRowView(row))
+	}
+	return r.with(x.Dense(), func(_ int, old []string) []string { return index.Take(old, rows) })
+}
+
+// At returns the documents of the given rows, where nil stands for all.
+func (t Text) At(rows []int) []string {
+	if rows == nil {
+		return t.Documents
+	}
+	return index.Take(t.Documents, rows)
+}
+
+// Range returns the rows [lo, hi) without copying them.
+func (r Rows) Range(lo, hi int) Rows {
+	return r.with(vec.Of(r.Dense).Range(lo, hi).Dense(), func(_ int, old []string) []string { return old[lo:hi] })
+}
+
+// Stack returns a copy of r with more rows, from the same encoder, below it.
+func (r Rows) Stack(more Rows) Rows {
+	var x mat.Dense
+	x.Stack(r.Dense, more.Dense)
+	return r.with(&x, func(k int, old []string) []string { return slices.Concat(old, more.Texts[k].Documents) })
+}

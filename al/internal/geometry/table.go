@@ -1,0 +1,187 @@
+package geometry
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/pca"
+	"github.com/querist-al/querist/al/internal/vec"
+	"github.com/querist-al/querist/al/kernel"
+)
+
+// maxAxes is the number of principal components in which clusters are sought.
+const maxAxes = 48
+
+// errIndefinite cannot come of finite inputs, as each factored matrix has a ridge.
+var errIndefinite = errors.New("a covariance of the columns is not positive definite; look for values of an extreme size")
+
+// table gives the views of ordinary columns.
+type table struct {
+	Spans    []encoded.Span // of the matrix
+	Mean, SD []float64
+	Warps    []warp
+	Whiten   vec.Mat // from Columns to Whitened
+	Mixtures []discriminant
+	Clusters centring
+	Graph    graph
+	Radius   float64 // the mean that the view Radius loses
+}
+
+// learnTable is like [Learn] for some spans of columns.
+func learnTable(x vec.Mat, spans []encoded.Span, mean, sd []float64, classes int) (*table, error) {
+	g := &table{Spans: spans}
+	for _, s := range spans {
+		g.Mean, g.SD = append(g.Mean, mean[s.Lo:s.Hi]...), append(g.SD, sd[s.Lo:s.Hi]...)
+	}
+	columns := g.standardised(x, nil)
+	g.Warps = learnWarps(columns)
+	g.warp(columns)
+
+	axes, err := leadingAxes(columns)
+	if err != nil {
+		return nil, err
+	}
+	components := vec.Product(axes, columns)
+	mixtures, within, ok := fitMixtures(components, classes)
+	if !ok || !vec.Cholesky(within) {
+		return nil, errIndefinite
+	}
+	vec.SolveLower(within, axes)
+	whitened := vec.Product(axes, columns)
+	scale := unitScale(whitened)
+	vec.Scale(axes, scale)
+	vec.Scale(whitened, scale)
+	g.Whiten = axes
+
+	// Whitened is scale·L⁻¹·components, so the mixtures can score it directly.
+	vec.Scale(within, 1/scale)
+	for _, m := range mixtures {
+		g.Mixtures = append(g.Mixtures, discriminant{vec.Product(m.Weights, within), m.Offsets})
+	}
+	g.Clusters = learnCentring(g.memberships(whitened))
+	if !g.Graph.learn(whitened, tableGraph) {
+		return nil, errIndefinite
+	}
+	g.Radius = floats.Sum(logRadius(whitened).Row(0)) / float64(x.Rows())
+	return g, nil
+}
+
+// leadingAxes returns the rows of a projection onto at most maxAxes dimensions.
+func leadingAxes(columns vec.Mat) (vec.Mat, error) {
+	if columns.Rows() <= maxAxes {
+		return identity(columns.Rows()), nil
+	}
+	p, err := pca.Fit(vec.Clone(columns.T()).Dense(), pca.Settings{Max: maxAxes})
+	if err != nil || p.Dims() == 0 {
+		return vec.New(1, columns.Rows()), err
+	}
+	return vec.Of(p.Invert(identity(p.Dims()).Dense())), nil // the columns are centred
+}
+
+func identity(n int) vec.Mat {
+	return vec.Of(mat.NewDiagDense(n, filled(n, 1)))
+}
+
+// embed stores the views of rows of x in their blocks, all but Constant and Relevant.
+func (g *table) embed(p []vec.Mat, x vec.Mat, rows []int) {
+	p[kernel.Columns] = g.columns(x, rows)
+	p[kernel.Whitened] = vec.Product(g.Whiten, p[kernel.Columns])
+	p[kernel.Clusters] = g.memberships(p[kernel.Whitened])
+	g.Clusters.apply(p[kernel.Clusters])
+	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
+	p[kernel.Radius] = logRadius(p[kernel.Whitened])
+	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
+}
+
+func (g *table) columns(x vec.Mat, rows []int) vec.Mat {
+	columns := g.standardised(x, rows)
+	g.warp(columns)
+	return columns
+}
+
+func (g *table) standardised(x vec.Mat, rows []int) (columns vec.Mat) {
+	if len(g.Spans) == 1 {
+		vec.Gather(&columns, g.Spans[0].Of(x), rows, g.Mean, g.SD)
+		return columns
+	}
+	var part vec.Mat
+	at := 0
+	for _, s := range g.Spans {
+		end := at + s.Hi - s.Lo
+		if vec.Gather(&part, s.Of(x), rows, g.Mean[at:end], g.SD[at:end]); at == 0 {
+			columns = vec.New(len(g.Mean), part.Cols())
+		}
+		vec.Copy(columns.Range(at, end), part)
+		at = end
+	}
+	return columns
+}
+
+func (g *table) warp(columns vec.Mat) {
+	scratch := make([]float64, columns.Cols())
+	for j, w := range g.Warps {
+		w.apply(columns.Row(j), scratch)
+	}
+}
+
+// memberships stacks the mixtures' responsibilities, softened so that they
+// still vary inside a cluster.
+func (g *table) memberships(whitened vec.Mat) vec.Mat {
+	total := 0
+	for _, m := range g.Mixtures {
+		total += len(m.Offsets)
+	}
+	all, at := vec.New(total, whitened.Cols()), 0
+	for _, m := range g.Mixtures {
+		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, 0.35)
+		at += len(m.Offsets)
+	}
+	return all
+}
+
+func logRadius(whitened vec.Mat) vec.Mat {
+	r := filled(whitened.Cols(), 0.1)
+	vec.AddColumnDots(r, whitened, whitened)
+	vec.Log(r, r)
+	return vec.Wrap(r, 1, len(r))
+}
+
+// centring gives a block mean 0 and mean squared length 1.
+type centring struct {
+	Mean  []float64
+	Scale float64
+}
+
+// learnCentring overwrites the block.
+func learnCentring(block vec.Mat) centring {
+	c := centring{make([]float64, block.Rows()), 1}
+	for j := range c.Mean {
+		c.Mean[j] = floats.Sum(block.Row(j)) / float64(block.Cols())
+	}
+	c.apply(block)
+	c.Scale = unitScale(block)
+	return c
+}
+
+func (c centring) apply(block vec.Mat) {
+	for j, mean := range c.Mean {
+		vec.Affine(block.Row(j), block.Row(j), c.Scale, -c.Scale*mean)
+	}
+}
+
+// unitScale returns the factor that gives the block's columns mean squared
+// length 1, or 1 if they hold nothing but rounding error.
+func unitScale(block vec.Mat) float64 {
+	square := vec.Inner(block, block) / float64(block.Cols())
+	if square < 1e-12 {
+		return 1
+	}
+	return 1 / math.Sqrt(square)
+}
+
+func filled(n int, value float64) []float64 { return slices.Repeat([]float64{value}, n) }

@@ -1,0 +1,59 @@
+package pca
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// DualAxes finds up to k leading principal axes of n rows X that are known only
+// through gram, which returns X·Xᵀ·u. It returns the u whose columns make Xᵀ·u those
+// unit axes, by so many passes of subspace iteration. If the rows are all equal, u is
+// one column of zeros.
+func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
+	basis, rng := vec.New(n, min(n, k)), rand.New(rand.NewPCG(3, 4))
+	for i := range n {
+		for j := range basis.Cols() {
+			basis.Row(i)[j] = rng.Float64() - 0.5
+		}
+	}
+	for range passes {
+		vec.CentreColumns(basis)
+		basis = gram(basis)
+		if vec.CentreColumns(basis); !vec.Orthonormalise(basis) {
+			return vec.New(n, 1)
+		}
+	}
+	variances, rotation, err := eigen(vec.Product(basis.T(), gram(basis)))
+	m := slices.IndexFunc(append(variances, 0), func(v float64) bool { return v <= max(1e-9, 1e-6*variances[0]) })
+	if err != nil || m == 0 {
+		return vec.New(n, 1)
+	}
+	for c := range m {
+		vec.Affine(rotation.Row(c), rotation.Row(c), 1/math.Sqrt(variances[c]), 0)
+	}
+	return vec.Product(basis, rotation.Range(0, m).T())
+}
+
+// eigen returns the eigenvalues of a symmetric matrix, largest first, and its unit
+// eigenvectors as rows.
+func eigen(a vec.Mat) ([]float64, vec.Mat, error) {
+	d := a.Rows()
+	var eig mat.EigenSym
+	if !eig.Factorize(mat.NewSymDense(d, a.Dense().RawMatrix().Data), true) {
+		return nil, vec.Mat{}, errDiverged
+	}
+	values := eig.Values(nil)
+	slices.Reverse(values)
+	var vectors mat.Dense
+	eig.VectorsTo(&vectors)
+	axes := vec.New(d, d)
+	for c := range d {
+		mat.Col(axes.Row(c), d-1-c, &vectors)
+	}
+	return values, axes, nil
+}
