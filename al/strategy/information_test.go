@@ -106,7 +106,7 @@ func TestInformationFollowsItsFormula(t *testing.T) {
 		covariance := post.Covariance(c)
 		for i, row := range q.Candidates {
 			for j := range q.Candidates {
-				scores[row] += math.Pow(1+post.Variance.At(c, i)/noise, 0.4) * h(c, i) * h(c, j) * covariance.At(i, j) * covariance.At(i, j)
+				scores[row] += math.Pow(1+post.Variance.At(c, i)/noise, 0.6) * h(c, i) * h(c, j) * covariance.At(i, j) * covariance.At(i, j)
 			}
 		}
 	}
