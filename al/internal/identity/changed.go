@@ -16,6 +16,7 @@ type pass struct {
 
 	// How many rows are new since the census, and how many claims have such a hit.
 	newRows, explained int
+	ordered            bool // the rows have kept their numbers
 }
 
 // hit is a row that differs from a claim's in one column, or in none for 0.
@@ -57,6 +58,13 @@ func (s *search) scan(v *view, level int, claims []int) *pass {
 			p.explained++
 		}
 	}
+	inPlace := 0
+	for c, claim := range s.claims {
+		if s.matches[c].Row >= 0 || slices.ContainsFunc(p.hits[c], func(h hit) bool { return h.row == claim.Row }) {
+			inPlace++
+		}
+	}
+	p.ordered = s.noneMoved() && 2*inPlace > len(s.claims) // a few are so by chance
 	return p
 }
 
@@ -170,19 +178,20 @@ func (p *pass) clear(claim int, h hit) bool {
 		return true // as an equal key would be
 	}
 	rivals, limit := p.view.Rows, negligibleChance // the rows that could have agreed by chance
-	switch moved := h.column == 0 || p.level > 0; {
+	moved, manyNew := h.column == 0 || p.level > 0, 4*p.newRows >= p.view.Rows
+	switch {
 	case h.column > 0 && p.view.columns[h.column-1] == nil: // the column has gone from every row
 		limit = slightChance
 	case p.history(claim, h.row) == unknown:
-	case p.inPlace(claim, h.row):
+	case p.inPlace(claim, h.row) && (p.level == 0 || !manyNew): // after coarse rounding, it may be the next row, moved up
 		rivals, limit = 1, slightChance
-	case moved && 4*p.newRows < p.view.Rows: // rounding would have changed more rows
+	case moved && !manyNew: // rounding would have changed more rows
 	default:
-		if rivals = 1 + max(0, p.newRows-p.explained); p.noneGone(claim, h.row) {
+		// Any new row that is no label's correction may have replaced one. The count of
+		// new rows is an estimate, hence the quarter.
+		rivals = 1 + max(0, p.newRows-p.explained-p.explained/4)
+		if p.noneGone(claim, h.row) && (moved || rivals == 1) {
 			limit = slightChance
-			if !moved { // the more rows have changed, the likelier it is that one was replaced
-				limit = max(negligibleChance, slightChance/float64(rivals))
-			}
 		}
 	}
 	return float64(rivals)*p.agreement.chance(h.column) <= limit
@@ -195,5 +204,5 @@ func (p *pass) noneGone(claim, row int) bool {
 
 // inPlace reports whether a row is where the claim's was, in a table that has at most grown at its end.
 func (p *pass) inPlace(claim, row int) bool {
-	return row == p.claims[claim].Row && p.before.Rows <= p.view.Rows && p.unmoved
+	return row == p.claims[claim].Row && p.before.Rows <= p.view.Rows && p.ordered
 }

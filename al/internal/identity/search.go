@@ -13,7 +13,6 @@ type search struct {
 	owners  map[int]*Fingerprint // by row
 	index   indexTrust
 	before  Census // of the table when the claims were last seen
-	unmoved bool   // each row that has been found has its old number
 }
 
 // indexTrust is what the rows show of the table's index. One that travels with its
@@ -157,10 +156,8 @@ func (s *search) bySketches(open []int) {
 	for _, pin := range slices.Sorted(maps.Keys(byPin)) {
 		for level, claims := 0, byPin[pin]; level < len(grids) && len(claims) > 0; level++ {
 			pass := s.scan(s.views[pin], level, claims)
-			for _, corrected := range []bool{false, true} {
-				s.unmoved = s.noneMoved()
-				pass.settle(claims, corrected)
-			}
+			pass.settle(claims, false)
+			pass.settle(claims, true)
 			claims = slices.DeleteFunc(claims, func(c int) bool { return s.matches[c].Row >= 0 })
 		}
 	}
