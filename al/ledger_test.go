@@ -113,4 +113,3 @@ func (l *ledger) wrong(labels map[int]string, had map[int][]string) (wrong []str
 	}
 	return wrong
 }
-
