@@ -3,8 +3,6 @@ package al
 import (
 	"fmt"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
@@ -34,13 +32,11 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if target == nil {
 		return nil, errNoTable
 	}
-	matched, err := source.Match(target)
+	source, matched, err := source.Pair(target)
 	if err != nil {
 		return nil, err
 	}
-	var x mat.Dense
-	x.Stack(gather(source, rows), matched.Matrix())
-	pool, err := learner.NewPool(&x, 0)
+	pool, err := learner.NewPool(inputs(source).Take(rows).Stack(inputs(matched)), 0)
 	if err != nil {
 		return nil, err
 	}

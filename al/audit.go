@@ -33,7 +33,7 @@ func (c *Campaign) Audit(n int) (Batch, error) {
 			if err != nil {
 				return nil, err
 			}
-			p, err := proba(model, c.pool.Matrix(), len(s.Classes()))
+			p, err := proba(model, c.pool.Inputs(nil), len(s.Classes()))
 			if err != nil {
 				return nil, err
 			}

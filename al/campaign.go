@@ -108,7 +108,7 @@ func view[T any](c *Campaign, look func(s *labels.Store) (T, error)) (result T, 
 func (c *Campaign) current() (_ *loop.Loop, err error) {
 	s := c.store
 	if c.pool == nil {
-		if c.pool, err = learner.NewPool(s.Table().Matrix(), c.settings.seed); err != nil {
+		if c.pool, err = learner.NewPool(s.Table().Inputs(), c.settings.seed); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Table().Name(), err)
 		}
 	}

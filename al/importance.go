@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/diagnose"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/report"
 )
@@ -22,6 +24,17 @@ type Importance struct {
 	Intact  report.Interval   // the metric with no column shuffled
 	Columns []string          // the table's own names, the most important first
 	Losses  []report.Interval // for each of Columns; near 0 for one that does not matter
+	// Words are those that speak most for each class, if the model reads free text.
+	Words []ClassWords
+}
+
+// ClassWords are up to ten words that speak for a class, the most telling first.
+type ClassWords struct {
+	Class string
+	Words []string
+	// Effects are how much adding each word to a row's text raises the class's probability, on
+	// average. The order weighs them by the root of the number of rows that have the word.
+	Effects []float64
 }
 
 const (
@@ -29,7 +42,7 @@ const (
 	importanceCells                          = 400_000
 	fewestImportanceRows, mostImportanceRows = 500, 10_000
 
-	shownColumns = 20
+	shownColumns, shownWords = 20, 10
 )
 
 // Importance measures each column on a labelled table, which the model should not
@@ -53,10 +66,12 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 	for _, i := range index.Sample(len(t.rows), max(fewestImportanceRows, min(mostImportanceRows, importanceCells/len(columns)))) {
 		used, labels = append(used, t.rows[i]), append(labels, t.labels[i])
 	}
+	x := inputs(table).Take(used)
+	predict := func(x mat.Matrix) (*mat.Dense, error) { return proba(p.saved.Model, x, len(p.saved.Classes)) }
 	intact, losses, err := diagnose.Permutation{
-		Metric: m, Classes: t.classes, X: gather(table, used), Truth: labels, Widths: p.saved.Encoder.Widths(),
-		Predict: func(x *mat.Dense) (*mat.Dense, error) {
-			chances, err := proba(p.saved.Model, x, len(p.saved.Classes))
+		Metric: m, Classes: t.classes, X: x, Truth: labels, Widths: p.saved.Encoder.Widths(),
+		Predict: func(x mat.Matrix) (*mat.Dense, error) {
+			chances, err := predict(x)
 			if err != nil {
 				return nil, err
 			}
@@ -71,10 +86,25 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 	for _, j := range order {
 		result.Columns, result.Losses = append(result.Columns, columns[j]), append(result.Losses, losses[j])
 	}
-	return result, nil
+	if len(x.Texts) > 0 {
+		err = result.addWords(x, predict, p.saved.Classes)
+	}
+	return result, err
 }
 
-// Report draws the twenty most important columns.
+func (imp *Importance) addWords(x encoded.Rows, predict func(mat.Matrix) (*mat.Dense, error), classes []string) error {
+	found, err := diagnose.Words(x, predict, shownWords)
+	for k, words := range found {
+		class := ClassWords{Class: classes[k]}
+		for _, word := range words {
+			class.Words, class.Effects = append(class.Words, word.Text), append(class.Effects, word.Effect)
+		}
+		imp.Words = append(imp.Words, class)
+	}
+	return err
+}
+
+// Report draws the twenty most important columns, and lists the words.
 func (imp *Importance) Report() report.Report {
 	shown, change := min(len(imp.Columns), shownColumns), "rise"
 	if imp.Metric.HigherIsBetter {
@@ -93,6 +123,13 @@ func (imp *Importance) Report() report.Report {
 	}
 	r.Say("Shuffling clearly harms the model for %d of the %d columns, by 95%% intervals on %d rows. %s with none shuffled: %.3f. Columns that say the same can each look small.",
 		clearly, len(imp.Columns), imp.Rows, imp.Metric.Name, imp.Intact.Mean)
+	if imp.Words != nil {
+		words := report.Table{Caption: "The words that speak most for each class", Header: []string{"Class", "Words"}}
+		for _, class := range imp.Words {
+			words.AddRow(class.Class, strings.Join(class.Words, ", "))
+		}
+		r.Add(words)
+	}
 	return r
 }
 

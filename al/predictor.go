@@ -94,7 +94,7 @@ func (p *Predictor) encode(rows data.Source) (*data.Table, error) {
 
 // predict is like Predict for a table that is encoded already.
 func (p *Predictor) predict(table *data.Table) (*Predictions, error) {
-	chances, err := proba(p.saved.Model, table.Matrix(), len(p.saved.Classes))
+	chances, err := proba(p.saved.Model, table.Inputs(), len(p.saved.Classes))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", table.Name(), err)
 	}
@@ -134,13 +134,13 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 		if err != nil {
 			return err
 		}
-		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), piece.Matrix()
+		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), inputs(piece)
 		header := layout.Header()
 		if done == 0 {
 			output.Line(text, header)
 		}
 		err = output.Lines(text, len(header), piece.Len(), func(lo, hi int, write func(cells []string)) error {
-			chances, err := proba(p.saved.Model, x.Slice(lo, hi, 0, x.RawMatrix().Cols), len(p.saved.Classes))
+			chances, err := proba(p.saved.Model, x.Range(lo, hi).Matrix(), len(p.saved.Classes))
 			if err != nil {
 				return fmt.Errorf("%s, counting from row %d: %w", piece.Name(), done+lo, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
@@ -75,8 +76,9 @@ func (c *Campaign) Export(path string) (report.Text, error) {
 			if err != nil {
 				return "", err
 			}
+			x := encoded.Of(c.pool.Inputs(nil))
 			rest, chances = "with predicted ones", func(lo, hi int) (*mat.Dense, error) {
-				return proba(model, c.pool.Matrix().Slice(lo, hi, 0, c.pool.Dim()), len(s.Classes()))
+				return proba(model, x.Range(lo, hi).Matrix(), len(s.Classes()))
 			}
 		}
 		if err := s.Export(path, chances); err != nil {

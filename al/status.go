@@ -188,6 +188,6 @@ func (c *Campaign) predictWith(l *loop.Loop) diagnose.Predict {
 		if err != nil {
 			return nil, err
 		}
-		return proba(model, c.pool.Gather(rows), len(c.store.Classes()))
+		return proba(model, c.pool.Inputs(rows), len(c.store.Classes()))
 	}
 }

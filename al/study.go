@@ -116,7 +116,7 @@ func (s *study) sample(rng *rand.Rand, rows []int, strata [][]int) []int {
 
 // prepare returns a repeat's labelling job and its test rows, all encoded as the
 // pool's rows alone say.
-func (s *study) prepare(repeat int) (job *loop.Simulation, x *mat.Dense, truth []int, err error) {
+func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth []int, err error) {
 	pool, held, rng, err := s.split(repeat)
 	if err != nil {
 		return nil, nil, nil, err
@@ -132,16 +132,15 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x *mat.Dense, truth [
 		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
 	}
 	rows = s.sample(rng, rows, index.Strata(rows, classesOf(test, rows)))
-	x, truth, s.testRows[repeat] = gather(test, rows), classesOf(test, rows), len(rows)
+	visible, tested := inputs(pool), inputs(test).Take(rows)
+	x, truth, s.testRows[repeat] = tested.Matrix(), classesOf(test, rows), len(rows)
 	s.untested[repeat] = len(index.Without(job.Truth, truth)) > 0
 	if last := slices.Max(truth); last >= len(job.Classes) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
 			test.Name(), test.Classes()[last], s.Table)
 	}
-	visible := pool.Matrix()
 	if s.plan.SeeTestInputs {
-		visible = new(mat.Dense)
-		visible.Stack(pool.Matrix(), x)
+		visible = visible.Stack(tested)
 	}
 	if job.Pool, err = learner.NewPool(visible, rng.Uint64()); err != nil {
 		return nil, nil, nil, err

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/encoded"
 )
 
 var errNoTable = errors.New("no table was given; pass one such as data.Wine() or data.File(path)")
@@ -61,15 +60,8 @@ func classesOf(table *data.Table, rows []int) []int {
 	return classes
 }
 
-// gather returns a copy of one or more rows of a table's matrix.
-func gather(table *data.Table, rows []int) *mat.Dense {
-	all := table.Matrix()
-	x := mat.NewDense(len(rows), all.RawMatrix().Cols, nil)
-	for i, row := range rows {
-		x.SetRow(i, all.RawRowView(row))
-	}
-	return x
-}
+// inputs returns all a table's rows as learners get them.
+func inputs(table *data.Table) encoded.Rows { return encoded.Of(table.Inputs()) }
 
 // telling returns a source whose label column tells the given classes apart, if
 // the usual reading would take two of them for one, or one for a missing value.

@@ -37,7 +37,7 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 		return nil, err
 	}
 	job := &loop.Simulation{Classes: table.Classes(), Free: rows, Truth: classesOf(table, index.UpTo(table.Len())), First: first}
-	if job.Pool, err = learner.NewPool(table.Matrix(), plan.Seed); err != nil {
+	if job.Pool, err = learner.NewPool(table.Inputs(), plan.Seed); err != nil {
 		return nil, err
 	}
 	for i, row := range first {
@@ -83,7 +83,7 @@ func (r *Run) Outcomes(n int) (*metric.Outcomes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.Test(gather(r.Table, r.job.Free), r.job.Classes, classesOf(r.Table, r.job.Free))
+	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, classesOf(r.Table, r.job.Free))
 }
 
 // Report lists the rows asked about and the answers.

@@ -10,7 +10,7 @@ import (
 // Categories returns what encoding hides of one of [Table.Columns]: the names of
 // all its categories in this table, and each row's index into them, which is −1
 // for a gap. In a matched table they have the first table's spellings. A column
-// of numbers or dates has no names, and 0 where it has a
+// of numbers, dates or free text has no names, and 0 where it has a
 // value. A name that is not among the columns gives nil for both.
 func (t *Table) Categories(name string) (names []string, index []int32) {
 	at := slices.Index(t.Columns(), name)
@@ -22,7 +22,7 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 	for row := range index {
 		if v := c.cells.At(t.rows.at(row)); c.kind == category {
 			index[row] = int32(book.Code(v))
-		} else if math.IsNaN(c.value(v)) {
+		} else if c.isMissing(v) || c.kind != freeText && math.IsNaN(c.value(v)) {
 			index[row] = -1
 		}
 	}

@@ -20,9 +20,13 @@ const (
 	category
 	label
 	dropped
+	freeText
 )
 
-func (k kind) isFeature() bool { return k == number || k == date || k == category }
+func (k kind) isFeature() bool { return k == number || k == date || k == category || k == freeText }
+
+// isMeasured reports whether a column's cells are numbers, or can be read as such.
+func (k kind) isMeasured() bool { return k == number || k == date }
 
 // column is how one column of the sheet is read.
 type column struct {
@@ -47,6 +51,8 @@ type column struct {
 	gaps     []cell.Cell // that stand for a missing value, besides cell.Blank
 	levels   []level     // of a category or the label
 	unlisted int         // rows of a matched category whose values are too many to have levels
+
+	documents []string // of free text, by row of the sheet; empty where it is missing
 }
 
 func (c column) isFeature() bool { return c.kind.isFeature() }
@@ -60,6 +66,7 @@ const (
 	whyIndex   = "it is a row index"
 	whyID      = "it identifies the rows"
 	whyDropped = "dropped on request"
+	whyVaried  = "IDs or names"
 )
 
 // infer decides what a column is, as far as no option has.
@@ -72,11 +79,14 @@ func (t *Table) infer(c *column) error {
 	case isAdded(c.name) && !c.wanted:
 		c.leaveOut("an export added it")
 		return nil
-	case c.kind == number || c.kind == date:
+	case c.kind.isMeasured():
 		return t.readAsTold(c)
+	case c.kind == freeText:
+		t.readText(c)
+		return nil
 	case c.kind == category || (declared == sheet.Nominal || declared == sheet.Literal) && !s.Columns[j].Many:
 		c.wanted = true
-		return t.readCategory(c)
+		return t.readWords(c, false)
 	case declared == sheet.Index && !c.wanted:
 		c.leaveOut(whyIndex)
 		return nil
@@ -118,7 +128,7 @@ func (t *Table) infer(c *column) error {
 		!s.Columns[j].Many && distinctWords <= 5 && t.varies(j, 20):
 		return t.checkStrays(c)
 	}
-	return t.readCategory(c)
+	return t.readWords(c, true)
 }
 
 // readAsTold reads a column that an option has made one of numbers or of dates.

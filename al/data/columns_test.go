@@ -35,8 +35,8 @@ func TestEachKindOfColumn(t *testing.T) {
 		{"filtered", func(i int) string { return fmt.Sprint(i * 3 / 2) }, "left out", "counts the rows"},
 		{"PassengerId", pick("5", "900"), "left out", "ID"},
 		{"invoice no.", format("%d", 997), "left out", "ID"},
-		{"tweet", format("1234567890123456%03d", 1), "left out", "IDs or free text"},
-		{"ticket", func(i int) string { return fmt.Sprint(pick("", "", "", "PC ")(i), 1000+37*i) }, "left out", "IDs or free text"},
+		{"tweet", format("1234567890123456%03d", 1), "left out", "IDs or names"},
+		{"ticket", func(i int) string { return fmt.Sprint(pick("", "", "", "PC ")(i), 1000+37*i) }, "left out", "IDs or names"},
 		{"body", pick("we met at the station a little after noon", "they left the town well before it got dark"), "category", "2 values"},
 		{"blank", pick(""), "left out", "empty"},
 	} {

@@ -51,8 +51,8 @@ func (t *Table) plainValues() *mat.Dense {
 }
 
 // Unencoded returns the numbers and dates as they were read, wild ones included,
-// with a column for each of [Table.Columns]. A missing value is NaN, and so is a
-// category. The matrix may be shared, and must not be modified.
+// with a column for each of [Table.Columns]. A missing value is NaN, and so are a
+// category and free text. The matrix may be shared, and must not be modified.
 func (t *Table) Unencoded() *mat.Dense {
 	if t.isPlain() {
 		return t.plainValues()
@@ -61,7 +61,7 @@ func (t *Table) Unencoded() *mat.Dense {
 	values := slices.Repeat([]float64{math.NaN()}, t.Len()*width)
 	parallel.Chunks(t.Len(), blockRows(width), func(lo, hi int) {
 		for k, c := range t.features {
-			if c.kind != category {
+			if c.kind.isMeasured() {
 				c.values(values[lo*width+k:], width, t.rows, lo, hi)
 			}
 		}
@@ -152,6 +152,8 @@ func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
 					}
 				}
 			})
+		case c.kind == freeText:
+			e.Vocabulary.Topics(vec.Wrap(data, t.Len(), width).Slice(0, t.Len(), at, at+in.Topics), c.documentsOf(t.rows))
 		case c.kind == category:
 			book := c.codebook(in)
 			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, c.cells, t.rows, lo, hi) })

@@ -3,12 +3,14 @@ package data
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/internal/codec"
 	"github.com/querist-al/querist/al/internal/outlier"
+	"github.com/querist-al/querist/al/internal/text"
 )
 
 // Encoder turns tables into numbers in the way that it learnt from the rows of
@@ -26,16 +28,20 @@ import (
 //
 // A category has one 0/1 feature for each of its 64 commonest values, all 0 for a
 // missing or any other value. With just two values and none missing, it has one feature.
+//
+// Free text has a feature for each of up to 128 topics: the leading principal components of
+// its TF-IDF vectors, scaled to length 1. All are 0 for a text with no known word.
 type Encoder struct{ schema }
 
 // schema is all that an encoder knows. Its fields are part of the model file's format.
 type schema struct {
-	Table   string
-	Inputs  []input
-	Merges  []merge
-	Missing []string     // the values that [Gaps] added
-	Decimal byte         // the table's decimal mark, or 0 if nothing showed it
-	Origin  sheet.Origin // of a LIBSVM file's indices
+	Table      string
+	Inputs     []input
+	Vocabulary *text.Vocabulary // of all free text; nil if there is none
+	Merges     []merge
+	Missing    []string     // the values that [Gaps] added
+	Decimal    byte         // the table's decimal mark, or 0 if nothing showed it
+	Origin     sheet.Origin // of a LIBSVM file's indices
 
 	Label     string
 	LabelRule strictness
@@ -65,6 +71,8 @@ type input struct {
 
 	Categories []string
 	Binary     bool // two categories share one feature
+
+	Topics, Bytes int // the features and the size of free text
 }
 
 // width returns the number of features.
@@ -75,7 +83,7 @@ func (in *input) width() int {
 	case in.Indicator:
 		return 2
 	}
-	return max(1, len(in.Categories))
+	return max(1, len(in.Categories), in.Topics)
 }
 
 func (s *schema) width() (width int) {
@@ -95,15 +103,18 @@ func (e *Encoder) Columns() []string {
 }
 
 // Features returns the names of the features that it makes. A category's look
-// like "colour=red", and the mark of a missing number like "age is missing".
+// like "colour=red", the mark of a missing number like "age is missing", and free
+// text's like "review: topic 1".
 func (e *Encoder) Features() []string {
 	var names []string
 	for _, in := range e.Inputs {
-		if len(in.Categories) == 0 {
-			names = append(names, []string{in.Name, in.Name + " is missing"}[:in.width()]...)
-			continue
+		for k := range in.Topics {
+			names = append(names, fmt.Sprintf("%s: topic %d", in.Name, k+1))
 		}
-		for _, c := range in.Categories[len(in.Categories)-in.width():] {
+		if len(in.Categories) == 0 && in.Kind != freeText {
+			names = append(names, []string{in.Name, in.Name + " is missing"}[:in.width()]...)
+		}
+		for _, c := range in.Categories[max(0, len(in.Categories)-in.width()):] {
 			names = append(names, in.Name+"="+c)
 		}
 	}
@@ -147,7 +158,7 @@ func (e *Encoder) Encode(src Source) (*Table, error) {
 
 // MarshalBinary returns the encoder as bytes. They hold the names of its columns,
 // categories and classes and each column's mean, ordinary range and sentinels,
-// and no row.
+// the vocabulary of its free text, and no row.
 func (e *Encoder) MarshalBinary() ([]byte, error) { return codec.Marshal(e.schema) }
 
 // UnmarshalBinary is the inverse of [Encoder.MarshalBinary].
@@ -159,10 +170,13 @@ func (e *Encoder) UnmarshalBinary(data []byte) error {
 // Valid implements codec.Decoded.
 func (s *schema) Valid() bool {
 	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && max(len(s.Classes), len(s.Spelt)) <= 2*sheet.MaxLevels &&
-		slices.Contains([]byte{0, '.', ','}, s.Decimal) &&
+		slices.Contains([]byte{0, '.', ','}, s.Decimal) && (s.Vocabulary == nil || s.Vocabulary.Valid()) &&
 		!slices.ContainsFunc(s.Inputs, func(in input) bool {
-			return !in.Kind.isFeature() || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2 ||
-				in.Indicator && in.Kind == category
+			if in.Kind == freeText && (s.Vocabulary == nil || in.Topics != s.Vocabulary.Width() || in.Bytes < 0) {
+				return true
+			}
+			return !in.Kind.isFeature() || in.Kind != freeText && in.Topics != 0 || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2 ||
+				in.Indicator && !in.Kind.isMeasured()
 		})
 }
 
@@ -178,9 +192,9 @@ func (s *schema) input(name string) *input {
 }
 
 // encoderWith returns the encoder that has these inputs, and reads other tables as t was read.
-func (t *Table) encoderWith(inputs []input) *Encoder {
+func (t *Table) encoderWith(inputs []input, vocabulary *text.Vocabulary) *Encoder {
 	r := t.recipe
-	s := schema{Table: t.Name(), Inputs: inputs, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes, Spelt: t.spelt}
+	s := schema{Table: t.Name(), Inputs: inputs, Vocabulary: vocabulary, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes, Spelt: t.spelt}
 	if r.like != nil {
 		s.Decimal, s.Renames = cmp.Or(s.Decimal, r.like.Decimal), slices.Clip(r.like.Renames)
 	}

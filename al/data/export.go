@@ -31,7 +31,7 @@ func (t *Table) ExportHeader() []string {
 	return header
 }
 
-var kindNames = map[kind]string{number: "number", date: "date", category: "category", label: "ignored", dropped: "ignored"}
+var kindNames = map[kind]string{number: "number", date: "date", category: "category", freeText: "freetext", label: "ignored", dropped: "ignored"}
 
 // roles returns what options and declarations have said of a table, and a guess would not.
 func (t *Table) roles() url.Values {
@@ -110,7 +110,7 @@ func (t *Table) applyExportedRoles() error {
 			}
 		}
 	}
-	for _, k := range []kind{number, date, category} {
+	for _, k := range []kind{number, date, category, freeText} {
 		each(kindNames[k], func(c *column) { c.kind, c.wanted = k, true })
 	}
 	each("ignored", func(c *column) { c.leaveOut("it was no feature of the exported table") })

@@ -21,7 +21,7 @@ func (t *Table) fitEncoder() *Encoder { return t.fitEncoderWithout(make([]bool, 
 // fitEncoderWithout is like fitEncoder, but learns nothing of the marked features.
 func (t *Table) fitEncoderWithout(skipped []bool) *Encoder {
 	if like := t.recipe.like; like != nil && t.recipe.learnFrom == nil {
-		return t.encoderWith(like.Inputs)
+		return t.encoderWith(like.Inputs, like.Vocabulary)
 	}
 	rows := selection{t.recipe.learnFrom, t.sheet.Rows}
 	inputs := make([]input, len(t.features))
@@ -29,12 +29,12 @@ func (t *Table) fitEncoderWithout(skipped []bool) *Encoder {
 	totals := t.totals(rows, skipped)
 	parallel.Chunks(len(inputs), 16, func(lo, hi int) {
 		for k := lo; k < hi; k++ {
-			if inputs[k].Kind != category && !skipped[k] {
+			if inputs[k].Kind.isMeasured() && !skipped[k] {
 				inputs[k].learnValues(t.features[k], rows, totals[k])
 			}
 		}
 	})
-	e := t.encoderWith(inputs)
+	e := t.encoderWith(inputs, t.learnText(inputs, rows))
 	if sheet.ForMatrix.Check(t.Len(), e.width(), t.sheet.FileSize) != nil { // checkWidth did not count the indicators
 		for k := range inputs {
 			inputs[k].Indicator = false
@@ -77,9 +77,12 @@ func isUnixTime(f outlier.Fence) bool {
 	})
 }
 
-// newInput returns a column's encoding, less what [input.learnValues] adds.
+// newInput returns a column's encoding, less what [input.learnValues] and [Table.learnText] add.
 func (t *Table) newInput(c *column, rows selection) input {
 	in := input{Name: c.name, Kind: c.kind, Rule: c.rule, Clock: c.clock, Strict: c.strict, Lenient: c.lenient, Order: c.order}
+	if c.kind == freeText {
+		in.Topics = t.mostTopics(rows)
+	}
 	if c.kind != category {
 		return in
 	}
@@ -143,7 +146,7 @@ func (t *Table) totals(rows selection, skipped []bool) []total {
 		for ; lo < hi; lo += block {
 			n := min(block, hi-lo)
 			for k, c := range t.features {
-				if c.kind == category || skipped[k] {
+				if !c.kind.isMeasured() || skipped[k] {
 					continue
 				}
 				c.values(values, 1, rows, lo, lo+n)

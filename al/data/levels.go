@@ -182,25 +182,30 @@ func codes(levels []level) map[cell.Cell]int {
 	return code
 }
 
-// readCategory makes a column a category, unless its values are IDs or free text.
-func (t *Table) readCategory(c *column) error {
+// readWords makes a column a category, unless its values are too varied for one. They
+// are then IDs or, if guess allows it and they look so, free text.
+func (t *Table) readWords(c *column, guess bool) error {
 	spellings, complete := t.spellings(c, nil, c.asWritten())
-	levels := c.group(spellings)
-	filled, spaces := 0, 0
-	for _, l := range levels {
-		filled, spaces = filled+l.count, spaces+strings.Count(l.name, " ")
+	var levels []level
+	if complete {
+		levels = c.group(spellings)
 	}
-	switch n := len(levels); {
+	n, filled := len(levels), 0
+	for _, l := range levels {
+		filled += l.count
+	}
+	unique := n == filled && n >= 5 || 2*n > filled && n > 20
+	switch {
+	case guess && (!complete || unique || n > maxEncoded || 3*n > 2*filled) && t.holdsText(c): // and not a few fixed answers
+		t.readText(c)
 	case !complete && c.wanted:
 		return fmt.Errorf("column %q has more than the limit of %d distinct values for a category; group them in the file, or leave the column out", c.name, sheet.MaxLevels)
 	case !complete:
-		c.leaveOut(fmt.Sprintf("IDs or free text: over %d distinct values", sheet.MaxLevels))
+		c.leaveOut(fmt.Sprintf("%s: over %d distinct values", whyVaried, sheet.MaxLevels))
 	case n == 0:
 		c.leaveOut("it is empty")
-	case !c.wanted && (n == filled && n >= 5 || 2*n > filled && n > 20):
-		c.leaveOut(fmt.Sprintf("IDs or free text: %d distinct values in %d", n, filled))
-	case !c.wanted && spaces >= 7*n && (3*n > 2*filled || n > maxEncoded): // and not a few fixed answers
-		c.leaveOut("free text")
+	case !c.wanted && unique:
+		c.leaveOut(fmt.Sprintf("%s: %d distinct values in %d", whyVaried, n, filled))
 	default:
 		c.kind, c.levels = category, levels
 		return t.checkClear(c, levels)

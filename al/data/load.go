@@ -17,7 +17,9 @@ func (r recipe) Load() (*Table, error) {
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err
 	}
-	t.sheet.Cache(func(j int) bool { return t.columns[j].isFeature() || t.label == &t.columns[j] })
+	t.sheet.Cache(func(j int) bool {
+		return t.columns[j].isFeature() && t.columns[j].kind != freeText || t.label == &t.columns[j]
+	})
 	return t.table(t.recipe), nil
 }
 
@@ -200,7 +202,7 @@ func (t *Table) settleAmbiguities() error {
 		matters, usual := t.columns[j].kind != label, cell.NoOrder
 		if like := t.recipe.like; like != nil && (c.Unclear != nil || s.Count(j, cell.Date) > 0) {
 			in := like.input(c.Name)
-			if matters = in != nil; matters {
+			if matters = in != nil && in.Kind != freeText; matters {
 				usual = in.Order
 			}
 		}
@@ -274,5 +276,5 @@ func (t *Table) readFeatures() error {
 	case len(reasons) == 0:
 		return errors.New("the label is the only column; add columns to learn from, or set data.Separator if the cells were not split")
 	}
-	return fmt.Errorf("no column is left to learn from (%s); keep one with data.Numeric or data.Categorical, or turn free text into embeddings first", strings.Join(reasons, "; "))
+	return fmt.Errorf("no column is left to learn from (%s); keep one with data.Numeric, data.Categorical or data.Text", strings.Join(reasons, "; "))
 }

@@ -23,10 +23,15 @@ func (t *Table) matchFeatures(like *Encoder) error {
 		c.unchecked = c.why == whyDropped
 		c.name, c.kind, c.why, c.matched = in.Name, in.Kind, "", true
 		c.declared, c.rule, c.clock, c.lenient = sheet.Undeclared, in.Rule, in.Clock, in.Lenient
-		if c.kind == category {
+		switch c.kind {
+		case category:
 			t.matchLevels(c, in)
-		} else if err := t.matchNumbers(c, in); err != nil {
-			return err
+		case freeText:
+			t.readText(c)
+		default:
+			if err := t.matchNumbers(c, in); err != nil {
+				return err
+			}
 		}
 		t.features = append(t.features, c)
 	}

@@ -30,7 +30,7 @@ func (all contrasts) add(t *Table) {
 	for k, c := range t.features {
 		d := &all[k]
 		if d.rows += t.sheet.Rows; c.kind != category {
-			if t.firstIn(c.cells, func(v cell.Cell) bool { return !math.IsNaN(c.value(v)) }) >= 0 {
+			if t.firstIn(c.cells, func(v cell.Cell) bool { return !math.IsNaN(c.value(v)) || c.kind == freeText && !c.isMissing(v) }) >= 0 {
 				d.filled++ // one value is enough
 			}
 			continue

@@ -42,6 +42,7 @@ type recipe struct {
 
 	rows      []int32  // of the sheet, once they are chosen; nil for all
 	learnFrom []int32  // the rows of the sheet that the encoder learns from; nil for all
+	alsoText  *Table   // whose free text the encoder learns from too
 	like      *Encoder // says how to read the table, and encodes it unless learnFrom is set
 	unchecked bool     // whether its columns fit those of like is not asked, or not yet
 }
@@ -111,6 +112,10 @@ func Dates(columns ...string) Option { return choose(date, columns) }
 // Categorical makes columns features with one category for each distinct value.
 // On the label column, it accepts numbers that look like a regression target.
 func Categorical(columns ...string) Option { return choose(category, columns) }
+
+// Text makes columns free text, even if they look like categories, names or IDs.
+// [Drop] leaves free text out.
+func Text(columns ...string) Option { return choose(freeText, columns) }
 
 func choose(k kind, columns []string) Option {
 	return func(r *recipe) {

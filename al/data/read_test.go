@@ -172,7 +172,7 @@ func faultyFiles() map[string][]string {
 		numbers + "1,2,3\n":              {"line 32", "3 cells", "quotes"},
 		numbers + "1,\"2\n3,\"a\"\n":     {"line 32", "quotation mark"},
 		"x,\"y\n1,2\n":                   {"line 1", "quotation mark"},
-		"name\nal\nbo\ncy\ndi\ned\n":     {"no column is left", "IDs or free text"},
+		"name\nal\nbo\ncy\ndi\ned\n":     {"no column is left", "IDs or names"},
 		gzipped(numbers)[:60]:            {"gzip", "cut short"},
 		"x\x00,\x00y\x00\n\x00":          {"UTF-16"},
 		`[[1, 2]]`:                       {"JSON"},

@@ -130,7 +130,7 @@ func (t *Table) columnTable() report.Table {
 
 // extend adds rows lo to hi to a survey.
 func (t *Table) extend(s *survey, lo, hi int) {
-	cells, measured, hidden := s.cells, s.kind == number || s.kind == date, s.kind == label && t.recipe.hidden
+	cells, measured, hidden := s.cells, s.kind.isMeasured(), s.kind == label && t.recipe.hidden
 	for i := lo; i < hi; i++ {
 		v := cells.At(t.rows.at(i))
 		switch x := s.value(v); {
@@ -169,6 +169,8 @@ func (t *Table) describe(s survey) (kind, details string) {
 			return "label", cmp.Or(c.why, "hidden")
 		}
 		return "label", count(len(t.classes), "class") + c.respelt()
+	case freeText:
+		return "text", fmt.Sprintf("a vocabulary of %s, and %s", count(len(t.Encoder().Vocabulary.Words)-1, "word"), count(s.in.Topics, "topic"))
 	case category:
 		return describeCategory(c, s.in)
 	case number:

@@ -22,7 +22,7 @@ type ColumnRole struct {
 	// feature, a row index, and a column that an option left out.
 	Why     string
 	ID      bool // it is ignored, and an option or its name marks it as an ID
-	Varied  bool // it is ignored for its many values, which may be IDs or free text
+	Varied  bool // it is ignored for its many values, which may be IDs or names
 	Trusted bool // see [Trust]
 }
 
@@ -39,7 +39,7 @@ func (t *Table) Roles() (roles []ColumnRole) {
 		})
 		if c.kind == dropped && c.why != whyIndex {
 			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || strings.HasSuffix(c.why, "an ID")
-			role.Varied = strings.HasPrefix(c.why, "IDs")
+			role.Varied = strings.HasPrefix(c.why, whyVaried)
 			if c.why != whyDropped && c.why != whyID && t.recipe.selected == nil && t.recipe.schema == nil {
 				role.Why = c.why
 			}
@@ -51,10 +51,10 @@ func (t *Table) Roles() (roles []ColumnRole) {
 
 // Coded returns a feature column as it was read: numbers as they are, dates as
 // days since 1970, and categories numbered from 0. A missing value is NaN. It
-// returns nil for any other column.
+// returns nil for free text and any other column.
 func (t *Table) Coded(column string) []float64 {
 	j, found := t.names.lookUp(column)
-	if !found || !t.columns[j].isFeature() {
+	if !found || !t.columns[j].isFeature() || t.columns[j].kind == freeText {
 		return nil
 	}
 	c, values := &t.columns[j], make([]float64, t.Len())

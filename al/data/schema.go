@@ -16,6 +16,7 @@ const (
 	Number   = Role(number) // or a time such as 6:15, in hours
 	Date     = Role(date)
 	Category = Role(category)
+	FreeText = Role(freeText)
 	Ignored  = Role(dropped)
 )
 
@@ -56,7 +57,7 @@ func (t *Table) applySchema() error {
 		case role.isFeature():
 			c.kind, c.why, c.wanted, c.strict, c.rule = role, "", true, true, noneMerge
 		default:
-			return fmt.Errorf("data.Schema has no role for column %q; give it data.Number, data.Date, data.Category or data.Ignored", c.name)
+			return fmt.Errorf("data.Schema has no role for column %q; give it data.Number, data.Date, data.Category, data.FreeText or data.Ignored", c.name)
 		}
 	}
 	for _, name := range []string{r.id, r.label} {

@@ -45,9 +45,12 @@ func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 		for side, table := range tables {
 			levels[side], index[side] = table.Categories(column)
 		}
-		if plain = false; levels[0] == nil {
+		switch plain = false; {
+		case slices.Contains(tables[0].TextColumns(), column):
+			features = append(features, topics(tables, j)...)
+		case levels[0] == nil:
 			features = append(features, numbers(column, read, j, index))
-		} else {
+		default:
 			features = append(features, categories(column, levels, index)...)
 		}
 		if slices.Contains(index[0], -1) || slices.Contains(index[1], -1) {
@@ -70,6 +73,19 @@ func encode(tables [2]*data.Table) (names []string, x [2]vec.Mat) {
 		}
 	}
 	return names, x
+}
+
+// topics returns the leading features of column j, which is free text.
+func topics(tables [2]*data.Table, j int) (features []feature) {
+	const most = 16
+	widths, first := tables[0].Encoder().Widths(), 0
+	for _, width := range widths[:j] {
+		first += width
+	}
+	for k, name := range tables[0].Features()[first:][:min(most, widths[j])] {
+		features = append(features, feature{name, func(side, row int) float64 { return tables[side].Matrix().At(row, first+k) }})
+	}
+	return features
 }
 
 // missingIn names the indicator of a column's missing values.

@@ -86,7 +86,7 @@ func Shift(source, target data.Source) (*ShiftReport, error) {
 	if err != nil {
 		return nil, fmt.Errorf("source: %w", err)
 	}
-	to, err := from.Match(data.With(target, data.Unchecked()))
+	from, to, err := from.Pair(data.With(target, data.Unchecked()))
 	if err != nil {
 		return nil, fmt.Errorf("target: %w", err)
 	}

@@ -9,7 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/metric"
@@ -28,10 +30,10 @@ const (
 type Permutation struct {
 	Metric  metric.Metric
 	Classes []string
-	X       *mat.Dense // in random order
+	X       encoded.Rows // in random order
 	Truth   []int
 	Widths  []int // how many adjacent features each column makes; they move together
-	Predict func(x *mat.Dense) (proba *mat.Dense, err error)
+	Predict func(x mat.Matrix) (proba *mat.Dense, err error)
 }
 
 // Run returns the metric, and each column's loss. Their intervals come from a
@@ -59,16 +61,14 @@ func (p Permutation) Run(title string) (intact report.Interval, losses []report.
 
 // loss returns how much worse than base the metric is with features lo to hi−1 shuffled.
 func (p Permutation) loss(base []float64, lo, hi int) (report.Interval, error) {
-	n, x := len(p.Truth), mat.DenseCopyOf(p.X)
+	n, x := len(p.Truth), p.X.Take(index.UpTo(len(p.Truth)))
 	shuffles, rng := max(1, min(maxShuffles, shuffledRows/n)), rand.New(rand.NewPCG(0, uint64(lo)))
 	weight, losses := 1/float64(shuffles), make([]float64, len(base))
 	if p.Metric.HigherIsBetter {
 		weight = -weight
 	}
 	for range shuffles {
-		for i, from := range rng.Perm(n) {
-			copy(x.RawRowView(i)[lo:hi], p.X.RawRowView(from)[lo:hi])
-		}
+		x.Shuffle(encoded.Span{Lo: lo, Hi: hi}, p.X, rng.Perm(n))
 		values, err := p.measure(x)
 		if err != nil {
 			return report.Interval{}, err
@@ -81,8 +81,8 @@ func (p Permutation) loss(base []float64, lo, hi int) (report.Interval, error) {
 }
 
 // measure returns the metric on all rows, and then without each group in turn.
-func (p Permutation) measure(x *mat.Dense) ([]float64, error) {
-	proba, err := p.Predict(x)
+func (p Permutation) measure(x encoded.Rows) ([]float64, error) {
+	proba, err := p.Predict(x.Matrix())
 	if err != nil {
 		return nil, err
 	}

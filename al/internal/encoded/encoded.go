@@ -35,8 +35,7 @@ type Embedding struct {
 // Text is a column of free text, whose topics are some columns of the matrix.
 type Text struct {
 	Span
-	Name       string
-	Share      float64 // of all the table's text
+	Share      float64 // in proportion to its size, among the table's text columns
 	Vocabulary *text.Vocabulary
 	Documents  []string // one for each row
 }
@@ -96,4 +95,23 @@ func (r Rows) Stack(more Rows) Rows {
 	var x mat.Dense
 	x.Stack(r.Dense, more.Dense)
 	return r.with(&x, func(k int, old []string) []string { return slices.Concat(old, more.Texts[k].Documents) })
+}
+
+// Encode stores the topics of r's documents in its matrix, which must be its own.
+func (r Rows) Encode() {
+	for _, t := range r.Texts {
+		t.Vocabulary.Topics(t.Of(vec.Of(r.Dense)), t.Documents)
+	}
+}
+
+// Shuffle gives some columns of row i, and their text, the values of row from[i] of original.
+func (r Rows) Shuffle(s Span, original Rows, from []int) {
+	for i, row := range from {
+		copy(r.RawRowView(i)[s.Lo:s.Hi], original.RawRowView(row)[s.Lo:s.Hi])
+	}
+	for k, t := range original.Texts {
+		if t.Span == s {
+			r.Texts[k].Documents = t.At(from)
+		}
+	}
 }

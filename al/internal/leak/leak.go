@@ -75,7 +75,7 @@ func (l Labels) Giveaway() *Giveaway {
 	all, independent := index.UpTo(len(l.Rows)), l.independent()
 	needed := leastBits + math.Log2(float64(features))
 	for _, c := range l.Table.Roles() {
-		if c.Role == data.Ignored || c.Trusted {
+		if c.Role == data.Ignored || c.Role == data.FreeText || c.Trusted {
 			continue
 		}
 		values := part.Coded(c.Name)

@@ -61,7 +61,7 @@ func learnTerms(documents []string) *Vocabulary {
 	var pairs tally[[2]int32]
 	for i, document := range documents {
 		previous := words.add("", i, 1)
-		for _, word := range Words(Fold(document)) {
+		for word := range Words(Fold(document)) {
 			at := words.add(word, i, 1)
 			pairs.add([2]int32{previous, at}, i, 1)
 			previous = at

@@ -113,7 +113,7 @@ func (r *reader) count(document string) sparse.Vector {
 		}
 	}
 	previous := int32(0)
-	for _, word := range Words(Fold(document)) {
+	for word := range Words(Fold(document)) {
 		at := r.wordToken(word)
 		meet(at)
 		known := r.tokens[at].term

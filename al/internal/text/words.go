@@ -16,14 +16,14 @@ import (
 // Fold returns a document in lower case and in Unicode's compatibility form, as [Words] wants it.
 func Fold(document string) string { return strings.ToLower(norm.NFKC.String(document)) }
 
-// Words yields the words and punctuation marks of a document, each after its offset,
-// by the boundaries of Unicode's annex 29. In a script without spaces, that is mostly
+// Words yields the words and punctuation marks of a document, by the
+// boundaries of Unicode's annex 29. In a script without spaces, that is mostly
 // single characters, and pairs of them then do the work of words.
-func Words(document string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
+func Words(document string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		for segments := words.FromString(document); segments.Next(); {
 			word := segments.Value()
-			if first, _ := utf8.DecodeRuneInString(word); !unicode.IsSpace(first) && !yield(segments.Start(), word) {
+			if first, _ := utf8.DecodeRuneInString(word); !unicode.IsSpace(first) && !yield(word) {
 				return
 			}
 		}

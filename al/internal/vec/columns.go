@@ -23,4 +23,3 @@ func Orthonormalise(z Mat) bool {
 	Copy(z, rows.T())
 	return true
 }
-

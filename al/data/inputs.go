@@ -1,0 +1,103 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/vec"
+)
+
+// Inputs returns [Table.Matrix] for learner.NewPool and for a model's Logits. If the table
+// has free text or an embedding, the matrix carries the text itself and knows which columns
+// belong together, and the default learner makes use of both.
+func (t *Table) Inputs() mat.Matrix {
+	x := encoded.Rows{Dense: t.Matrix()}
+	for _, e := range t.embeddings() {
+		x.Embeddings = append(x.Embeddings, e.Embedding)
+	}
+	for k, c := range t.features {
+		if c.kind == freeText {
+			e := t.Encoder()
+			x.Texts = append(x.Texts, encoded.Text{
+				Span: t.span(k, k+1), Share: float64(1 + e.Inputs[k].Bytes), Vocabulary: e.Vocabulary, Documents: c.documentsOf(t.rows),
+			})
+		}
+	}
+	return x.Matrix()
+}
+
+// span returns the columns of the matrix that come from feature columns lo to hi−1.
+func (t *Table) span(lo, hi int) (s encoded.Span) {
+	if t.isPlain() && t.Matrix().RawMatrix().Cols == len(t.features) { // without the cost of learning the encoder
+		return encoded.Span{Lo: lo, Hi: hi}
+	}
+	for k, width := range t.Encoder().Widths()[:hi] {
+		if s.Hi += width; k < lo {
+			s.Lo += width
+		}
+	}
+	return s
+}
+
+// An embedding has at least fewestCoordinates, or fewestUnscaled if its length varies.
+const fewestCoordinates, fewestUnscaled = 32, 100
+
+// embedding is some feature columns, and their part of the matrix.
+type embedding struct {
+	encoded.Embedding
+	columns []*column
+}
+
+// embeddings finds the runs of numbered columns that look like the coordinates of one vector.
+func (t *Table) embeddings() (found []embedding) {
+	stem := func(c *column) string {
+		return strings.Join(strings.FieldsFunc(c.name, unicode.IsDigit), "")
+	}
+	for lo, hi := 0, 0; lo+fewestCoordinates <= len(t.features); lo = max(hi, lo+1) {
+		for hi = lo; hi < len(t.features) && t.features[hi].kind == number && stem(t.features[hi]) == stem(t.features[lo]); {
+			hi++
+		}
+		if hi-lo < fewestCoordinates {
+			continue
+		}
+		span := t.span(lo, hi)
+		signed, scaled := describeVectors(span.Of(vec.Of(t.Matrix())))
+		if signed && (scaled || hi-lo >= fewestUnscaled) {
+			found = append(found, embedding{encoded.Embedding{Span: span, Doubtful: !scaled}, t.features[lo:hi]})
+		}
+	}
+	return found
+}
+
+// describeVectors reports whether many values of x are negative, and whether its rows have one length.
+func describeVectors(x vec.Mat) (signed, scaled bool) {
+	var lengths []float64
+	negative := 0
+	for _, i := range index.Sample(x.Rows(), 100) {
+		lengths = append(lengths, floats.Norm(x.Row(i), 2))
+		negative += floats.Count(func(v float64) bool { return v < 0 }, x.Row(i))
+	}
+	slices.Sort(lengths)
+	usual := lengths[len(lengths)/2]
+	unusual := floats.Count(func(length float64) bool { return math.Abs(length-usual) > 0.01*usual }, lengths)
+	return 5*negative > len(lengths)*x.Cols(), 10*unusual <= len(lengths)
+}
+
+// EmbeddingColumns returns those of [Table.Columns] that are the coordinates of an embedding:
+// at least 32 adjacent columns of signed numbers, whose names differ only in their digits
+// and whose rows have one length, or at least 100 such columns of any length.
+func (t *Table) EmbeddingColumns() (names []string) {
+	for _, e := range t.embeddings() {
+		for _, c := range e.columns {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,198 @@
+package data
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/text"
+)
+
+// The mean words in a cell from which a column of varied values is free text.
+const (
+	proseWords  = 6   // whatever its name
+	phraseWords = 2.5 // unless its name or its capitals suggest names
+	namedWords  = 1.5 // if its name suggests text
+)
+
+var (
+	textName = regexp.MustCompile(`(?i)text|title|descr|subject|comment|message|note|review|summary|query|question|answer|reason|product|item|merchant`)
+	nameName = regexp.MustCompile(`(?i)name|author|owner|customer|contact|address|street`)
+	// Scripts without spaces, and about how many of their letters make a word.
+	spaceless        = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan}
+	spacelessLetters = 2.5
+)
+
+// holdsText reports whether a column's values are made of words, and are not the
+// names of people or places.
+func (t *Table) holdsText(c *column) bool {
+	var filled, words, names float64
+	for _, row := range index.Sample(t.sheet.Rows, 1<<13) {
+		if c.cells.At(row).Kind() != cell.Word {
+			continue
+		}
+		fields := strings.Fields(t.sheet.Cell(row, c.index))
+		for _, field := range fields {
+			words += wordsIn(field)
+		}
+		if !slices.ContainsFunc(fields, func(field string) bool { return !isCapitalised(field) }) {
+			names++
+		}
+		if filled++; filled == 300 {
+			break
+		}
+	}
+	switch mean := words / filled; {
+	case mean >= proseWords:
+		return true
+	case textName.MatchString(c.name):
+		return mean >= namedWords
+	default:
+		return mean >= phraseWords && names < 0.8*filled && !nameName.MatchString(c.name)
+	}
+}
+
+// wordsIn returns how many words some characters between spaces are: none for a
+// number, a code or an address.
+func wordsIn(field string) float64 {
+	var letters, unspaced float64
+	for _, r := range field {
+		if r > unicode.MaxLatin1 && unicode.In(r, spaceless...) {
+			unspaced++
+		} else if unicode.IsLetter(r) {
+			letters++
+		}
+	}
+	switch {
+	case unspaced > 0:
+		return unspaced / spacelessLetters
+	case letters == 0 || strings.ContainsAny(field, "0123456789@/\\_"):
+		return 0
+	}
+	return 1
+}
+
+// isCapitalised reports whether a field is written as a name or an initial is.
+func isCapitalised(field string) bool {
+	letters := []rune(strings.Trim(field, `"(),.`))
+	return len(letters) == 0 || unicode.IsUpper(letters[0]) && (len(letters) == 1 || slices.ContainsFunc(letters, unicode.IsLower))
+}
+
+// readText makes a column free text, and takes its documents from the file.
+func (t *Table) readText(c *column) {
+	c.kind, c.cells, c.gaps = freeText, t.sheet.Cells(c.index), t.gapCells(c, false)
+	c.documents = make([]string, t.sheet.Rows)
+	t.sheet.EachText(c.index, func(row int, document []byte) {
+		if !c.isMissing(c.cells.At(row)) {
+			c.documents[row] = string(document)
+		}
+	})
+}
+
+// documentsOf returns a text column's cells in some rows, which may be shared.
+func (c *column) documentsOf(rows selection) []string {
+	if rows.chosen == nil {
+		return c.documents
+	}
+	documents := make([]string, rows.len())
+	for i := range documents {
+		documents[i] = c.documents[rows.at(i)]
+	}
+	return documents
+}
+
+func (t *Table) textFeatures() []*column {
+	return slices.DeleteFunc(slices.Clone(t.features), func(c *column) bool { return c.kind != freeText })
+}
+
+// TextColumns returns those of [Table.Columns] that are free text.
+func (t *Table) TextColumns() (names []string) {
+	for _, c := range t.textFeatures() {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+const (
+	// A vocabulary is learnt from a sample, and from the start of a long document.
+	sampleDocuments, sampleBytes, documentBytes = 6000, 4 << 20, 8 << 10
+	// The topics of a large table take up no more than topicsPerByte times its text.
+	topicBytes, topicsPerByte = 64 << 20, 3
+	fewestTopics              = 16
+)
+
+// textBytes returns the size of a text column in some rows.
+func (c *column) textBytes(rows selection) (size int) {
+	for i := range rows.len() {
+		size += len(c.documents[rows.at(i)])
+	}
+	return size
+}
+
+// mostTopics returns how many features each text column may have.
+func (t *Table) mostTopics(rows selection) int {
+	columns, size := t.textFeatures(), 0
+	for _, c := range columns {
+		size += c.textBytes(rows)
+	}
+	return max(fewestTopics, min(text.MostTopics, max(topicBytes, topicsPerByte*size)/(8*rows.len()*len(columns))))
+}
+
+// sampleText returns the joined text of random rows.
+func (t *Table) sampleText(rows selection) (sample []string) {
+	var columns [][]string
+	for k, c := range t.textFeatures() {
+		if columns = append(columns, c.documentsOf(rows)); t.recipe.alsoText != nil {
+			columns[k] = slices.Concat(columns[k], t.recipe.alsoText.textFeatures()[k].documentsOf(t.recipe.alsoText.rows))
+		}
+	}
+	size, parts := 0, make([]string, len(columns))
+	for _, i := range index.Sample(len(columns[0]), sampleDocuments) {
+		for k, documents := range columns {
+			parts[k] = documents[i][:min(len(documents[i]), documentBytes)]
+		}
+		sample = append(sample, strings.Join(parts, "\n"))
+		if size += len(sample[len(sample)-1]); size > sampleBytes {
+			break
+		}
+	}
+	return sample
+}
+
+// Pair is like [Table.Match], but returns both tables, with a vocabulary that is learnt from the
+// free text of both. One table's own vocabulary fits it better than any other, so
+// the two would look different even if they came from one population.
+func (t *Table) Pair(other Source) (first, second *Table, err error) {
+	if second, err = t.Match(other); err != nil || t.TextColumns() == nil || t.recipe.like != nil && t.recipe.learnFrom == nil {
+		return t, second, err
+	}
+	r := t.recipe
+	r.alsoText = second
+	first, r = t.table(r), second.recipe
+	r.like = first.Encoder()
+	return first, second.table(r), nil
+}
+
+// learnText completes the inputs of text columns, and returns the vocabulary that
+// they share, or nil if there are none.
+func (t *Table) learnText(inputs []input, rows selection) *text.Vocabulary {
+	if t.TextColumns() == nil {
+		return nil
+	}
+	vocabulary := text.Learn(t.sampleText(rows), t.mostTopics(rows))
+	for k, c := range t.features {
+		if in := &inputs[k]; c.kind == freeText {
+			blank := 0
+			for i := range rows.len() {
+				if c.documents[rows.at(i)] == "" {
+					blank++
+				}
+			}
+			in.Topics, in.Bytes, in.Blank = vocabulary.Width(), c.textBytes(rows), chance(blank, rows.len())
+		}
+	}
+	return vocabulary
+}

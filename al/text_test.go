@@ -1,0 +1,180 @@
+package al_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
+	"github.com/querist-al/querist/al/strategy"
+)
+
+// language is the words of two classes of message, and those that both use.
+type language struct{ billing, shipping, common, space string }
+
+var english = language{
+	"invoice refund charged payment receipt overdraft statement", "parcel courier delivery tracking package warehouse doorstep",
+	"the my was not please help today again still why when your it is has been very hello thanks about", " ",
+}
+
+// messages returns rows of a text, a number and a label. The class shows in the text,
+// or else in the number.
+func (l language) messages(seed uint64, n int, textTells bool) (rows [][]string) {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	for range n {
+		class, x := rng.IntN(2), rng.NormFloat64()
+		var words []string
+		for k := range 10 {
+			from := strings.Fields([]string{l.billing, l.shipping, l.common}[max(class, min(k/3*2, 2))])
+			words = append(words, from[rng.IntN(len(from))])
+		}
+		rng.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+		if !textTells {
+			class = int(math.Copysign(1, x)+1) / 2
+		}
+		rows = append(rows, []string{strings.Join(words, l.space), fmt.Sprintf("%.3f", x), []string{"billing", "shipping"}[class]})
+	}
+	return rows
+}
+
+func messageTable(rows [][]string, opts ...data.Option) data.Source {
+	return data.With(data.Records([]string{"message", "x", "label"}, rows), append(opts, data.Label("label"))...)
+}
+
+// labelled returns a campaign on a table with hidden labels, after n of them were asked for.
+func labelled(t *testing.T, source data.Source, n int, opts ...al.Option) *al.Campaign {
+	t.Helper()
+	truth := must(source.Load())
+	c := al.NewCampaign(filepath.Join(t.TempDir(), "t.labels"), data.With(source, data.HideLabels()), append(opts, al.Classes(truth.Classes()...))...)
+	for range n / 5 {
+		for _, row := range must(c.Suggest(5)).Rows {
+			class, _ := truth.Class(row)
+			check(t, c.Label(row, truth.Classes()[class]))
+		}
+	}
+	return c
+}
+
+func errorOn(p *al.Predictions, source data.Source) (share float64) {
+	truth := must(source.Load())
+	for row := range truth.Len() {
+		if class, _ := truth.Class(row); p.Class(row) != truth.Classes()[class] {
+			share += 1 / float64(truth.Len())
+		}
+	}
+	return share
+}
+
+func TestTheLabelsDecideHowMuchTextCounts(t *testing.T) {
+	for name, l := range map[string]language{
+		"English": english,
+		"Chinese": {"发票 退款 扣费 付款 账单", "包裹 快递 物流 仓库 配送", "我的 没有 请问 今天 还是 为什么 你们 谢谢 已经 可以", ""},
+		"Thai":    {"ใบเสร็จ คืนเงิน ชำระ ค่าธรรมเนียม", "พัสดุ จัดส่ง ขนส่ง โกดัง", "ฉัน ไม่ได้ วันนี้ ทำไม ขอบคุณ ยัง แล้ว ช่วย", ""},
+	} {
+		for _, textTells := range []bool{true, false} {
+			c, test := labelled(t, messageTable(l.messages(1, 300, textTells)), 40), messageTable(l.messages(2, 200, textTells))
+			if got := errorOn(must(c.Predict(test)), test); got > 0.06 {
+				t.Errorf("%s, where it is %t that the text tells the class: error %.3f", name, textTells, got)
+			}
+		}
+	}
+}
+
+func TestEveryMethodLearnsFromText(t *testing.T) {
+	var methods []al.Method
+	for _, l := range []learner.Learner{learner.Logistic{}, learner.RBA{}, learner.Reweighted{}, learner.Forest{}} {
+		methods = append(methods, al.Method{Learner: l})
+	}
+	for _, s := range []strategy.Strategy{
+		strategy.Random{}, strategy.Margin{}, strategy.Entropy{}, strategy.Committee{}, strategy.BALD{}, strategy.EPIG{}, strategy.ModelChange{}, strategy.ErrorReduction{},
+		strategy.CoreSet{}, strategy.TypiClust{}, strategy.DensityRatio{}, strategy.InformationDensity{}, strategy.BADGE{},
+	} {
+		methods = append(methods, al.Method{Strategy: s})
+	}
+	pool, test := messageTable(english.messages(1, 120, true)), messageTable(english.messages(2, 200, true))
+	for _, m := range methods {
+		if got := errorOn(must(labelled(t, pool, 30, al.Using(m)).Predict(test)), test); got > 0.15 {
+			t.Errorf("%v with %v: error %.3f", m.Learner, m.Strategy, got)
+		}
+	}
+	if got := errorOn(must(al.Adapt(nil, pool, test)), test); got > 0.05 {
+		t.Errorf("Adapt: error %.3f", got)
+	}
+	comparison := must(al.Compare(pool, al.Plan{Labels: 20, Repeats: 3}))
+	if curves := comparison.Results[0].Values(al.Error); len(curves) == 0 || strings.Contains(comparison.String(), "left out") {
+		t.Errorf("Compare did not use the text:\n%s", comparison)
+	}
+}
+
+func TestASavedModelCarriesItsVocabulary(t *testing.T) {
+	rows := english.messages(1, 300, true)
+	rows[7][0] += " zanzibar"
+	c, path, test := labelled(t, messageTable(rows), 30), filepath.Join(t.TempDir(), "m.model"), messageTable(english.messages(2, 300, true))
+	check(t, c.SaveModel(path))
+	model := must(al.LoadModel(path))
+	if !mat.EqualApprox(must(model.Predict(test)).Proba, must(c.Predict(test)).Proba, 1e-9) {
+		t.Error("the saved model predicts otherwise than its campaign")
+	}
+	if saved := string(must(os.ReadFile(path))); strings.Contains(saved, "zanzibar") || strings.Contains(saved, rows[0][0]) {
+		t.Error("the file holds a message, or a word that only one has")
+	}
+
+	importance := must(model.Importance(test, metric.LogLoss))
+	if importance.Columns[0] != "message" || importance.Losses[1].Mean > importance.Losses[0].Mean/10 {
+		t.Errorf("the text should matter most:\n%s", importance)
+	}
+	for k, want := range []string{english.billing, english.shipping} {
+		got := slices.Sorted(slices.Values(importance.Words[k].Words[:7]))
+		if !slices.Equal(got, slices.Sorted(slices.Values(strings.Fields(want)))) {
+			t.Errorf("the words for %s are %q, want %s", importance.Words[k].Class, got, want)
+		}
+	}
+}
+
+func TestShiftSeesAChangeOfSubjectAndNoOther(t *testing.T) {
+	source, target := english.messages(1, 300, true), english.messages(2, 600, true)
+	if r := must(density.Shift(messageTable(source), messageTable(target))); r.Shifted {
+		t.Errorf("two samples of one population:\n%s", r)
+	}
+	target = slices.DeleteFunc(target, func(row []string) bool { return row[2] == "billing" })
+	if r := must(density.Shift(messageTable(source), messageTable(target))); !r.Shifted || !strings.HasPrefix(r.Columns[0].Name, "message") {
+		t.Errorf("a sample of one subject:\n%s", r)
+	}
+}
+
+// The class shows in the leading directions, and the many weak ones must not drown it.
+func TestAnEmbeddingKeepsItsOwnGeometry(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	draw := func(n int) data.Source {
+		x, labels := mat.NewDense(n, 256, nil), slices.Repeat([]string{"usual"}, n)
+		for i := range n {
+			row := x.RawRowView(i)
+			for j := range row {
+				row[j] = rng.NormFloat64() / math.Sqrt(float64(4+j))
+			}
+			if rng.Float64() < 0.07 {
+				labels[i] = "rare"
+				floats.AddConst(0.7, row[2:6])
+			}
+			floats.Scale(1/floats.Norm(row, 2), row)
+		}
+		return data.FromLabelled(x, labels)
+	}
+	pool, test := draw(800), draw(1000)
+	own := errorOn(must(labelled(t, pool, 50).Predict(test)), test)
+	if linear := errorOn(must(labelled(t, pool, 50, al.Using(logistic)).Predict(test)), test); own > 0.04 || own > linear {
+		t.Errorf("the default errs on %.3f, and logistic regression on %.3f", own, linear)
+	}
+}
