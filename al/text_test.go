@@ -53,8 +53,8 @@ func messageTable(rows [][]string, opts ...data.Option) data.Source {
 	return data.With(data.Records([]string{"message", "x", "label"}, rows), append(opts, data.Label("label"))...)
 }
 
-// labelled returns a campaign on a table with hidden labels, after n of them were asked for.
-func labelled(t *testing.T, source data.Source, n int, opts ...al.Option) *al.Campaign {
+// afterLabels returns a campaign on a table with hidden labels, after n of them were asked for.
+func afterLabels(t *testing.T, source data.Source, n int, opts ...al.Option) *al.Campaign {
 	t.Helper()
 	truth := must(source.Load())
 	c := al.NewCampaign(filepath.Join(t.TempDir(), "t.labels"), data.With(source, data.HideLabels()), append(opts, al.Classes(truth.Classes()...))...)
@@ -84,7 +84,7 @@ func TestTheLabelsDecideHowMuchTextCounts(t *testing.T) {
 		"Thai":    {"ใบเสร็จ คืนเงิน ชำระ ค่าธรรมเนียม", "พัสดุ จัดส่ง ขนส่ง โกดัง", "ฉัน ไม่ได้ วันนี้ ทำไม ขอบคุณ ยัง แล้ว ช่วย", ""},
 	} {
 		for _, textTells := range []bool{true, false} {
-			c, test := labelled(t, messageTable(l.messages(1, 300, textTells)), 40), messageTable(l.messages(2, 200, textTells))
+			c, test := afterLabels(t, messageTable(l.messages(1, 300, textTells)), 40), messageTable(l.messages(2, 200, textTells))
 			if got := errorOn(must(c.Predict(test)), test); got > 0.06 {
 				t.Errorf("%s, where it is %t that the text tells the class: error %.3f", name, textTells, got)
 			}
@@ -93,19 +93,19 @@ func TestTheLabelsDecideHowMuchTextCounts(t *testing.T) {
 }
 
 func TestEveryMethodLearnsFromText(t *testing.T) {
-	var methods []al.Method
+	methods := []al.Method{{Learner: learner.RBA{}, Strategy: strategy.DensityRatio{}}}
 	for _, l := range []learner.Learner{learner.Logistic{}, learner.RBA{}, learner.Reweighted{}, learner.Forest{}} {
 		methods = append(methods, al.Method{Learner: l})
 	}
 	for _, s := range []strategy.Strategy{
 		strategy.Random{}, strategy.Margin{}, strategy.Entropy{}, strategy.Committee{}, strategy.BALD{}, strategy.EPIG{}, strategy.ModelChange{}, strategy.ErrorReduction{},
-		strategy.CoreSet{}, strategy.TypiClust{}, strategy.DensityRatio{}, strategy.InformationDensity{}, strategy.BADGE{},
+		strategy.CoreSet{}, strategy.TypiClust{}, strategy.InformationDensity{}, strategy.BADGE{},
 	} {
 		methods = append(methods, al.Method{Strategy: s})
 	}
 	pool, test := messageTable(english.messages(1, 120, true)), messageTable(english.messages(2, 200, true))
 	for _, m := range methods {
-		if got := errorOn(must(labelled(t, pool, 30, al.Using(m)).Predict(test)), test); got > 0.15 {
+		if got := errorOn(must(afterLabels(t, pool, 30, al.Using(m)).Predict(test)), test); got > 0.15 {
 			t.Errorf("%v with %v: error %.3f", m.Learner, m.Strategy, got)
 		}
 	}
@@ -121,7 +121,7 @@ func TestEveryMethodLearnsFromText(t *testing.T) {
 func TestASavedModelCarriesItsVocabulary(t *testing.T) {
 	rows := english.messages(1, 300, true)
 	rows[7][0] += " zanzibar"
-	c, path, test := labelled(t, messageTable(rows), 30), filepath.Join(t.TempDir(), "m.model"), messageTable(english.messages(2, 300, true))
+	c, path, test := afterLabels(t, messageTable(rows), 30), filepath.Join(t.TempDir(), "m.model"), messageTable(english.messages(2, 300, true))
 	check(t, c.SaveModel(path))
 	model := must(al.LoadModel(path))
 	if !mat.EqualApprox(must(model.Predict(test)).Proba, must(c.Predict(test)).Proba, 1e-9) {
@@ -173,8 +173,8 @@ func TestAnEmbeddingKeepsItsOwnGeometry(t *testing.T) {
 		return data.FromLabelled(x, labels)
 	}
 	pool, test := draw(800), draw(1000)
-	own := errorOn(must(labelled(t, pool, 50).Predict(test)), test)
-	if linear := errorOn(must(labelled(t, pool, 50, al.Using(logistic)).Predict(test)), test); own > 0.04 || own > linear {
+	own := errorOn(must(afterLabels(t, pool, 50).Predict(test)), test)
+	if linear := errorOn(must(afterLabels(t, pool, 50, al.Using(logistic)).Predict(test)), test); own > 0.04 || own > linear {
 		t.Errorf("the default errs on %.3f, and logistic regression on %.3f", own, linear)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/encoded"
@@ -47,7 +48,22 @@ func NewPool(x mat.Matrix, seed uint64) (*Pool, error) {
 			return nil, p.explainColumn(j)
 		}
 	}
+	for _, s := range p.x.Vectors() {
+		shareScale(p.scale[s.Lo:s.Hi])
+	}
 	return p, nil
+}
+
+// vectorColumns is how many standardised columns an embedding weighs as much as.
+const vectorColumns = 32
+
+// shareScale gives the coordinates of one vector one scale. With their own, the many
+// weak directions would drown the few strong ones.
+func shareScale(deviations []float64) {
+	shared := floats.Norm(deviations, 2) / math.Sqrt(float64(min(vectorColumns, len(deviations))))
+	for j := range deviations {
+		deviations[j] = shared
+	}
 }
 
 // explainColumn names the value that left column j without a finite spread.
@@ -98,7 +114,9 @@ func (p *Pool) Inputs(rows []int) mat.Matrix {
 
 // Moments returns each column's mean and standard deviation, which the caller
 // must not modify. The variance divides by the number of rows, and a constant
-// column has deviation 1, so that (x − mean)/sd is always defined.
+// column has deviation 1, so that (x − mean)/sd is always defined. The coordinates of
+// an embedding, and the topics of a text, share one deviation, by which their
+// variances sum to at most 32.
 func (p *Pool) Moments() (mean, sd []float64) { return p.mean, p.scale }
 
 // Seed returns the seed, from which a method should draw all its randomness.

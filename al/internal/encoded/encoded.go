@@ -115,3 +115,16 @@ func (r Rows) Shuffle(s Span, original Rows, from []int) {
 		}
 	}
 }
+
+// Vectors returns the columns of each text, and of each embedding that is not doubtful.
+func (r Rows) Vectors() (spans []Span) {
+	for _, t := range r.Texts {
+		spans = append(spans, t.Span)
+	}
+	for _, e := range r.Embeddings {
+		if !e.Doubtful {
+			spans = append(spans, e.Span)
+		}
+	}
+	return spans
+}

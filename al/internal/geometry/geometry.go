@@ -32,7 +32,6 @@ const embeddingWeight = 2
 // Their pool has the given column moments, and about that many classes.
 func Learn(x encoded.Rows, mean, sd []float64, classes int) (*Geometry, error) {
 	g, values := &Geometry{Width: len(mean)}, vec.Of(x)
-	var special []encoded.Span
 	if len(x.Texts) > 0 {
 		all, total := new(topics), 0.0
 		for _, t := range x.Texts {
@@ -42,12 +41,10 @@ func Learn(x encoded.Rows, mean, sd []float64, classes int) (*Geometry, error) {
 			g.Texts = append(g.Texts, math.Sqrt(t.Share)/total)
 			all.Spans, all.Weights = append(all.Spans, t.Span), append(all.Weights, math.Sqrt(g.Texts[len(g.Texts)-1]))
 		}
-		g.Topics, special = append(g.Topics, all), slices.Clone(all.Spans)
+		g.Topics = append(g.Topics, all)
 	}
 	for _, e := range x.Embeddings {
-		if g.Topics = append(g.Topics, &topics{Spans: []encoded.Span{e.Span}, Weights: []float64{1}}); !e.Doubtful {
-			special = append(special, e.Span)
-		}
+		g.Topics = append(g.Topics, &topics{Spans: []encoded.Span{e.Span}, Weights: []float64{1}})
 	}
 	for _, t := range g.Topics {
 		if err := t.learn(values); err != nil {
@@ -55,7 +52,7 @@ func Learn(x encoded.Rows, mean, sd []float64, classes int) (*Geometry, error) {
 		}
 	}
 	var err error
-	if ordinary := between(special, g.Width); ordinary != nil {
+	if ordinary := between(x.Vectors(), g.Width); ordinary != nil {
 		g.Table, err = learnTable(values, ordinary, mean, sd, classes)
 	}
 	return g, err

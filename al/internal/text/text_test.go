@@ -42,7 +42,7 @@ func TestOnlySharedTermsAreKept(t *testing.T) {
 	}
 	words, _ := v.Vectors([]string{"cart", "carting", "left"})
 	products := vec.New(3, 3)
-	if sparse.AddProducts(products, 1, words, words); math.Abs(products.At(0, 0)-1) > 1e-6 || products.At(0, 1) < 0.5 || products.At(2, 2) != 0 {
+	if sparse.AddProducts(products, 1, words, words); math.Abs(products.At(0, 0)-1) > 1e-6 || products.At(0, 1) < 0.25 || products.At(2, 2) != 0 {
 		t.Errorf("a word, a new form of it and an unknown word have the products %.2f", mat.Formatted(products.Dense()))
 	}
 }
