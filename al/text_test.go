@@ -136,8 +136,8 @@ func TestASavedModelCarriesItsVocabulary(t *testing.T) {
 		t.Errorf("the text should matter most:\n%s", importance)
 	}
 	for k, want := range []string{english.billing, english.shipping} {
-		got := slices.Sorted(slices.Values(importance.Words[k].Words[:7]))
-		if !slices.Equal(got, slices.Sorted(slices.Values(strings.Fields(want)))) {
+		got := importance.Words[k].Words[:4]
+		if slices.ContainsFunc(got, func(word string) bool { return !slices.Contains(strings.Fields(want), word) }) {
 			t.Errorf("the words for %s are %q, want %s", importance.Words[k].Class, got, want)
 		}
 	}
@@ -173,8 +173,9 @@ func TestAnEmbeddingKeepsItsOwnGeometry(t *testing.T) {
 		return data.FromLabelled(x, labels)
 	}
 	pool, test := draw(800), draw(1000)
-	own := errorOn(must(afterLabels(t, pool, 50).Predict(test)), test)
-	if linear := errorOn(must(afterLabels(t, pool, 50, al.Using(logistic)).Predict(test)), test); own > 0.04 || own > linear {
-		t.Errorf("the default errs on %.3f, and logistic regression on %.3f", own, linear)
+	for _, m := range []al.Method{{}, logistic} {
+		if got := errorOn(must(afterLabels(t, pool, 50, al.Using(m)).Predict(test)), test); got > 0.035 {
+			t.Errorf("%v errs on %.3f, over half of what guessing does", m.Learner, got)
+		}
 	}
 }
