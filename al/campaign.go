@@ -36,6 +36,7 @@ type Campaign struct {
 type settings struct {
 	method  Method
 	classes []string
+	numeric bool
 	budget  int
 	seed    uint64
 }
@@ -82,7 +83,7 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 		if c.path == "" {
 			return fmt.Errorf(`the campaign needs a file for its labels, as in al.NewCampaign(%q, table)`, "mail.labels")
 		}
-		table, err := load(telling(c.settings.classes, c.source))
+		table, err := load(c.table())
 		if err != nil {
 			return err
 		}

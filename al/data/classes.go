@@ -21,6 +21,9 @@ const (
 )
 
 func (t *Table) readClasses() error {
+	if t.NumericTarget() {
+		return t.readTargets()
+	}
 	r, c := t.recipe, t.label
 	if r.like != nil {
 		t.classes, t.spelt = slices.Clone(r.like.Classes), slices.Clone(r.like.Spelt)
@@ -104,7 +107,7 @@ func (t *Table) checkClasses(levels []level, complete bool) error {
 		advice = fmt.Sprintf("if they really are classes, add data.Categorical(%q)", c.name)
 	}
 	if numeric {
-		return fmt.Errorf("column %q has %s distinct numbers, so it looks like a regression target, and Querist predicts classes; add a column that groups them, such as low and high (%s)", c.name, count, advice)
+		return fmt.Errorf("column %q has %s distinct numbers, so it looks like a regression target; predict them with data.Target(%[1]q) in place of data.Label (%[3]s)", c.name, count, advice)
 	}
 	return fmt.Errorf("column %q has %s distinct values, so it looks like IDs or free text; give data.Label another column (%s)", c.name, count, advice)
 }

@@ -44,6 +44,7 @@ type schema struct {
 	Origin     sheet.Origin // of a LIBSVM file's indices
 
 	Label     string
+	Numeric   bool // the labels are numbers
 	LabelRule strictness
 	Spelt     []string // the classes as the table had them, before Renames
 	Classes   []string
@@ -203,7 +204,7 @@ func (t *Table) encoderWith(inputs []input, vocabulary *text.Vocabulary) *Encode
 			s.Renames = append(s.Renames, change)
 		}
 	}
-	if t.label != nil {
+	if s.Numeric = t.NumericTarget(); t.label != nil {
 		s.Label, s.LabelRule = t.label.name, t.label.rule
 	}
 	return &Encoder{s}

@@ -241,15 +241,26 @@ func (t *Table) restoreBlanked(classes []string, proba []sheet.Cells) error {
 	return nil
 }
 
-// forgetPredictions unlabels the rows that an export marks as predicted, so that
-// a model's guesses never pass for the truth. A row whose class is not the likeliest
-// has been corrected by a person, and keeps it.
-func (t *Table) forgetPredictions() error {
+// predictedRows returns the test for the rows of the sheet that an export marks as
+// predicted, or nil if the label is no export's. It leaves the marks out of the features.
+func (t *Table) predictedRows() func(row int) bool {
 	j, found := t.names.lookUp(output.SourceColumn)
 	if !found || t.label.name != output.LabelColumn || t.columns[j].why == whyDropped {
 		return nil
 	}
 	t.columns[j].leaveOut("rows that it calls predicted are unlabelled unless corrected; drop it to count them")
+	sources, predicted := t.sheet.Cells(j), cell.Read([]byte(output.Predicted), '.')
+	return func(row int) bool { return sources.At(row) == predicted }
+}
+
+// forgetPredictions unlabels the rows that an export marks as predicted, so that
+// a model's guesses never pass for the truth. A row whose class is not the likeliest
+// has been corrected by a person, and keeps it.
+func (t *Table) forgetPredictions() error {
+	predicted := t.predictedRows()
+	if predicted == nil {
+		return nil
+	}
 	classes, proba := t.exportedClasses()
 	own, present := map[cell.Cell]int{}, map[int]bool{}
 	for _, l := range t.label.levels {
@@ -257,9 +268,8 @@ func (t *Table) forgetPredictions() error {
 			own[s.Code], present[s.exported-1] = s.exported, true
 		}
 	}
-	sources, predicted := t.sheet.Cells(j), cell.Read([]byte(output.Predicted), '.')
 	for i := range t.class {
-		if sources.At(i) != predicted || t.class[i] < 0 {
+		if !predicted(i) || t.class[i] < 0 {
 			continue
 		}
 		likeliest, most, rest := likeliestAt(proba, i)

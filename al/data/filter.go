@@ -73,7 +73,7 @@ func (t *Table) filter() error {
 		t.rows.chosen, t.recipe.rows, t.recipe.filters = kept, kept, nil
 	}
 	if t.recipe.hidden {
-		if t.class, t.classes, t.spelt = nil, nil, nil; t.recipe.like != nil {
+		if t.class, t.targets, t.classes, t.spelt = nil, nil, nil, nil; t.recipe.like != nil {
 			t.classes = t.recipe.like.Classes
 		}
 	}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -24,9 +25,14 @@ func (t *Table) identityView() identity.Table {
 			}
 			return nil
 		},
-		Rank: func(row int) int {
-			class, _ := t.Class(row)
-			return class
+		Rank: func(row int) float64 {
+			if class, ok := t.Class(row); ok {
+				return float64(class)
+			}
+			if value, ok := t.Target(row); ok {
+				return value
+			}
+			return math.Inf(-1)
 		},
 	}
 	for j := range slices.Backward(t.columns) {

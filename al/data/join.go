@@ -91,6 +91,7 @@ func (j *join) apply(r *recipe) error {
 	if err := keepPaired(r, left, partners); err != nil {
 		return err
 	}
+	r.numeric = r.numeric || r.label == "" && left.NumericTarget()
 	r.label, r.partSchema = cmp.Or(r.label, left.LabelColumn()), ours.schema != nil
 	names, series := joinedNames(left, right, r.label)
 	if err := adoptOptions(r, left, right, names); err != nil {
@@ -167,6 +168,7 @@ func adoptOptions(r *recipe, left, right side, names []string) error {
 		}
 		if cell.FoldName(r.label) == cell.FoldName(names[theirs.index]) {
 			r.relabels, r.hidden = slices.Concat(right.recipe.relabels, r.relabels), r.hidden || right.recipe.hidden
+			r.numeric = r.numeric || right.NumericTarget()
 		}
 	}
 	if right.id != nil {

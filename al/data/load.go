@@ -206,8 +206,8 @@ func (t *Table) settleAmbiguities() error {
 				usual = in.Order
 			}
 		}
-		if matters && c.Unclear != nil && s.Count(j, cell.Number) > s.Count(j, cell.Word) {
-			return s.Errorf(c.Unclear.First, j, "nothing shows whether the mark in %s is a decimal mark or separates thousands; add data.Decimal('.') or data.Decimal(',')", c.Unclear.Text)
+		if err := t.checkMark(j); matters && err != nil {
+			return err
 		}
 		day, month := day, month
 		if c.Orders[cell.DayFirst]+c.Orders[cell.MonthFirst] > 0 {
@@ -228,6 +228,15 @@ func (t *Table) settleAmbiguities() error {
 			row := t.firstRow(j, func(c cell.Cell) bool { return c.Kind() == cell.Date && c.Order() == cell.EitherOrder })
 			return s.Errorf(row, j, "the other dates do not settle whether %s has the day or the month first; add data.DayFirst(true) or data.DayFirst(false)", s.Cell(row, j))
 		}
+	}
+	return nil
+}
+
+// checkMark returns an error if column j has numbers whose decimal mark nothing settles.
+func (t *Table) checkMark(j int) error {
+	s := t.sheet
+	if unclear := s.Columns[j].Unclear; unclear != nil && s.Count(j, cell.Number) > s.Count(j, cell.Word) {
+		return s.Errorf(unclear.First, j, "nothing shows whether the mark in %s is a decimal mark or separates thousands; add data.Decimal('.') or data.Decimal(',')", unclear.Text)
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ type recipe struct {
 	join         *join // that has yet to set read
 
 	label    string
+	numeric  bool // the labels are numbers
 	id       string
 	names    []string
 	merges   []merge
@@ -87,8 +88,8 @@ func more[T any](s []T, items ...T) []T { return append(slices.Clip(s), items...
 func Name(name string) Option { return func(r *recipe) { r.name = name } }
 
 // Label names the column that holds the classes. It is never guessed. A gap in
-// it, such as a blank cell, NA or ?, is an unlabelled row.
-func Label(column string) Option { return func(r *recipe) { r.label = column } }
+// it, such as a blank cell, NA or ?, is an unlabelled row. For numbers, see [Target].
+func Label(column string) Option { return func(r *recipe) { r.label, r.numeric = column, false } }
 
 // ID names the column that identifies the rows. It is never a feature.
 func ID(column string) Option { return func(r *recipe) { r.id = column } }

@@ -35,9 +35,11 @@ func (t *Table) Report() report.Report {
 	}
 	switch {
 	case t.label == nil:
-		summary += ". No column is the label; data.Label names one."
+		summary += ". No column is the label; data.Label names one, and data.Target one of numbers."
 	case t.recipe.hidden:
 		summary += ". The labels are hidden."
+	case t.NumericTarget():
+		summary += fmt.Sprintf(". Column %q is the target, with %s.", t.label.name, t.describeTargets())
 	default:
 		summary += fmt.Sprintf(". Column %q has %s.", t.label.name, count(len(t.classes), "class"))
 	}
@@ -167,6 +169,9 @@ func (t *Table) describe(s survey) (kind, details string) {
 	case label:
 		if t.recipe.hidden || c != t.label {
 			return "label", cmp.Or(c.why, "hidden")
+		}
+		if t.NumericTarget() {
+			return "target", t.describeTargets()
 		}
 		return "label", count(len(t.classes), "class") + c.respelt()
 	case freeText:

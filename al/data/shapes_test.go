@@ -37,7 +37,6 @@ func TestTimesAreHours(t *testing.T) {
 	same(t, "ratios", load(t, column([]string{"16:10", "16:9", "4:3"})).Features(), []string{"x", "v=16:10", "v=16:9", "v=4:3"})
 }
 
-
 func TestShapesOfText(t *testing.T) {
 	const ranked = "Respondent,Tea?,Rank these,,,\n,Response,Apple,Pear,Plum,Fig\n90417,Yes,1,2,3,4\n90112,No,2,1,4,3\n90873,No,3,1,2,4\n"
 	for _, c := range []struct {

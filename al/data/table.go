@@ -42,6 +42,7 @@ type contents struct {
 	spelt   []string  // the names that they had before options changed them
 	renames []relabel // those changes, with each class by its own name
 	class   []int16   // by row of the sheet; nil if no row is labelled
+	targets []float64 // likewise for a numeric target, with NaN for an unlabelled row
 }
 
 // selection is some rows of a sheet, in any order.
@@ -134,7 +135,7 @@ func (t *Table) Class(row int) (class int, ok bool) {
 	return class, class >= 0
 }
 
-// LabelColumn returns the name of the column of classes as [Table.Header] has
+// LabelColumn returns the name of the label or target column as [Table.Header] has
 // it, or "" if there is none.
 func (t *Table) LabelColumn() string {
 	if t.label == nil {

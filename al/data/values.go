@@ -88,7 +88,7 @@ func (t *Table) Groups(column string) ([]int, error) {
 	return groups, t.Err()
 }
 
-// Labels returns the class of each row of a table, or "" for a row without one.
+// Labels returns the [Table.Label] of each row of a table.
 // It reads the label column alone, so the table needs no features. If like is not
 // nil, it supplies the column's name, unless src names one, and the changes that
 // options made to the classes.
@@ -101,17 +101,15 @@ func Labels(src Source, like *Encoder) ([]string, error) {
 		r.like = like
 	}
 	t := &Table{contents: new(contents), recipe: r}
-	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.filter); err != nil {
+	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.checkTargets, t.filter); err != nil {
 		return nil, err
 	}
 	if t.label == nil {
-		return nil, r.place(errors.New("no column holds the true classes; name it with data.Label"))
+		return nil, r.place(errors.New("no column holds the true labels; name it with data.Label, or with data.Target if they are numbers"))
 	}
 	labels := make([]string, t.Len())
 	for row := range labels {
-		if class, ok := t.Class(row); ok {
-			labels[row] = t.classes[class]
-		}
+		labels[row] = t.Label(row)
 	}
 	return labels, nil
 }

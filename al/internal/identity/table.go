@@ -21,7 +21,7 @@ type Table struct {
 	// Column returns any column by name, or nil.
 	Column func(name string) *Column
 	// Rank orders rows by the table's own labels, the unlabelled first.
-	Rank func(row int) int
+	Rank func(row int) float64
 
 	Index, ID, Label *Column // nil where there is none
 }

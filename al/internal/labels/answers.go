@@ -100,7 +100,8 @@ func (s *Store) tableLabel(row int) (class string, ok bool) {
 	if k, ok := s.table.Class(row); ok {
 		return s.inTable[k], true
 	}
-	return "", false
+	number := s.table.Label(row)
+	return number, number != ""
 }
 
 // labelCell returns what a label records of the row's cell in the table's label column.

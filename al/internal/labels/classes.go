@@ -73,7 +73,7 @@ func (s *Store) listKnown() {
 // as a slip, is no longer among them.
 func (s *Store) listClasses() {
 	classes := s.declared
-	if len(classes) == 0 {
+	if len(classes) == 0 && !s.Numeric() {
 		classes = slices.AppendSeq(slices.Clone(s.known), maps.Keys(s.counts))
 		slices.Sort(classes)
 		classes = slices.Compact(classes)
@@ -86,6 +86,9 @@ func (s *Store) listClasses() {
 // accept returns the class to record for what the user gave, once the known
 // classes are the given ones.
 func (s *Store) accept(name string, known []string) (string, error) {
+	if s.Numeric() {
+		return s.table.ParseTarget(name)
+	}
 	name, err := className(name)
 	if err != nil {
 		return "", err
@@ -96,17 +99,22 @@ func (s *Store) accept(name string, known []string) (string, error) {
 // admit returns an error if a class is new, and no new one can be added.
 func (s *Store) admit(class string, known []string) (string, error) {
 	switch {
+	case s.Numeric():
+		return "", fmt.Errorf("the labels of %s are numbers, so there is no class to add", s.table.Name())
 	case slices.Contains(known, class):
 	case len(s.declared) > 0:
 		return "", fmt.Errorf("%q is not one of the classes %q; check the spelling, or add it to al.Classes", class, s.declared)
 	case len(known) >= maxClasses:
-		return "", fmt.Errorf("%q would be a new class, and the limit is %d; Querist classifies, and does not predict numbers or free text", class, maxClasses)
+		return "", fmt.Errorf("%q would be a new class, and the limit is %d; if the answers are numbers, add al.Numbers() to the campaign", class, maxClasses)
 	}
 	return class, nil
 }
 
 // checkClasses returns an error if a label is not one of the declared classes.
 func (s *Store) checkClasses() error {
+	if s.Numeric() {
+		return s.checkNumbers()
+	}
 	for _, class := range slices.Sorted(maps.Keys(s.counts)) {
 		if len(s.declared) > 0 && !slices.Contains(s.declared, class) {
 			rows := slices.DeleteFunc(slices.Collect(maps.Keys(s.labels)), func(row int) bool { return s.labels[row] != class })

@@ -10,14 +10,17 @@ import (
 	"github.com/querist-al/querist/al/internal/output"
 )
 
-// Export writes every row to a CSV file with its given or predicted class. Proba
-// returns the probabilities of rows lo to hi−1, and is nil if there are none. It
+// Export writes every row to a CSV file with its given or predicted label. Proba
+// returns the predictions for rows lo to hi−1, and is nil if there are none. It
 // replaces only an export of this journal's that nobody has changed.
 func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) error {
 	if output.Exists(path) && (!output.HasColumns(path, output.LabelColumn, output.SourceColumn) || slices.Contains(s.table.Header(), output.SourceColumn)) {
 		return output.Occupied(path, "this campaign's export as it was written")
 	}
 	layout := output.NewLabelled(s.table.ExportHeader(), s.classes)
+	if s.Numeric() {
+		layout = layout.ForNumbers()
+	}
 	content, err := output.CSV(path, layout.Header(), s.table.Len(), func(lo, hi int, write func(cells []string)) (err error) {
 		var p *mat.Dense
 		if proba != nil {

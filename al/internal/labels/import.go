@@ -81,6 +81,11 @@ func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
 		}
 		found.lines[i] = line
 	}
+	if s.Numeric() {
+		if err := found.readNumbers(data.File(path, opts...), header[labelAt]); err != nil {
+			return nil, err
+		}
+	}
 	for n, match := range s.find(unrecorded) {
 		found.lines[waiting[n]].row = match.Row
 	}
@@ -122,7 +127,7 @@ func (s *Store) judge(found *sheet) error {
 			found.replacing = append(found.replacing, line.row)
 		}
 		found.fresh = append(found.fresh, journal.Entry{Action: journal.Label, Row: line.row, Class: class})
-		if !slices.Contains(known, class) {
+		if !s.Numeric() && !slices.Contains(known, class) {
 			known, found.newClasses = append(known, class), append(found.newClasses, class)
 		}
 	}

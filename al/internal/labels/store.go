@@ -53,6 +53,9 @@ func Open(path string, table *data.Table, declared []string) (_ *Store, err erro
 	if s.declared, err = declare(declared); err != nil {
 		return nil, fmt.Errorf("al.Classes: %w", err)
 	}
+	if s.Numeric() && len(declared) > 0 {
+		return nil, fmt.Errorf("the labels of %s are numbers, which have no classes; leave out either al.Classes, or al.Numbers and data.Target", table.Name())
+	}
 	var fault *identity.IDError
 	if s.finder, fault = identity.NewFinder(identity.Of(table)); fault != nil {
 		err = errors.New("the ID is missing; give every row one, or leave out data.ID")
@@ -89,7 +92,7 @@ func (s *Store) rebuild(changed bool) error {
 	}
 	s.listKnown()
 	s.locate()
-	for row := 0; row < s.table.Len() && len(s.inTable) > 0; row++ {
+	for row := 0; row < s.table.Len() && s.table.LabelColumn() != ""; row++ {
 		if class, ok := s.tableLabel(row); ok {
 			s.labels[row] = class
 			s.counts[class]++
@@ -162,7 +165,7 @@ func (s *Store) takeIn(e journal.Entry) error {
 	wasSkipped := s.skipped[e.Row]
 	s.settle(e.Row)
 	s.listClasses()
-	if first := !wasLabelled && !wasSkipped && (s.Class(e.Row) >= 0 || s.skipped[e.Row]); first && s.onlyAnswered {
+	if first := !wasLabelled && !wasSkipped && (s.labels[e.Row] != "" || s.skipped[e.Row]); first && s.onlyAnswered {
 		s.answered = append(s.answered, e.Row)
 	} else {
 		s.onlyAnswered = false
