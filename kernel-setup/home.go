@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,13 +26,7 @@ func findHome() (home, error) {
 	if err != nil {
 		return home{}, fmt.Errorf("%w; set it to a folder that you can write to", err)
 	}
-	// The data folder is the one that jupyter_core.paths.jupyter_data_dir gives.
-	cache := envOr("XDG_CACHE_HOME", filepath.Join(user, ".cache"))
-	data := filepath.Join(envOr("XDG_DATA_HOME", filepath.Join(user, ".local", "share")), "jupyter")
-	if runtime.GOOS == "darwin" {
-		cache = envOr("XDG_CACHE_HOME", filepath.Join(user, "Library", "Caches"))
-		data = filepath.Join(user, "Library", "Jupyter")
-	}
+	cache, data := usualFolders(runtime.GOOS, user)
 	if cache, err = filepath.Abs(cache); err != nil {
 		return home{}, err
 	}
@@ -39,6 +35,20 @@ func findHome() (home, error) {
 		cache: filepath.Join(cache, "querist", "kernel"),
 		spec:  filepath.Join(data, "kernels", kernelName),
 	}, err
+}
+
+// usualFolders returns a system's cache folder, and the one that
+// jupyter_core.paths.jupyter_data_dir gives.
+func usualFolders(system, user string) (cache, data string) {
+	if system != "darwin" { // JUPYTER_PLATFORM_DIRS makes no difference here
+		return envOr("XDG_CACHE_HOME", filepath.Join(user, ".cache")), filepath.Join(envOr("XDG_DATA_HOME", filepath.Join(user, ".local", "share")), "jupyter")
+	}
+	library := filepath.Join(user, "Library")
+	data = filepath.Join(library, "Jupyter")
+	if choice, set := os.LookupEnv("JUPYTER_PLATFORM_DIRS"); set && !slices.Contains([]string{"no", "n", "false", "off", "0", "0.0"}, strings.ToLower(choice)) {
+		data = filepath.Join(library, "Application Support", "Jupyter")
+	}
+	return envOr("XDG_CACHE_HOME", filepath.Join(library, "Caches")), data
 }
 
 func envOr(name, fallback string) string {

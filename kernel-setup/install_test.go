@@ -87,6 +87,15 @@ func TestHomeFollowsTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestJupytersPlatformFoldersOnMacOS(t *testing.T) {
+	for choice, want := range map[string]string{"1": "/u/Library/Application Support/Jupyter", "Off": "/u/Library/Jupyter"} {
+		t.Setenv("JUPYTER_PLATFORM_DIRS", choice)
+		if _, got := usualFolders("darwin", "/u"); got != want {
+			t.Errorf("with %q the folder is %s, want %s", choice, got, want)
+		}
+	}
+}
+
 func TestOnceStartsAfreshAfterAnInterruptAndRunsOnce(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "tool")
 	done := func() bool { return exists(filepath.Join(dir, "done")) }

@@ -24,6 +24,9 @@ const (
 //go:embed querist-get
 var getScript []byte
 
+//go:embed go-wrapper
+var goScript []byte
+
 // A spec is a kernel.json, as jupyter_client reads it.
 type spec struct {
 	Argv          []string          `json:"argv"`
@@ -121,6 +124,7 @@ func (k *kernel) spec(dir string, headless bool) spec {
 	for _, name := range []string{"GOPROXY", "GONOPROXY", "GOSUMDB"} {
 		s.Env["QUERIST_"+name] = "${" + name + "}" // for querist-get
 	}
+	s.Env["QUERIST_GO"] = literal(filepath.Join(k.goRoot, "bin", "go"))
 	s.Env["QUERIST_ECHARTS"] = literal(filepath.Join(dir, filepath.Base(echarts.path)))
 	path := []string{dir, goimports.dir(k.home), gopls.dir(k.home), filepath.Join(k.goRoot, "bin")}
 	s.Env["PATH"] = literal(strings.Join(path, ":")) + ":${PATH}"
@@ -157,6 +161,7 @@ func (k *kernel) writeSpec(dir string, headless bool) error {
 	return errors.Join(
 		renameio.WriteFile(filepath.Join(dir, filepath.Base(echarts.path)), charts, 0o644),
 		renameio.WriteFile(filepath.Join(dir, "querist-get"), getScript, 0o755),
+		renameio.WriteFile(filepath.Join(dir, "go"), goScript, 0o755),
 		renameio.WriteFile(filepath.Join(dir, "kernel.json"), append(config, '\n'), 0o644),
 	)
 }

@@ -1,7 +1,11 @@
-// Replaces the still picture in root with the live charts that spec describes (see live.go).
+// Replaces the still picture in the element marked id with the live charts that spec describes (see live.go).
 // If ECharts cannot be had, the picture stays. Lines are joined when this is embedded, so every
 // statement ends in a semicolon and comments have lines of their own. Names go in as text only.
-async function (root, spec) {
+async function (id, near, spec) {
+  // Some viewers, such as VS Code, run an output's scripts away from where they stood.
+  const root = [near, ...(near || document).querySelectorAll('.querist-chart')].find(e => e?.dataset.chart === id && !e.queristTaken);
+  if (!root) return;
+  root.queristTaken = true;
   const make = (parent, css, text, tag) => {
     const e = document.createElement(tag || 'div');
     e.style.cssText = css;
@@ -13,13 +17,25 @@ async function (root, spec) {
   // The part that one of our own series plays; a user's series has none.
   const role = s => /^querist-([a-z]+)/.exec(s.id)?.[1];
 
-  // All charts on a page share one fetch. Hiding define keeps RequireJS from capturing ECharts.
+  // JupyterHub lets a script element use the login cookie, and refuses a fetch.
+  const include = src => new Promise((onload, onerror) => {
+    const script = Object.assign(document.createElement('script'), {src, onload, onerror, integrity: 'sha256-EVZCmhajjLhgTcxlGMGUBtQiYULZCPjt0uNTFEPFTRk='});
+    if (new URL(script.src).origin !== location.origin) script.crossOrigin = 'anonymous';
+    document.head.append(script);
+  });
+  // All charts on a page share one load. Hiding define.amd keeps RequireJS from capturing ECharts.
   const load = async () => {
-    const config = JSON.parse(document.getElementById('jupyter-config-data').textContent);
-    const reply = await fetch(config.baseUrl + 'kernelspecs/querist/echarts.min.js');
-    if (!reply.ok) throw new Error(reply.statusText);
-    new Function('define', 'exports', 'module', await reply.text()).call(window);
+    const define = window.define, amd = define?.amd;
+    if (amd) define.amd = undefined;
+    try {
+      await include(JSON.parse(document.getElementById('jupyter-config-data').textContent).baseUrl + 'kernelspecs/querist/echarts.min.js');
+    } catch (e) {
+      await include('https://cdn.jsdelivr.net/npm/echarts@5.4.3/dist/echarts.min.js');
+    } finally {
+      if (amd) define.amd = amd;
+    }
   };
+  if (!window.echarts && root.closest('.querist-offline')) return;
   try {
     if (!window.echarts) await (window.queristLoading ||= load());
   } catch (e) {
@@ -219,6 +235,8 @@ async function (root, spec) {
     let timer;
     const pause = () => { timer = clearInterval(timer); play.textContent = 'Play'; };
     Object.assign(slider, {type: 'range', max: spec.frames.length - 1, className: 'querist-slider', ariaLabel: spec.slider});
+    // Without this, JupyterLab takes the arrow keys.
+    bar.dataset.lmSuppressShortcuts = true;
     slider.oninput = () => { pause(); go(+slider.value); };
     play.onclick = () => {
       if (timer) return pause();

@@ -42,7 +42,7 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
-var chartParts = regexp.MustCompile(`(?s)base64,([^"]*)"><script>.*?currentScript\.parentNode,(.*?)\)</script>`)
+var chartParts = regexp.MustCompile(`(?s)base64,([^"]*)"><script>.*?currentScript\?\.parentNode,(.*?)\)</script>`)
 
 func draw(t fataler, value any) drawing {
 	t.Helper()

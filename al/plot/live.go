@@ -6,10 +6,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"html"
 	"strings"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
+
+	"github.com/querist-al/querist/al/internal/markup"
 )
 
 // chartJS is a function that replaces a still picture with live charts.
@@ -86,7 +89,7 @@ func (l *live) panel(p *panel, s *scene) (livePanel, error) {
 }
 
 // figureHTML returns an element that holds the still picture, and a script that
-// replaces it. It has no id, so it is the same on every run.
+// replaces it. Its mark is a checksum, so it is the same on every run.
 func figureHTML(f Figure) (string, error) {
 	s, err := stage(f)
 	if err != nil {
@@ -109,8 +112,8 @@ func figureHTML(f Figure) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot draw the chart: %w", err)
 	}
-	return fmt.Sprintf(`<div class="querist-chart"><img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s"><script>(%s)(document.currentScript.parentNode,%s)</script></div>`,
-		html.EscapeString(s.frames[s.start].describe()), base64.StdEncoding.EncodeToString([]byte(s.still())), compact(chartJS), spec), nil
+	return fmt.Sprintf(`<div class="querist-chart" data-chart="%x"><img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s"><script>(%s)("%[1]x",document.currentScript?.parentNode,%[5]s)</script></div>`,
+		crc32.ChecksumIEEE(spec), html.EscapeString(s.frames[s.start].describe()), base64.StdEncoding.EncodeToString([]byte(s.still())), markup.Compact(chartJS), spec), nil
 }
 
 // describe returns the frame's title, or else its panels' titles.
@@ -122,16 +125,4 @@ func (f frame) describe() string {
 		}
 	}
 	return cmp.Or(f.title, strings.Join(titles, "; "), "Chart")
-}
-
-// compact drops the indentation and comment lines of a script, since every chart
-// carries a copy.
-func compact(script string) string {
-	var out strings.Builder
-	for line := range strings.Lines(script) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") {
-			out.WriteString(line)
-		}
-	}
-	return out.String()
 }

@@ -16,8 +16,9 @@ import (
 )
 
 // HTML returns a [Figure], a [Chart] or a [report.Reporter] as a part of a page.
-// Its charts are live where the page has ECharts 5 or is Querist's JupyterLab,
-// and still pictures elsewhere.
+// Its charts use the page's ECharts 5, or else the copy that Jupyter serves with
+// Querist's kernel, or else one from the jsDelivr CDN, checked against its hash.
+// Failing all three they are still pictures.
 func HTML(value any) (string, error) {
 	var body string
 	var err error
@@ -131,7 +132,7 @@ func picture(values []any) (string, error) {
 
 func page(title string, values []any) (string, error) {
 	var out strings.Builder
-	fmt.Fprintf(&out, `<!DOCTYPE html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>%s</title>`+
+	fmt.Fprintf(&out, `<!DOCTYPE html><html lang="en" class="querist-offline"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>%s</title>`+
 		`<style>:root{color-scheme:light dark}body{font:14px/1.45 %s;max-width:1010px;margin:2em auto;padding:0 1em}`+
 		`table{border-collapse:collapse;font-size:13px}td,th{padding:3px 9px;border-bottom:1px solid #8884}</style>`, html.EscapeString(title), font)
 	if echarts, err := os.ReadFile(echartsPath()); err == nil {
