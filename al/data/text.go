@@ -120,7 +120,7 @@ const (
 	// A vocabulary is learnt from a sample, and from the start of a long document.
 	sampleDocuments, sampleBytes, documentBytes = 6000, 4 << 20, 8 << 10
 	// The topics of a large table take up no more than topicsPerByte times its text.
-	topicBytes, topicsPerByte = 64 << 20, 3
+	topicBytes, topicsPerByte = 48 << 20, 2
 	fewestTopics              = 16
 )
 

@@ -108,12 +108,12 @@ func Default() Sum {
 		{View: Clusters, Weight: 0.2},
 		{View: Graph, Weight: 0.5},
 		{View: Radius, Weight: 0.2},
-		{View: Words, Weight: 2},
-		{View: Phrases, Weight: 0.7},
-		{View: Topics, Weight: 1.2},
-		{View: MainTopics, Weight: 0.6},
-		{View: BroadTopics, Weight: 0.5},
-		{View: TopicGraph, Weight: 0.7},
+		{View: Words, Weight: 3},
+		{View: Phrases, Weight: 1.2},
+		{View: Topics, Weight: 2},
+		{View: MainTopics, Weight: 1},
+		{View: BroadTopics, Weight: 0.7},
+		{View: TopicGraph, Weight: 1.1},
 	}
 }
 

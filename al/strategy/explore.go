@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -20,7 +21,7 @@ const (
 // explorations returns how many of the next k labels should go to far-off rows.
 // None does until the common classes have had a few labels each.
 func (q Query) explorations(k int) int {
-	if q.Pool.Len() <= exploredPool {
+	if q.Pool.Len() <= exploredPool || q.hasDirections() {
 		return 0
 	}
 	period := periodWhileUnseen
@@ -40,6 +41,10 @@ func (q Query) spotChecks(k int) int {
 	}
 	return q.turns(k, openingLabels, spotCheckPeriod)
 }
+
+// hasDirections reports whether the pool has text or an embedding. Such rows are all
+// about as far from each other, and each has few others that are like it.
+func (q Query) hasDirections() bool { return encoded.Of(q.Pool.Inputs(nil)).Vectors() != nil }
 
 func (q Query) allClassesSeen() bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(q.Labels)))) == q.Classes

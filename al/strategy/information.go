@@ -34,7 +34,7 @@ import (
 //
 // Uncertainty does not lead to a rare class far from every border. So in a pool of
 // over 2,048 rows, one label in 16 goes to the candidate farthest from all
-// labels, and one in 3 while some class has none.
+// labels, and one in 3 while some class has none, unless there is text or an embedding.
 //
 // With two classes, one label in 4 after the first 10 goes to a random candidate,
 // once both classes have a label. That shows the model how noisy the labels are.
@@ -42,7 +42,8 @@ import (
 // It needs a learner whose model is a [learner.LatentModel], such as [learner.GP].
 type Information struct {
 	// Shortlist is the number of rows that are weighed against each other, at a
-	// cost of its square. 0 means 150, and more than 4,096 is an error.
+	// cost of its square. 0 means 150, or 400 with text or an embedding. More than
+	// 4,096 is an error.
 	Shortlist int
 	// Independent takes the highest scores as a batch, however alike the rows.
 	Independent bool
@@ -50,6 +51,7 @@ type Information struct {
 
 const (
 	defaultShortlist = 150
+	textShortlist    = 400
 	maxShortlist     = 4096
 	maxExplorations  = 64 // in a batch
 	windowRows       = 4096
@@ -92,6 +94,9 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 		return nil
 	}
 	size := cmp.Or(s.Shortlist, defaultShortlist)
+	if q.hasDirections() {
+		size = cmp.Or(s.Shortlist, textShortlist)
+	}
 	lists := (3*k + size - 1) / size
 	rows, counts, copies := distinct(q.Pool, q.shortlisted(m, lists*size), lists*size)
 	wanted := min(k, len(rows))

@@ -83,7 +83,7 @@ func peers() {
 		check(os.WriteFile(inScratch("pool.classes"), t.classes, 0o600))
 		for _, c := range numbers(*cores) {
 			runtime.GOMAXPROCS(c)
-			timePeer, stop := startPeer(c)
+			timePeer, stop := startPeer()
 			for _, r := range races {
 				// At a million rows the peer's loop takes many minutes, so it must be asked for.
 				if strings.Contains(r.name, *only) && (r.peer != "modAL loop" || n < 1_000_000 || *only != "") {
@@ -96,19 +96,25 @@ func peers() {
 	}
 }
 
-// startPeer starts the Python side on the files in the scratch folder.
-func startPeer(cores int) (timePeer func(task string) time.Duration, stop func()) {
-	if *python == "" {
-		return func(string) time.Duration { return 0 }, func() {}
-	}
-	cmd := exec.Command(*python, "al/bench/peers/peers_speed.py", scratch)
-	for _, labels := range must(al.Compare(data.Iris(), comparisonPlan(0))).Labels {
-		cmd.Args = append(cmd.Args, strconv.Itoa(labels))
-	}
+// peerCommand returns the command for a Python script, on as many cores as we use.
+func peerCommand(args ...string) *exec.Cmd {
+	cmd, cores := exec.Command(*python, args...), runtime.GOMAXPROCS(0)
 	// A forced OpenBLAS core type would hold numpy back.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
 	cmd.Env = append(cmd.Env, fmt.Sprint("OMP_NUM_THREADS=", cores), fmt.Sprint("OPENBLAS_NUM_THREADS=", cores))
 	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+// startPeer starts the Python side on the files in the scratch folder.
+func startPeer() (timePeer func(task string) time.Duration, stop func()) {
+	if *python == "" {
+		return func(string) time.Duration { return 0 }, func() {}
+	}
+	cmd := peerCommand("al/bench/peers/peers_speed.py", scratch)
+	for _, labels := range must(al.Compare(data.Iris(), comparisonPlan(0))).Labels {
+		cmd.Args = append(cmd.Args, strconv.Itoa(labels))
+	}
 	requests, replies := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
 	check(cmd.Start())
 	timePeer = func(task string) time.Duration {

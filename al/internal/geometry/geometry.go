@@ -26,7 +26,7 @@ type Geometry struct {
 const tableBlocks = int(kernel.Relevant) + 1
 
 // embeddingWeight makes up for the terms on words, which an embedding lacks.
-const embeddingWeight = 2
+const embeddingWeight = 1.5
 
 // Learn returns the geometry of the rows of x, which must come in random order.
 // Their pool has the given column moments, and about that many classes.

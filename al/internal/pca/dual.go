@@ -12,7 +12,7 @@ import (
 
 // DualAxes finds up to k leading principal axes of n rows X that are known only
 // through gram, which returns X·Xᵀ·u. It returns the u whose columns make Xᵀ·u those
-// unit axes, by so many passes of subspace iteration. If the rows are all equal, u is
+// unit axes, nearly, by one more than so many passes of subspace iteration. If the rows are all equal, u is
 // one column of zeros.
 func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
 	basis, rng := vec.New(n, min(n, k)), rand.New(rand.NewPCG(3, 4))
@@ -28,15 +28,19 @@ func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
 			return vec.New(n, 1)
 		}
 	}
-	variances, rotation, err := eigen(vec.Product(basis.T(), gram(basis)))
+	image := gram(basis)
+	vec.CentreColumns(image)
+	variances, rotation, err := eigen(vec.Product(basis.T(), image))
 	m := slices.IndexFunc(append(variances, 0), func(v float64) bool { return v <= max(1e-9, 1e-6*variances[0]) })
 	if err != nil || m == 0 {
 		return vec.New(n, 1)
 	}
+	// The images are one pass nearer than the basis. One of length λ gives an axis of length λ^1.5.
+	u := vec.Product(rotation.Range(0, m), image.T())
 	for c := range m {
-		vec.Affine(rotation.Row(c), rotation.Row(c), 1/math.Sqrt(variances[c]), 0)
+		vec.Affine(u.Row(c), u.Row(c), math.Pow(vec.Dot(u.Row(c), u.Row(c)), -0.75), 0)
 	}
-	return vec.Product(basis, rotation.Range(0, m).T())
+	return vec.Clone(u.T())
 }
 
 // eigen returns the eigenvalues of a symmetric matrix, largest first, and its unit

@@ -2,8 +2,8 @@ package text
 
 import (
 	"math"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/pca"
@@ -16,7 +16,7 @@ const MostTopics = 128
 
 const (
 	leastRarity = 0.5 // of a term that every document has
-	passes      = 3   // of subspace iteration; more change the topics, but not their use
+	passes      = 2   // of subspace iteration; more change the topics, but not their use
 )
 
 // Learn returns the vocabulary of a sample of documents, with at least one topic and
@@ -103,65 +103,59 @@ func learnTerms(documents []string) *Vocabulary {
 // product of two sparse matrices, from documents to tokens and from tokens to terms,
 // which have far fewer elements than the product has.
 func (v *Vocabulary) learnTopics(documents []string, topics int) {
-	r, byDocument := v.newReader(), make([]sparse.Vector, len(documents))
+	r, byDocument, numbers := v.newReader(), make([]sparse.Vector, len(documents)), map[*token]int32{}
+	var byToken []sparse.Vector
+	mean := v.newReader() // r needs its own sums for new tokens
 	for i, document := range documents {
-		byDocument[i] = slices.Clone(r.count(document))
-	}
-	byToken := make([]sparse.Vector, len(r.tokens))
-	for at, t := range r.tokens {
-		byToken[at] = t.terms
-	}
-	// panels calls do with the terms' sums of a few columns of u, whose rows are
-	// documents. That few stay in the cache.
-	const panel = 32
-	panels := func(u vec.Mat, do func(lo, hi int, tokens, terms vec.Mat)) {
-		parallel.Workers(u.Cols(), panel, func() func(lo, hi int) {
-			tokenSums, termSums := make([]float64, len(byToken)*panel), make([]float64, len(v.Rarity)*panel)
-			return func(lo, hi int) {
-				tokens, terms := vec.Wrap(tokenSums, len(byToken), hi-lo), vec.Wrap(termSums, len(v.Rarity), hi-lo)
-				spread(tokens, byDocument, u.Slice(0, u.Rows(), lo, hi))
-				spread(terms, byToken, tokens)
-				do(lo, hi, tokens, terms)
+		uses := r.read(document)
+		byDocument[i] = make(sparse.Vector, len(uses))
+		for k, u := range uses {
+			at, ok := numbers[u.token]
+			if !ok {
+				at, byToken = int32(len(byToken)), append(byToken, u.terms)
+				numbers[u.token] = at
 			}
-		})
+			byDocument[i][k] = sparse.Element{Index: at, Value: float32(u.weight)}
+		}
+		mean.addTerms(uses, 1/float64(len(documents)))
 	}
-	gram := func(u vec.Mat) vec.Mat {
+	u := pca.DualAxes(len(documents), topics, passes, gram(byDocument, byToken, len(v.Rarity)))
+
+	tokens, byTerm := vec.New(len(byToken), u.Cols()), sparse.Transpose(byToken)
+	spread(tokens, byDocument, u)
+	v.Mean, v.Steps, v.Axes = make([]float64, u.Cols()), make([]float32, len(v.Rarity)), make([]byte, len(v.Rarity)*u.Cols())
+	parallel.Chunks(len(v.Steps), 1024, func(lo, hi int) {
+		loadings := vec.New(1, u.Cols())
+		for term := lo; term < hi; term++ {
+			gather(loadings, []sparse.Vector{byTerm.At(int32(term))}, tokens)
+			v.Steps[term] = quantise(v.Axes[term*u.Cols():], loadings.Row(0))
+		}
+	})
+	v.Mean = v.project(mean.collect())
+}
+
+// gram returns the function u ↦ X·Xᵀ·u, for X the product of two sparse matrices.
+func gram(byDocument, byToken []sparse.Vector, terms int) func(u vec.Mat) vec.Mat {
+	const panel = 32 // columns at a time, which then stay in the cache
+	scratch := sync.Pool{New: func() any { return new(make([]float64, (len(byToken)+terms)*panel)) }}
+	return func(u vec.Mat) vec.Mat {
 		product := vec.New(u.Rows(), u.Cols())
-		panels(u, func(lo, hi int, tokens, terms vec.Mat) {
-			gather(tokens, byToken, terms)
-			gather(product.Slice(0, u.Rows(), lo, hi), byDocument, tokens)
+		parallel.Chunks(u.Cols(), panel, func(lo, hi int) {
+			sums := scratch.Get().(*[]float64)
+			defer scratch.Put(sums)
+			tokenSums, termSums := vec.Wrap(*sums, len(byToken), hi-lo), vec.Wrap((*sums)[len(byToken)*panel:], terms, hi-lo)
+			clear(*sums)
+			spread(tokenSums, byDocument, u.Slice(0, u.Rows(), lo, hi))
+			spread(termSums, byToken, tokenSums)
+			gather(tokenSums, byToken, termSums)
+			gather(product.Slice(0, u.Rows(), lo, hi), byDocument, tokenSums)
 		})
 		return product
 	}
-	u := pca.DualAxes(len(documents), topics, passes, gram)
-
-	v.Mean, v.Steps, v.Axes = make([]float64, u.Cols()), make([]float32, len(v.Rarity)), make([]byte, len(v.Rarity)*u.Cols())
-	loadings := make([]float32, len(v.Axes))
-	panels(u, func(lo, hi int, _, terms vec.Mat) {
-		for term := range terms.Rows() {
-			for k, loading := range terms.Row(term) {
-				loadings[term*u.Cols()+lo+k] = float32(loading)
-			}
-		}
-	})
-	for term := range v.Steps {
-		v.Steps[term] = quantise(v.Axes[term*u.Cols():], loadings[term*u.Cols():][:u.Cols()])
-	}
-	for _, tokens := range byDocument {
-		for _, t := range tokens {
-			for _, e := range byToken[t.Index] {
-				r.add(e.Index, t.Value*e.Value)
-			}
-		}
-	}
-	v.Mean = v.project(r.collect(1 / float32(len(documents))))
 }
 
-// spread stores aᵀ·x in dst, for the rows a.
+// spread adds aᵀ·x to dst, for the rows a.
 func spread(dst vec.Mat, a []sparse.Vector, x vec.Mat) {
-	for i := range dst.Rows() {
-		clear(dst.Row(i))
-	}
 	for i, row := range a {
 		from := x.Row(i)
 		for _, e := range row {
@@ -182,14 +176,15 @@ func gather(dst vec.Mat, a []sparse.Vector, x vec.Mat) {
 }
 
 // quantise rounds values to 8 bits, which keeps a saved model small, and returns their step.
-func quantise(dst []byte, values []float32) (step float32) {
+func quantise(dst []byte, values []float64) float32 {
+	largest := 0.0
 	for _, value := range values {
-		step = max(step, value, -value)
-	}
-	if step /= math.MaxInt8; step > 0 {
-		for k, value := range values {
-			dst[k] = byte(int8(math.RoundToEven(float64(value / step))))
+		if size := math.Abs(value); size > largest {
+			largest = size
 		}
 	}
-	return step
+	for k, scale := 0, math.MaxInt8/largest; k < len(values) && largest > 0; k++ {
+		dst[k] = byte(int(values[k]*scale + 256.5)) // the offset makes truncation round
+	}
+	return float32(largest / math.MaxInt8)
 }

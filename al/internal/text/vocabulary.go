@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/sparse"
@@ -27,6 +28,9 @@ type Vocabulary struct {
 	indexed       sync.Once
 	words, pieces map[string]int32
 	pairs         map[[2]int32]int32
+	known         []atomic.Pointer[token] // of the words and pairs, once they are met
+	novel         sync.Map                // from other words to their tokens
+	novelSize     atomic.Int64
 	readers       sync.Pool
 }
 
@@ -35,6 +39,7 @@ func (v *Vocabulary) Width() int { return len(v.Mean) }
 
 func (v *Vocabulary) index() {
 	v.words, v.pairs, v.pieces = numbered(v.Words, 0), numbered(v.Pairs, len(v.Words)), numbered(v.Pieces, len(v.Words)+len(v.Pairs))
+	v.known = make([]atomic.Pointer[token], len(v.Words)+len(v.Pairs))
 }
 
 func numbered[T comparable](terms []T, first int) map[T]int32 {
@@ -54,9 +59,6 @@ func (v *Vocabulary) each(n int, read func(r *reader, i int)) {
 		}
 		defer v.readers.Put(r)
 		for i := lo; i < hi; i++ {
-			if len(r.tokens) > keptTokens {
-				r.forget()
-			}
 			read(r, i)
 		}
 	})
@@ -68,16 +70,17 @@ func (v *Vocabulary) each(n int, read func(r *reader, i int)) {
 func (v *Vocabulary) Vectors(documents []string) (words, phrases []sparse.Vector) {
 	words, phrases = make([]sparse.Vector, len(documents)), make([]sparse.Vector, len(documents))
 	v.each(len(documents), func(r *reader, i int) {
-		tokens := r.count(documents[i])
-		words[i], phrases[i] = r.terms(tokens), r.phrases(tokens)
+		uses := r.read(documents[i])
+		r.addTerms(uses, 1)
+		words[i], phrases[i] = r.collect(), r.phrases(uses)
 	})
 	return words, phrases
 }
 
-// Topics stores each document's first topics in a row of dst, scaled to length 1, or 0
+// Topics stores each document's topics in a row of dst, scaled to length 1, or 0
 // if it has no known term.
 func (v *Vocabulary) Topics(dst vec.Mat, documents []string) {
-	v.each(len(documents), func(r *reader, i int) { r.topics(dst.Row(i), documents[i]) })
+	v.each(len(documents), func(r *reader, i int) { r.topics(dst.Row(i), r.read(documents[i])) })
 }
 
 // Valid reports whether the parts of a decoded vocabulary fit together.
