@@ -1,6 +1,7 @@
 package al
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -63,8 +64,8 @@ func CompareBatches(src data.Source, plan Plan, sizes ...int) (*Comparison, erro
 		sizes = []int{1, 5, 10}
 	}
 	return compareVariants(src, plan, sizes, func(p *Plan, size int) string {
-		p.Batch = size
-		return fmt.Sprintf(", batches of %d", max(size, 1))
+		p.Batch = cmp.Or(size, 1)
+		return fmt.Sprintf(", batches of %d", p.Batch)
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/querist-al/querist/al/internal/modelfile"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/output"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
 )
@@ -94,6 +95,7 @@ func (p *Predictor) encode(rows data.Source) (*data.Table, error) {
 
 // predict is like Predict for a table that is encoded already.
 func (p *Predictor) predict(table *data.Table) (*Predictions, error) {
+	defer progress.Busy("Predicting " + table.Name())()
 	chances, err := proba(p.saved.Model, table.Inputs(), len(p.saved.Classes))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", table.Name(), err)

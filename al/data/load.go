@@ -10,9 +10,11 @@ import (
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/progress"
 )
 
 func (r recipe) Load() (*Table, error) {
+	defer progress.Busy("Reading " + r.name)()
 	t := &Table{contents: new(contents), recipe: r}
 	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err

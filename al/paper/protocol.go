@@ -75,7 +75,7 @@ func Run(p Protocol) (*Results, error) {
 	}
 	plan := al.Plan{
 		Methods: p.Methods, Repeats: cmp.Or(p.Repeats, 30), Labels: cmp.Or(p.Labels, 20), Seed: p.Seed,
-		Start: 1, TestShare: 0.2, SeeTestInputs: true, Split: split.Random{}, Metric: al.Error, NoCeiling: true,
+		Start: 1, Batch: 1, TestShare: 0.2, SeeTestInputs: true, Split: split.Random{}, Metric: al.Error, NoCeiling: true,
 	}
 	r := &Results{}
 	for _, set := range p.Sets {

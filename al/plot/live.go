@@ -112,8 +112,22 @@ func figureHTML(f Figure) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot draw the chart: %w", err)
 	}
-	return fmt.Sprintf(`<div class="querist-chart" data-chart="%x"><img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s"><script>(%s)("%[1]x",document.currentScript?.parentNode,%[5]s)</script></div>`,
-		crc32.ChecksumIEEE(spec), html.EscapeString(s.frames[s.start].describe()), base64.StdEncoding.EncodeToString([]byte(s.still())), markup.Compact(chartJS), spec), nil
+	return fmt.Sprintf(`<div class="querist-chart" data-chart="%x">%s<script>(%s)("%[1]x",document.currentScript?.parentNode,%[4]s)</script></div>`,
+		crc32.ChecksumIEEE(spec), s.image(), markup.Compact(chartJS), spec), nil
+}
+
+// Still returns a figure as HTML that holds only its still picture.
+func Still(f Figure) (string, error) {
+	s, err := stage(f)
+	if err != nil {
+		return "", err
+	}
+	return s.image(), nil
+}
+
+func (s *scene) image() string {
+	return fmt.Sprintf(`<img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s">`,
+		html.EscapeString(s.frames[s.start].describe()), base64.StdEncoding.EncodeToString([]byte(s.still())))
 }
 
 // describe returns the frame's title, or else its panels' titles.

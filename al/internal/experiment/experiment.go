@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/querist-al/querist/al/internal/progress"
+	"github.com/querist-al/querist/al/report"
 )
 
 const (
@@ -38,23 +39,18 @@ type Repeat struct {
 // Run fills in c's results from so many repeats, which run on all cores. If ctx ends
 // or the user interrupts, c has the repeats that finished, and a note that says so.
 func Run(ctx context.Context, c *Comparison, title string, repeats int, repeat func(context.Context, int) (Repeat, error)) error {
-	finished, err := progress.Repeat(ctx, title, repeats, repeat)
+	finished, err := progress.RepeatDrawing(ctx, title, repeats, repeat, func(finished []Repeat) report.Curves {
+		soFar := *c
+		soFar.collect(finished)
+		return soFar.Curves(c.Metric)
+	})
 	if err != nil {
 		return err
 	}
-	first := finished[0]
-	c.Results, c.Guess.Values, c.Ceiling.Values, c.Metric.Of = first.Results, first.Guess, first.Ceiling, nil
+	c.collect(finished)
+	c.Metric.Of = nil
 	for i := range c.Metrics {
 		c.Metrics[i].Of = nil // so that it equals the comparison that a file brings back
-	}
-	for _, next := range finished[1:] {
-		c.Guess.Values.extend(next.Guess)
-		c.Ceiling.Values.extend(next.Ceiling)
-		for i, r := range next.Results {
-			c.Results[i].ByLabels.extend(r.ByLabels)
-			c.Results[i].ByPoints.extend(r.ByPoints)
-			c.Results[i].Warnings = append(c.Results[i].Warnings, r.Warnings...)
-		}
 	}
 	if len(finished) < repeats {
 		c.Notes = append(c.Notes, fmt.Sprintf("The run was interrupted after %d of %d repeats.", len(finished), repeats))
@@ -63,6 +59,21 @@ func Run(ctx context.Context, c *Comparison, title string, repeats int, repeat f
 		c.Notes = append(c.Notes, "One repeat gives no intervals; raise the plan's Repeats.")
 	}
 	return nil
+}
+
+// collect sets c's results to those of some repeats, which it does not modify.
+func (c *Comparison) collect(repeats []Repeat) {
+	c.Results, c.Guess.Values, c.Ceiling.Values = nil, nil, nil
+	for _, r := range repeats[0].Results {
+		c.Results = append(c.Results, Result{Name: r.Name, Baseline: r.Baseline, Noise: r.Noise})
+	}
+	for _, next := range repeats {
+		c.Guess.Values, c.Ceiling.Values = c.Guess.Values.and(next.Guess), c.Ceiling.Values.and(next.Ceiling)
+		for i, r := range next.Results {
+			all := &c.Results[i]
+			all.ByLabels, all.ByPoints, all.Warnings = all.ByLabels.and(r.ByLabels), all.ByPoints.and(r.ByPoints), append(all.Warnings, r.Warnings...)
+		}
+	}
 }
 
 // Measures holds values by the name of what was measured, then by repeat, then by checkpoint.
@@ -76,8 +87,13 @@ func (m Measures) Record(name string, value float64) {
 	m[name][0] = append(m[name][0], value)
 }
 
-func (m Measures) extend(more Measures) {
+// and appends more repeats to m, which may be nil.
+func (m Measures) and(more Measures) Measures {
+	if m == nil && more != nil {
+		m = Measures{}
+	}
 	for name, runs := range more {
 		m[name] = append(m[name], runs...)
 	}
+	return m
 }

@@ -109,7 +109,6 @@ func (s *saved) migrateVersion1(text []byte) error {
 	}
 	c, metrics := s.Comparison, []metric.Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy}
 	for i, r := range old.Results {
-		c.Results[i].ByLabels = Measures{}
 		for _, repeat := range r.Scores {
 			run := Measures{}
 			for _, scores := range repeat {
@@ -118,7 +117,7 @@ func (s *saved) migrateVersion1(text []byte) error {
 					run.Record(m.Name, scores[k])
 				}
 			}
-			c.Results[i].ByLabels.extend(run)
+			c.Results[i].ByLabels = c.Results[i].ByLabels.and(run)
 		}
 	}
 	s.JudgedBy, s.Definitions = metric.Error.Name, define(metrics)

@@ -25,8 +25,21 @@ type Simulation struct {
 
 // Conditions are those under which a method runs.
 type Conditions struct {
-	Batch int     // the rows picked between fits
+	Batch int     // the rows picked between fits; see batch for 0
 	Noise float64 // the chance of a wrong answer
+	// Scored are the numbers of labels at which a model is fitted in any case, ascending.
+	Scored []int
+}
+
+// SinglePicks is the number of labels from which a fit for each is not worth its cost.
+const SinglePicks = 50
+
+// batch returns how many rows to pick once there are n labels.
+func (c Conditions) batch(n int) int {
+	if next, _ := slices.BinarySearch(c.Scored, n+1); c.Batch == 0 && n >= SinglePicks && next < len(c.Scored) {
+		return c.Scored[next] - n
+	}
+	return max(1, c.Batch)
 }
 
 // Answer returns the class given for a row: the true one, or with chance noise
@@ -50,7 +63,7 @@ func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int
 	for n := range budget {
 		err := ctx.Err()
 		if len(queue) == 0 && err == nil {
-			queue, err = l.Suggest(min(c.Batch, budget-n))
+			queue, err = l.Suggest(min(c.batch(n), budget-n))
 		}
 		if err != nil {
 			return nil, err

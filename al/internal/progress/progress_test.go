@@ -5,9 +5,11 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/querist-al/querist/al/internal/progress"
+	"github.com/querist-al/querist/al/report"
 )
 
 func TestAnInterruptKeepsOnlyTheLeadingRepeats(t *testing.T) {
@@ -38,5 +40,46 @@ func TestAFailureIsNotTakenForAnInterrupt(t *testing.T) {
 	})
 	if got != nil || !errors.Is(err, failure) {
 		t.Errorf("got %v and error %v", got, err)
+	}
+}
+
+// recorder keeps the title of each drawing that a job offers.
+type recorder struct{ titles []string }
+
+func (r *recorder) Stop() {}
+
+func (r *recorder) Step(_ int, curves func() report.Curves) {
+	if curves != nil {
+		r.titles = append(r.titles, curves().Title)
+	}
+}
+
+func TestOnlyTheFirstFinishedRepeatsAreDrawn(t *testing.T) {
+	var seen recorder
+	progress.Watch = func(ctx context.Context, _ string, _ int) (context.Context, progress.Watcher) { return ctx, &seen }
+	defer func() { progress.Watch = nil }()
+	run := func(_ context.Context, repeat int) (rune, error) { return 'a' + rune(repeat), nil }
+	if _, err := progress.RepeatDrawing(t.Context(), "", 6, run, func(first []rune) report.Curves { return report.Curves{Title: string(first)} }); err != nil {
+		t.Fatal(err)
+	}
+	if seen.titles[len(seen.titles)-1] != "abcdef" || slices.ContainsFunc(seen.titles, func(title string) bool { return !strings.HasPrefix("abcdef", title) }) {
+		t.Errorf("drew %q", seen.titles)
+	}
+}
+
+func TestOnlyTheOutermostWorkIsReported(t *testing.T) {
+	var events []string
+	progress.Wait = func(title string) func() {
+		events = append(events, title)
+		return func() { events = append(events, "end") }
+	}
+	defer func() { progress.Wait = nil }()
+	for _, outer := range []string{"first", "", "second"} {
+		stop := progress.Busy(outer)
+		progress.Busy("inner")()
+		stop()
+	}
+	if want := []string{"first", "end", "second", "end"}; !slices.Equal(events, want) {
+		t.Errorf("got %q, want %q", events, want)
 	}
 }
