@@ -67,7 +67,18 @@ type Plan struct {
 	NoCeiling bool
 	// Seed fixes the splits, the wrong answers and every method's randomness.
 	Seed uint64
+
+	// Find, if not empty, simulates a search for that class in the whole table, as a
+	// campaign with [Find] runs it, beside reading in random order. The defaults are
+	// then the default method alone, every row and 10 repeats. A round has Batch rows,
+	// 5 by default, or a tenth of the labels so far if that is more.
+	Find string
+	// These are as the options [SearchWords], [Recall] and [Confidence].
+	SearchWords        []string
+	Recall, Confidence float64
 }
+
+const defaultRows = 20_000
 
 func (p Plan) withDefaults() (Plan, error) {
 	switch {
@@ -77,11 +88,15 @@ func (p Plan) withDefaults() (Plan, error) {
 	case !(p.Noise >= 0 && p.Noise < 1):
 		return p, fmt.Errorf("the share of wrong labels is %g; give a share between 0 and 1, such as 0.1", p.Noise)
 	}
-	p.Labels, p.Batch, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Batch, 1), cmp.Or(p.Rows, 20_000)
+	p, err := p.withSearchDefaults()
+	if err != nil {
+		return p, err
+	}
+	p.Labels, p.Batch, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Batch, 1), cmp.Or(p.Rows, defaultRows)
 	if len(p.Methods) == 0 {
 		p.Methods = []Method{{}, {Learner: learner.RBA{}}, {Learner: learner.Logistic{}}}
 	}
-	err := experiment.Settle(&p.Repeats, &p.TestShare)
+	err = experiment.Settle(&p.Repeats, &p.TestShare)
 	return p, err
 }
 
@@ -118,10 +133,10 @@ func (p Plan) ceiling(poolRows int) (labels, repeats int) {
 }
 
 // checkpoints returns the numbers of labels at which runs are scored: each up
-// to 24, then in steps of about 8%, and the budget itself.
-func checkpoints(budget int) []int {
+// to 2·steps, then in steps of about 1/steps of the number, and the budget itself.
+func checkpoints(budget, steps int) []int {
 	var at []int
-	for n := 1; n < budget; n += max(1, n/12) {
+	for n := 1; n < budget; n += max(1, n/steps) {
 		at = append(at, n)
 	}
 	return append(at, budget)

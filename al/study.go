@@ -38,6 +38,9 @@ type study struct {
 }
 
 func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Comparison, err error) {
+	if plan.Find != "" {
+		return compareSearches(ctx, src, plan, arms)
+	}
 	s := study{plan: plan, arms: withBaselines(arms)}
 	s.poolRows, s.testRows, s.untested = make([]int, plan.Repeats), make([]int, plan.Repeats), make([]bool, plan.Repeats)
 	if s.table, s.rows, err = loadLabelled(src); err != nil {
@@ -56,7 +59,7 @@ func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Co
 		s.poolRows[repeat] = pool.Len()
 	}
 	s.PoolRows = slices.Min(s.poolRows)
-	s.Labels = checkpoints(min(plan.Labels, s.PoolRows))
+	s.Labels = checkpoints(min(plan.Labels, s.PoolRows), 12)
 	if err := experiment.Run(ctx, s.Comparison, "Comparing on "+s.Table, plan.Repeats, s.repeat); err != nil {
 		return nil, err
 	}
@@ -187,7 +190,7 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 
 // runArms labels a job by every arm, and tests the models at the checkpoints.
 func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*loop.Loop, experiment.Measures) error) ([]Result, error) {
-	results, taken := make([]Result, len(s.arms)), name.Set{}
+	results := make([]Result, len(s.arms))
 	for i, a := range s.arms {
 		measures, due := experiment.Measures{}, s.Labels
 		l, err := job.Run(ctx, a.Method, a.Conditions, due[len(due)-1], func(l *loop.Loop, _ int) error {
@@ -200,14 +203,23 @@ func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*lo
 		if err != nil {
 			return nil, err
 		}
-		results[i] = Result{Name: taken.Claim(l.Name() + a.remark), Noise: a.Noise, ByLabels: measures}
+		results[i] = Result{Name: l.Name(), ByLabels: measures}
+	}
+	s.link(results)
+	return results, nil
+}
+
+// link completes the arms' results: each gets a name of its own, its noise and its baseline.
+func (s *study) link(results []Result) {
+	taken := name.Set{}
+	for i, a := range s.arms {
+		results[i].Name, results[i].Noise = taken.Claim(results[i].Name+a.remark), a.Noise
 	}
 	for i, a := range s.arms {
 		if a.baseline >= 0 {
 			results[i].Baseline = results[a.baseline].Name
 		}
 	}
-	return results, nil
 }
 
 func (s *study) measure(measures experiment.Measures, outcomes *metric.Outcomes) error {
@@ -231,6 +243,12 @@ func (s *study) note(applies bool, format string, args ...any) {
 	}
 }
 
+// noteRows says which of the table's rows took no part.
+func (s *study) noteRows() {
+	s.note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
+	s.note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))
+}
+
 // describe says how the repeats were made, and where that is not quite what was asked for.
 func (s *study) describe() {
 	size := func(rows []int) string {
@@ -250,8 +268,7 @@ func (s *study) describe() {
 
 	note := s.note
 	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
-	note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
-	note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))
+	s.noteRows()
 	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
 	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
 	classes := s.table.Classes()

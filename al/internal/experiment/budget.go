@@ -13,6 +13,7 @@ import (
 type needs struct {
 	stats.Needs
 	c      *Comparison
+	result Result
 	budget float64
 }
 
@@ -23,15 +24,21 @@ func (c *Comparison) needs(r Result) needs {
 	if ceiling, ok := c.Ceiling.Score(c.Metric); ok {
 		floor = sign(c.Metric) * ceiling
 	}
-	n := needs{stats.BackTested.Needs(x, losses, floor), c, x[len(x)-1]}
+	n := needs{stats.BackTested.Needs(x, losses, floor), c, r, x[len(x)-1]}
 	if n.Limit = min(n.Limit, float64(c.PoolRows)); c.Ceiling.Values == nil || !c.beatsGuess(losses.Last()) {
 		n.Limit = n.budget // the back-test has ceilings, and a curve of chance goes nowhere
+	}
+	if c.Search != nil && r.Baseline == "" {
+		n.Limit = float64(c.PoolRows)
 	}
 	return n
 }
 
 func (n needs) at(target float64) report.Interval {
 	m := n.c.Metric
+	if n.c.Search != nil {
+		return n.c.meanSpent(n.result, m, target)
+	}
 	if guess, ok := n.c.Guess.Score(m); ok && sign(m)*(guess-target) <= 1e-12 {
 		return report.Exact(0)
 	}
@@ -42,7 +49,8 @@ func (n needs) at(target float64) report.Interval {
 // as good as a target, by the Metric, with a 95% interval. It is 0 if guessing
 // reaches the target. Past the budget it is a forecast, as far as docs/comparing.md
 // says, and an upper bound that lies further is +Inf. It returns false if the target
-// itself lies further, or the name is unknown.
+// itself lies further, or the name is unknown. In a search it is the mean of the
+// labels that each repeat took.
 func (c *Comparison) LabelsNeeded(name string, target float64) (report.Interval, bool) {
 	r, ok := c.Result(name)
 	if !ok {
@@ -60,6 +68,9 @@ func (c *Comparison) LabelsFor(targets ...float64) (report.Table, error) {
 		bound = "least"
 	}
 	t := report.Table{Caption: fmt.Sprintf("Labels needed for a mean test %s of at %s each target", noun(m), bound), Header: []string{"Method"}}
+	if c.Search != nil {
+		t.Caption = fmt.Sprintf("Labels needed to find each share of class %q", c.Search.Class)
+	}
 	for _, target := range targets {
 		switch {
 		case m.Percent && !(target >= 0 && (target < 1 || target == 1 && m.HigherIsBetter)):

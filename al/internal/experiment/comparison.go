@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
@@ -32,6 +33,9 @@ type Comparison struct {
 	// labels, in the first repeats. Either may have no values.
 	Guess   Level `json:"guess,omitzero"`
 	Ceiling Level `json:"ceiling,omitzero"`
+
+	// Search is nil unless the methods looked for one class's rows. Metric is then the share found.
+	Search *Search `json:"search,omitempty"`
 
 	Labels  []int    `json:"labels"`           // the numbers of labels at which models were scored
 	Points  []int    `json:"points,omitempty"` // on a stream, the numbers of points seen at which they were scored too
@@ -140,7 +144,7 @@ func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Resu
 // level lines for the Guess and the Ceiling. There are none for a metric that was
 // not measured, and the title then says so.
 func (c *Comparison) Curves(m metric.Metric) report.Curves {
-	curves, x := Draw(c, c.axes(m, " on the test rows"), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
+	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil, " on the test rows")), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
 	for _, level := range []Level{c.Guess, c.Ceiling} {
 		if score, ok := level.Score(m); ok {
 			curves.Lines = append(curves.Lines, report.Reference(level.Name, x, slices.Repeat([]float64{score}, len(x))))
@@ -224,6 +228,9 @@ func (c *Comparison) Final() report.Table {
 func (c *Comparison) Report() report.Report {
 	if c == nil || len(c.Results) == 0 {
 		return report.Report{Blocks: []report.Block{report.Text("The comparison has no results; make one with Compare, and look at its error.")}}
+	}
+	if c.Search != nil {
+		return c.searchReport()
 	}
 	r := report.Report{Title: "Active learning on " + c.Table}
 	if c.Reason != "" {

@@ -32,6 +32,8 @@ func (c *Comparison) find(r, baseline Result) finding {
 	}
 	if !f.counted() {
 		f.Saved = report.Exact(0)
+	} else if c.Search != nil {
+		f.Saved = c.readingSaved(r, baseline)
 	}
 	return f
 }
@@ -109,8 +111,8 @@ func (c *Comparison) difference(r, other Result, m metric.Metric) report.Interva
 // LabelsSaved returns how many fewer labels the named method needs than its
 // baseline to stay at the level of the Metric that both reach, with a bootstrap
 // interval. It is negative for a method that needs more, and exactly 0 if that
-// level is not clearly better than guessing. It returns false for an unknown name
-// and for a baseline.
+// level is not clearly better than guessing. In a search the level is the wanted recall.
+// It returns false for an unknown name and for a baseline.
 func (c *Comparison) LabelsSaved(name string) (report.Interval, bool) {
 	r, _ := c.Result(name)
 	baseline, ok := c.Result(r.Baseline)

@@ -34,6 +34,9 @@ func Verdicts(c *Comparison) (paragraphs []string) {
 }
 
 func (c *Comparison) inWords(f finding) string {
+	if c.Search != nil {
+		return c.searchVerdict(f)
+	}
 	m, method, baseline := c.Metric, f.method.Name, f.baseline.Name
 	var sentences []string
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
