@@ -16,6 +16,7 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -115,6 +116,26 @@ func Default() Sum {
 		{View: BroadTopics, Weight: 0.7},
 		{View: TopicGraph, Weight: 1.1},
 	}
+}
+
+// ForNumbers is like [Default], for a numeric target. The weights are shares of its variance.
+func ForNumbers() Sum {
+	return append(Sum{
+		{View: Constant, Weight: 0.5},
+		{View: Relevant, Weight: 0.4},
+		{View: Relevant, Weight: 0.5, Length: 1.2},
+		{View: Relevant, Weight: 0.08, Length: 0.35},
+		{View: Whitened, Weight: 0.05},
+		{View: Whitened, Weight: 0.03, Length: 0.8},
+	}, slices.DeleteFunc(Default(), func(t Term) bool { return t.View < Words }).times(0.2)...)
+}
+
+// times scales the weights in place.
+func (s Sum) times(factor float64) Sum {
+	for i := range s {
+		s[i].Weight *= factor
+	}
+	return s
 }
 
 // String returns the terms joined by plus signs.

@@ -10,6 +10,7 @@ import (
 	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/response"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
@@ -28,8 +29,11 @@ import (
 // Its logits are a weighted sum of the latent means and the log votes of a random
 // forest. The weights are those that best predict labels left out of the fit. See
 // docs/default-method.md.
+//
+// For a numeric target, see [GP.FitNumbers].
 type GP struct {
-	// Kernel gives the terms and their prior weights. Empty means kernel.Default().
+	// Kernel gives the terms and their prior weights. Empty means kernel.Default(), or
+	// kernel.ForNumbers() for a numeric target.
 	Kernel kernel.Sum
 	// Fixed keeps the terms' weights as they are given. Otherwise all but the constant's
 	// start at log₂(classes)^1.5 times that, and then follow the labels.
@@ -88,4 +92,43 @@ func (m *gpModel) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
 // BlockMeans implements pooled.LatentModel.
 func (m *gpModel) BlockMeans(dst vec.Mat, p pooled.Pool, rows []int) {
 	m.latent.Means(dst, m.latent.Points(p, rows))
+}
+
+// FitNumbers implements [Regressor]. Its model is a [LatentNumberModel].
+//
+// The evidence sets the kernel, the noise, and a logarithm for a skewed target. A label
+// far from what the others predict is drawn in, so a mistyped one does little harm. The
+// prediction blends the function with a forest, by their errors on labels left out, and
+// those errors set the intervals too. The cost is cubic up to 400 labels, and linear
+// from 1,024. See docs/numbers.md.
+func (g GP) FitNumbers(s Sample) (NumberModel, error) {
+	if err := cmp.Or(s.CheckNumbers(), g.Kernel.Check()); err != nil {
+		return nil, err
+	}
+	if len(g.Kernel) == 0 {
+		g.Kernel = kernel.ForNumbers()
+	}
+	s = s.sortedBy(s.Pool.Rank)
+	regression, regressor, err := gp.Regress(gp.Settings(g), s.Pool, s.Rows, s.Values)
+	if err != nil {
+		return nil, err
+	}
+	return &gpNumberModel{regression, regressor}, nil
+}
+
+// gpNumberModel is the model of [GP] for numbers.
+type gpNumberModel struct {
+	regression *gp.Regression
+	regressor  func() *gp.Regressor
+}
+
+// Estimates implements [NumberModel].
+func (m *gpNumberModel) Estimates(x mat.Matrix) (*mat.Dense, error) {
+	r := m.regressor()
+	return eachBlock(x, r.Geometry.Width, response.Parts, r.Estimates)
+}
+
+// Posterior implements [LatentNumberModel].
+func (m *gpNumberModel) Posterior(pool *Pool, rows []int) Posterior {
+	return Posterior(m.regression.Posterior(m.regression.Points(pool, rows)))
 }

@@ -23,8 +23,11 @@ type Posterior struct {
 	// the rows asked about.
 	Mean, Variance *mat.Dense
 	// Noise is the variance of the noise between a function and a label, were
-	// the link a probit. 0 stands for π²/3, the logistic's.
+	// the link a probit. For classes, 0 stands for π²/3, the logistic's.
 	Noise float64
 	// Covariance returns a new matrix of function k's covariances among the rows.
 	Covariance func(k int) *mat.Dense
+	// Slopes say, for a numeric target, how fast each row's label rises with the
+	// function at its mean. Nil stands for 1 throughout.
+	Slopes []float64
 }

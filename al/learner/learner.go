@@ -43,22 +43,38 @@ type Sample struct {
 	Rows    []int // the labelled rows of Pool, each once
 	Labels  []int // Labels[i] is the class of Rows[i], from 0
 	Classes int   // the number of classes, seen or not; at least 2
+
+	// Numeric says that the labels are numbers, for a [Regressor]. Values[i] is
+	// then that of Rows[i], and there are no Labels or Classes.
+	Numeric bool
+	Values  []float64
 }
 
-// Check returns an error if the sample breaks the rules stated on its fields.
+// Check returns an error unless the sample has classes, by the rules stated on its fields.
 func (s Sample) Check() error {
 	switch {
-	case s.Pool == nil:
-		return errors.New("the sample has no pool: make one with learner.NewPool")
-	case s.Classes < 2:
+	case s.Numeric:
+		return errors.New("the sample is Numeric, and so has no classes: fit it with a learner.Regressor's FitNumbers")
+	case s.Pool != nil && s.Classes < 2:
 		return fmt.Errorf("the sample has Classes = %d, and a classifier needs at least 2", s.Classes)
-	case len(s.Rows) != len(s.Labels):
-		return fmt.Errorf("the sample has %d labelled rows but %d labels", len(s.Rows), len(s.Labels))
+	}
+	if err := s.checkRows(len(s.Labels)); err != nil {
+		return err
 	}
 	for i, class := range s.Labels {
 		if class < 0 || class >= s.Classes {
 			return fmt.Errorf("row %d has class %d, but the classes are 0 to %d", s.Rows[i], class, s.Classes-1)
 		}
+	}
+	return nil
+}
+
+func (s Sample) checkRows(labels int) error {
+	switch {
+	case s.Pool == nil:
+		return errors.New("the sample has no pool: make one with learner.NewPool")
+	case len(s.Rows) != labels:
+		return fmt.Errorf("the sample has %d labelled rows but %d labels", len(s.Rows), labels)
 	}
 	_, err := index.Labelled(s.Rows, s.Pool.Len())
 	return err
@@ -68,10 +84,15 @@ func (s Sample) Check() error {
 func (s Sample) sortedBy(key func(row int) uint64) Sample {
 	order := index.UpTo(len(s.Rows))
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(key(s.Rows[i]), key(s.Rows[j])) })
-	rows, labels := make([]int, len(order)), make([]int, len(order))
-	for at, i := range order {
-		rows[at], labels[at] = s.Rows[i], s.Labels[i]
+	return s.Take(order)
+}
+
+// Take returns a copy of the sample with the labels at the given positions in Rows.
+func (s Sample) Take(positions []int) Sample {
+	if s.Rows = index.Take(s.Rows, positions); s.Numeric {
+		s.Values = index.Take(s.Values, positions)
+	} else {
+		s.Labels = index.Take(s.Labels, positions)
 	}
-	s.Rows, s.Labels = rows, labels
 	return s
 }

@@ -22,7 +22,8 @@ import (
 //
 //	J = (1/n)·Σᵢ −ln P(yᵢ|xᵢ)/r(xᵢ) + ½·Σₖⱼ λₖⱼ·θₖⱼ²
 //
-// over the n labelled rows. Where r is 1 throughout, it is [Logistic].
+// over the n labelled rows. Where r is 1 throughout, it is [Logistic]. For a
+// numeric target, see [RBA.FitNumbers].
 type RBA struct {
 	Preset   Preset
 	Inputs   Inputs
@@ -173,11 +174,13 @@ type RatioModel struct {
 
 // Ratio returns r, whose source is the labelled rows and whose target is the
 // pool. For a [density.Coverage] it is a [*density.PoolRatio].
-func (m *RatioModel) Ratio() density.Ratio {
-	if t, ok := m.ratio.(tabulatedRatio); ok {
+func (m *RatioModel) Ratio() density.Ratio { return untabulated(m.ratio) }
+
+func untabulated(ratio poolRatio) density.Ratio {
+	if t, ok := ratio.(tabulatedRatio); ok {
 		return t.Ratio
 	}
-	return m.ratio
+	return ratio
 }
 
 // LabelDensity implements [DensityModel]. It is the log density of the labelled

@@ -7,6 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al/density"
 	"github.com/querist-al/querist/al/internal/codec"
+	"github.com/querist-al/querist/al/internal/forest"
 	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/logit"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -19,6 +20,10 @@ func init() {
 	gob.RegisterName("querist.LinearModel", new(LinearModel))
 	gob.RegisterName(ratioModelName, new(RatioModel))
 	gob.RegisterName("querist.ForestModel", new(forestModel))
+	gob.RegisterName("querist.GPNumberModel", new(gpNumberModel))
+	gob.RegisterName("querist.ForestNumberModel", new(forestNumberModel))
+	gob.RegisterName("querist.RidgeModel", new(ridgeModel))
+	gob.RegisterName("querist.RobustModel", new(robustModel))
 }
 
 const ratioModelName = "querist.RatioModel"
@@ -41,11 +46,15 @@ type savedLinear struct {
 	Base     []float64
 }
 
-func (s *savedLinear) Valid() bool {
-	f := s.Features
+// valid reports whether a decoded map makes so many features.
+func (f featureMap) valid(width int) bool {
 	scaled := len(f.Mean) == f.Columns && len(f.SD) == f.Columns
-	return f.Columns > 0 && f.Columns < s.Theta.Cols() && s.Theta.Cols() == f.width() && codec.ValidClasses(s.Theta.Rows()) &&
-		(scaled || f.Mean == nil && f.SD == nil) && (s.Base == nil || len(s.Base) == s.Theta.Rows() && slices.Min(s.Base) > 0 && slices.Max(s.Base) <= 1)
+	return f.Columns > 0 && f.Columns < width && width == f.width() && (scaled || f.Mean == nil && f.SD == nil)
+}
+
+func (s *savedLinear) Valid() bool {
+	return s.Features.valid(s.Theta.Cols()) && codec.ValidClasses(s.Theta.Rows()) &&
+		(s.Base == nil || len(s.Base) == s.Theta.Rows() && slices.Min(s.Base) > 0 && slices.Max(s.Base) <= 1)
 }
 
 // MarshalBinary returns θ, π and the scaling of the inputs, which is all that predictions need.
@@ -94,3 +103,26 @@ func (m *RatioModel) UnmarshalBinary(data []byte) error {
 func (m *forestModel) Valid() bool {
 	return m.Columns > 0 && codec.ValidClasses(m.Classes) && m.Trees.Valid(m.Columns, m.Classes)
 }
+
+// MarshalBinary returns the regressor.
+func (m *gpNumberModel) MarshalBinary() ([]byte, error) { return codec.Marshal(m.regressor()) }
+
+// UnmarshalBinary restores what Estimates needs.
+func (m *gpNumberModel) UnmarshalBinary(data []byte) error {
+	r := new(gp.Regressor)
+	m.regressor = func() *gp.Regressor { return r }
+	return codec.Unmarshal(data, r)
+}
+
+// Valid implements codec.Decoded.
+func (m *forestNumberModel) Valid() bool {
+	return m.Columns > 0 && m.Trees.Valid(m.Columns, forest.Moments)
+}
+
+// Valid implements codec.Decoded.
+func (m *ridgeModel) Valid() bool {
+	return m.Features.valid(len(m.Slopes)) && len(m.Centre) == len(m.Slopes) && m.Axes.Is(len(m.Gains), len(m.Slopes))
+}
+
+// Valid implements codec.Decoded.
+func (m *robustModel) Valid() bool { return m.Features.valid(m.Slopes.Cols()) && m.Slopes.Rows() == 1 }

@@ -131,7 +131,7 @@ func TestPointwiseScoresMatchTheirFormulas(t *testing.T) {
 func TestCommitteeScoresMatchTheirFormulas(t *testing.T) {
 	q := cloudQuery(t, 60, 3)
 	var members []*mat.Dense
-	for _, m := range must(q.bagged(10)) {
+	for _, m := range must(bagged(q, 10, fit)) {
 		members = append(members, probaOf(m, q))
 	}
 	mean := func(row int) []float64 {

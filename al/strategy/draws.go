@@ -3,7 +3,9 @@ package strategy
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -13,21 +15,16 @@ const committeeSize = 10
 
 // bagged returns n models, each fitted to the distinct rows of a bootstrap
 // sample of the labels.
-func (q Query) bagged(n int) ([]learner.Model, error) {
-	rng, models := q.Rand(), make([]learner.Model, n)
+func bagged[M any](q Query, n int, fit func(learner.Learner, learner.Sample) (M, error)) ([]M, error) {
+	rng, models := q.Rand(), make([]M, n)
 	for m := range models {
 		drawn := make([]bool, len(q.Rows))
 		for range q.Rows {
 			drawn[rng.IntN(len(drawn))] = true
 		}
-		s := learner.Sample{Pool: q.Pool, Classes: q.Classes}
-		for i, row := range q.Rows {
-			if drawn[i] {
-				s.Rows, s.Labels = append(s.Rows, row), append(s.Labels, q.Labels[i])
-			}
-		}
+		kept := slices.DeleteFunc(index.UpTo(len(drawn)), func(i int) bool { return !drawn[i] })
 		var err error
-		if models[m], err = q.Learner.Fit(s); err != nil {
+		if models[m], err = fit(q.Learner, q.Take(kept)); err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +42,7 @@ func (q Query) draws(rows []int, n int) ([]vec.Mat, error) {
 	if m, ok := model.(learner.LatentModel); ok {
 		return posteriorDraws(q.Rand(), m.Posterior(q.Pool, rows), q.Classes, n)
 	}
-	models, err := q.bagged(committeeSize)
+	models, err := bagged(q, committeeSize, fit)
 	draws := make([]vec.Mat, len(models))
 	for i := 0; i < len(models) && err == nil; i++ {
 		draws[i], err = q.proba(models[i], rows)

@@ -64,8 +64,8 @@ func (s Information) String() string { return named("information", s) }
 
 // Select implements [Strategy].
 func (s Information) Select(q Query, k int) ([]int, error) {
-	if s.Shortlist < 0 || s.Shortlist > maxShortlist {
-		return nil, fmt.Errorf("the strategy Information has Shortlist = %d: give 1 to %d, or 0 for the default", s.Shortlist, maxShortlist)
+	if err := checkShortlist("Information", s.Shortlist); err != nil {
+		return nil, err
 	}
 	if k = min(k, len(q.Candidates)); k <= 0 {
 		return nil, nil
@@ -87,8 +87,7 @@ func (s Information) Select(q Query, k int) ([]int, error) {
 	return append(s.informative(q, m, k-len(others)), others...), nil
 }
 
-// informative returns k candidates by their scores. A large batch is dealt out
-// to several shortlists, so that its cost stays linear.
+// informative returns k candidates by their scores.
 func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	if k == 0 {
 		return nil
@@ -97,27 +96,10 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	if q.hasDirections() {
 		size = cmp.Or(s.Shortlist, textShortlist)
 	}
-	lists := (3*k + size - 1) / size
-	rows, counts, copies := distinct(q.Pool, q.shortlisted(m, lists*size), lists*size)
-	wanted := min(k, len(rows))
-	lists = min(lists, wanted)
-	picks := make([]int, wanted, k)
-	parallel.Chunks(lists, 1, func(list, _ int) {
-		var hand []int
-		var weights []float64
-		for i := list; i < len(rows); i += lists {
-			hand, weights = append(hand, rows[i]), append(weights, counts[i])
-		}
-		short := newShortlist(m.Posterior(q.Pool, hand), q.Classes, weights)
-		for at := list; at < wanted; at += lists {
-			i := short.best()
-			picks[at] = hand[i]
-			if !s.Independent && at+lists < wanted {
-				short.observe(i)
-			}
-		}
+	order := func(n int) []int { return q.shortlisted(m, n) }
+	return q.dealOut(k, size, order, s.Independent, func(rows []int, counts []float64) picker {
+		return newShortlist(m.Posterior(q.Pool, rows), q.Classes, counts)
 	})
-	return append(picks, copies[:k-wanted]...)
 }
 
 // shortlisted returns the candidates with a sample of n in front, and the rest by margin:
@@ -252,14 +234,7 @@ func (s *shortlist) best() int {
 			scores[i] += own[i] * vec.Dot(targets, squares)
 		}
 	}
-	best := slices.Index(s.taken, false)
-	for i, score := range scores {
-		if !s.taken[i] && score > scores[best] {
-			best = i
-		}
-	}
-	s.taken[best] = true
-	return best
+	return takeBest(scores, s.taken)
 }
 
 // observe lowers the covariances as a label for row i is expected to, whatever

@@ -14,11 +14,16 @@
 //   - where labels are scarce: [CoreSet], [TypiClust], [DensityRatio];
 //   - by both uncertainty and position: [InformationDensity], [BADGE].
 //
+// For a numeric target, [VarianceReduction] is the default, [Variance], [Committee]
+// and [Greedy] are others, and [Improvement] searches for extreme values. [Random],
+// [CoreSet] and [TypiClust] read no label, and so serve either kind.
+//
 // [WarmStart] and [Subpool] wrap any of them. [Query.Highest] makes a strategy of
 // a score of your own, and package altest checks it.
 package strategy
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -54,13 +59,36 @@ type Query struct {
 	Learner learner.Learner
 	// Model returns Learner's model of the sample. The first call fits it.
 	Model func() (learner.Model, error)
+	// NumberModel takes its place if the sample is Numeric. The other then returns an error.
+	NumberModel func() (learner.NumberModel, error)
 }
 
 // NewQuery returns the query for choosing among the candidates, which must be
 // unlabelled rows of the sample's pool in ascending order.
 func NewQuery(l learner.Learner, s learner.Sample, candidates []int) Query {
-	fit := sync.OnceValues(func() (learner.Model, error) { return l.Fit(s) })
-	return Query{Sample: s, Candidates: candidates, Learner: l, Model: fit}
+	return Query{
+		Sample: s, Candidates: candidates, Learner: l,
+		Model:       sync.OnceValues(func() (learner.Model, error) { return fit(l, s) }),
+		NumberModel: sync.OnceValues(func() (learner.NumberModel, error) { return fitNumbers(l, s) }),
+	}
+}
+
+func fit(l learner.Learner, s learner.Sample) (learner.Model, error) {
+	if s.Numeric {
+		return nil, errors.New("the strategy needs classes, and these labels are numbers; leave it out for the default, or use one such as strategy.Variance")
+	}
+	return l.Fit(s)
+}
+
+func fitNumbers(l learner.Learner, s learner.Sample) (learner.NumberModel, error) {
+	switch r, ok := l.(learner.Regressor); {
+	case !s.Numeric:
+		return nil, errors.New("the strategy needs numbers, and these labels are classes; leave it out for the default, or name a column of numbers with data.Target")
+	case !ok:
+		return nil, errors.New("the learner predicts classes, and these labels are numbers; use a learner.Regressor, such as learner.GP, Ridge, Forest or RBA")
+	default:
+		return r.FitNumbers(s)
+	}
 }
 
 // Rand returns a new generator whose state is fixed by the pool's seed and the

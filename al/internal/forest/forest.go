@@ -24,7 +24,7 @@ type node struct {
 	Shares        []share
 }
 
-// share is a class's part of the examples in a leaf.
+// share is a class's part of the examples in a leaf, or one of the moments of their values.
 type share struct {
 	Class int
 	Part  float64
@@ -43,23 +43,32 @@ type Settings struct {
 // Grow returns a forest for the labelled columns of x, of which it needs one, or
 // Folds. It also returns their mean class shares in the trees that did without them.
 func (s Settings) Grow(x vec.Mat, labels []int, classes int, seed uint64) (f Forest, heldOut vec.Mat) {
+	return s.grow(x, classes, seed, func() criterion { return &gini{labels, make([]int, classes), make([]int, classes)} })
+}
+
+// GrowNumbers is like [Settings.Grow] for values, which should be standardised. In
+// place of two classes' shares, its trees give the mean of the values and of their squares.
+func (s Settings) GrowNumbers(x vec.Mat, values []float64, seed uint64) (f Forest, heldOut vec.Mat) {
+	return s.grow(x, Moments, seed, func() criterion { return &squares{values: values} })
+}
+
+func (s Settings) grow(x vec.Mat, outputs int, seed uint64, newCriterion func() criterion) (f Forest, heldOut vec.Mat) {
 	f, hands := make(Forest, s.Trees), make([][]int, s.Trees)
 	if s.Folds > 0 {
-		heldOut = vec.New(classes, len(labels))
+		heldOut = vec.New(outputs, x.Cols())
 		dealer := rand.New(rand.NewPCG(seed, uint64(s.Trees)))
 		for run := range slices.Chunk(hands, s.Folds) {
-			for at, i := range dealer.Perm(len(labels)) {
+			for at, i := range dealer.Perm(x.Cols()) {
 				run[at%s.Folds] = append(run[at%s.Folds], i)
 			}
 		}
 	}
 	parallel.Chunks(s.Trees, 1, func(t, _ int) {
 		g := grower{
-			Settings: s, x: x, labels: labels, rng: rand.New(rand.NewPCG(seed, uint64(t))),
+			Settings: s, x: x, criterion: newCriterion(), rng: rand.New(rand.NewPCG(seed, uint64(t))),
 			features: index.UpTo(x.Rows()), nodes: make([]node, 1),
-			counts: make([]int, classes), above: make([]int, classes),
 		}
-		g.grow(0, index.Without(index.UpTo(len(labels)), hands[t]))
+		g.grow(0, index.Without(index.UpTo(x.Cols()), hands[t]))
 		f[t] = g.nodes
 	})
 	for t, hand := range hands {
@@ -72,26 +81,17 @@ func (s Settings) Grow(x vec.Mat, labels []int, classes int, seed uint64) (f For
 
 type grower struct {
 	Settings
-	x             vec.Mat
-	labels        []int
-	rng           *rand.Rand
-	features      []int // shuffled as they are drawn
-	nodes         []node
-	counts, above []int // of each class, at the node in hand
+	criterion
+	x        vec.Mat
+	rng      *rand.Rand
+	features []int // shuffled as they are drawn
+	nodes    []node
 }
 
 func (g *grower) grow(at int, examples []int) {
-	clear(g.counts)
-	for _, i := range examples {
-		g.counts[g.labels[i]]++
-	}
 	split, ok := g.bestCut(examples)
 	if !ok {
-		for class, count := range g.counts {
-			if count > 0 {
-				g.nodes[at].Shares = append(g.nodes[at].Shares, share{class, float64(count) / float64(len(examples))})
-			}
-		}
+		g.nodes[at].Shares = g.leaf(examples)
 		return
 	}
 	split.Left = len(g.nodes)
@@ -120,10 +120,10 @@ func (n node) partition(x vec.Mat, examples []int) (below int) {
 	return below
 }
 
-// bestCut returns the cut that leaves the least Gini impurity, or false if the
-// examples are few, of one class or all equal.
+// bestCut returns the cut that leaves the least impurity, or false if the
+// examples are few, of one label or all equal.
 func (g *grower) bestCut(examples []int) (best node, ok bool) {
-	if len(examples) <= g.Leaf || g.counts[g.labels[examples[0]]] == len(examples) {
+	if pure := g.visit(examples); pure || len(examples) <= g.Leaf {
 		return best, false
 	}
 	tries, purest := int(g.Tries*math.Sqrt(float64(len(g.features)))), 0.0
@@ -149,23 +149,7 @@ func (g *grower) bestCut(examples []int) (best node, ok bool) {
 	return best, purest > 0
 }
 
-// purity returns Σ count²/size over the classes on both sides of the cut.
-func (g *grower) purity(values []float64, cut float64, examples []int) (sum float64) {
-	clear(g.above)
-	size := 0
-	for _, i := range examples {
-		one := exceeds(values[i], cut)
-		g.above[g.labels[i]] += one
-		size += one
-	}
-	for class, above := range g.above {
-		below := g.counts[class] - above
-		sum += float64(above*above)/float64(size) + float64(below*below)/float64(len(examples)-size)
-	}
-	return sum
-}
-
-// Proba stores the trees' mean class shares in dst, for each column of x.
+// Proba stores the trees' mean class shares or moments in dst, for each column of x.
 func (f Forest) Proba(dst, x vec.Mat) {
 	for class := range dst.Rows() {
 		clear(dst.Row(class))

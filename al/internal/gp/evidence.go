@@ -9,18 +9,17 @@ import (
 	"github.com/querist-al/querist/al/kernel"
 )
 
-// The priors are normal on the logs of variances, with these standard deviations.
-const (
-	commonSD   = 1.3 // of a factor on all the terms of one source, which is large for clean labels
-	termSD     = 1.5 // of a term's own factor
-	constantSD = 1
-	columnSD   = 1.35
-)
+// priors are normal on the logs of variances, with these standard deviations.
+type priors struct {
+	common   float64 // of a factor on all the terms of one source, which is large for clean labels
+	term     float64 // of a term's own factor
+	constant float64
+	column   float64
+}
+
+var classPriors = priors{common: 1.3, term: 1.5, constant: 1, column: 1.35}
 
 const (
-	// The common factor is expected at log₂(classes) to this power, as it takes a
-	// wider lead to beat many classes than to beat one.
-	classPower = 1.5
 	// The curvatures below are upper bounds, of which a step assumes these shares.
 	termCurvature   = 0.4
 	columnCurvature = 0.6
@@ -29,9 +28,12 @@ const (
 
 // evidence adapts a kernel to the labelled points. It moves the terms' weights and
 // the columns' scales towards the mode of their prior times the marginal likelihood,
-// as expectation propagation approximates it.
+// which for classes is as expectation propagation approximates it.
 type evidence struct {
-	points  geometry.Points
+	points geometry.Points
+	sd     priors
+	// stride returns the step to take for one that is proposed. It numbers the terms and then the columns.
+	stride  func(parameter int, logStep float64) float64
 	prior   geometry.Kernel // with the expected weights
 	sources int
 	fixed   bool            // keeps the weights
@@ -40,12 +42,14 @@ type evidence struct {
 	grams   []vec.Mat       // of the terms, with weight 1
 }
 
-func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, classes int) *evidence {
+// newEvidence starts from the settings' weights, all but the constant's times a factor.
+func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, sd priors, factor float64) *evidence {
 	scales := slices.Repeat([]float64{1}, labelled.Dense[kernel.Columns].Rows())
 	e := &evidence{points: labelled.Scaled(scales), prior: g.Kernel(s.Kernel), sources: g.Sources(), fixed: s.Fixed, scales: scales}
+	e.sd, e.stride = sd, func(_ int, logStep float64) float64 { return limited(logStep) }
 	for j, t := range e.prior {
 		if !s.Fixed && t.View != kernel.Constant {
-			e.prior[j].Weight *= math.Pow(math.Log2(float64(classes)), classPower)
+			e.prior[j].Weight *= factor
 		}
 		e.grams = append(e.grams, vec.Mat{})
 		geometry.Unweighted(&e.grams[j], t, e.points, e.points)
@@ -91,24 +95,30 @@ func (e *evidence) update(fit belief) {
 // term's factor, around MacKay's fixed point, and solves the hierarchy exactly.
 func (e *evidence) reweigh(outer, gain vec.Mat) {
 	logFactor := func(j int) float64 { return math.Log(e.kernel[j].Weight / e.prior[j].Weight) }
-	likelihoods, common := make([]gaussian, len(e.kernel)), slices.Repeat([]gaussian{normal(0, commonSD)}, e.sources)
+	likelihoods, common := make([]gaussian, len(e.kernel)), slices.Repeat([]gaussian{normal(0, e.sd.common)}, e.sources)
 	for j, t := range e.kernel {
-		used, expected := max(0, t.Weight*vec.Inner(outer, e.grams[j])), max(0, t.Weight*vec.Inner(gain, e.grams[j]))
-		tau := termCurvature * logMean(used, expected) / 2
-		likelihoods[j] = gaussian{tau, tau*logFactor(j) + (used-expected)/2}
+		likelihoods[j] = factorLikelihood(logFactor(j), t.Weight*vec.Inner(outer, e.grams[j]), t.Weight*vec.Inner(gain, e.grams[j]), termCurvature)
 		if t.View != kernel.Constant {
-			common[t.Source] = common[t.Source].times(likelihoods[j].blurred(termSD))
+			common[t.Source] = common[t.Source].times(likelihoods[j].blurred(e.sd.term))
 		}
 	}
 	for j, t := range e.kernel {
 		centre, _ := common[t.Source].moments()
-		prior := normal(centre, termSD)
+		prior := normal(centre, e.sd.term)
 		if t.View == kernel.Constant {
-			prior = normal(0, constantSD)
+			prior = normal(0, e.sd.constant)
 		}
 		mode, _ := prior.times(likelihoods[j]).moments()
-		e.kernel[j].Weight *= math.Exp(limited(mode - logFactor(j)))
+		e.kernel[j].Weight *= math.Exp(e.stride(j, mode-logFactor(j)))
 	}
+}
+
+// factorLikelihood returns the evidence as a density in the log of the factor on a part D
+// of the covariance, for which used is αᵀ·D·α and expected is tr(gain·D).
+func factorLikelihood(logFactor, used, expected, curvature float64) gaussian {
+	used, expected = max(0, used), max(0, expected)
+	tau := curvature * logMean(used, expected) / 2
+	return gaussian{tau, tau*logFactor + (used-expected)/2}
 }
 
 // rescale takes a Newton step in the log of each column's squared scale.
@@ -130,10 +140,10 @@ func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
 			weight += linear
 		}
 	}
-	const firmness = 1 / (columnSD * columnSD)
+	firmness := 1 / (e.sd.column * e.sd.column)
 	for j, slope := range slopes {
 		curvature := columnCurvature * (weight*expected[j] + max(0, slope)) / 2
-		e.scales[j] *= math.Exp(limited((slope-firmness*2*math.Log(e.scales[j]))/(curvature+firmness)) / 2)
+		e.scales[j] *= math.Exp(e.stride(len(e.kernel)+j, (slope-firmness*2*math.Log(e.scales[j]))/(curvature+firmness)) / 2)
 	}
 }
 

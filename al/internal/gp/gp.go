@@ -1,9 +1,8 @@
-// Package gp fits Gaussian-process classifiers on a pool's geometry. As in
+// Package gp fits Gaussian-process classifiers and regressors on a pool's geometry. As in
 // package vec, a block has a column for each row of the table.
 package gp
 
 import (
-	"fmt"
 	"math"
 	"sync"
 
@@ -18,8 +17,13 @@ type Settings struct {
 	Fixed, NoTrees bool
 }
 
-// exactWork bounds functions × labels³ in expectation propagation.
-const exactWork = 4e8
+const (
+	// exactWork bounds functions × labels³ in expectation propagation.
+	exactWork = 4e8
+	// The kernel's common factor is expected at log₂(classes) to this power, as it takes a
+	// wider lead to beat many classes than to beat one.
+	classPower = 1.5
+)
 
 // Fit returns the posterior of the latent functions for labelled rows, which come
 // in pool order. The classifier that rests on it waits for its first use, since
@@ -27,10 +31,10 @@ const exactWork = 4e8
 func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent, func() *Classifier, error) {
 	space, err := spaceOf(pool, s.Kernel, classes)
 	if err != nil {
-		return nil, nil, fmt.Errorf("learning the pool's geometry: %w", err)
+		return nil, nil, err
 	}
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
-	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classes)
+	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classPriors, math.Pow(math.Log2(float64(classes)), classPower))
 	fit, err := propagate(evidence, labels[:exact], classes)
 	if err != nil {
 		return nil, nil, err

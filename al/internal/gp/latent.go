@@ -28,6 +28,7 @@ type Posterior struct {
 	Mean, Variance *mat.Dense
 	Noise          float64
 	Covariance     func(k int) *mat.Dense
+	Slopes         []float64
 }
 
 // adopt takes over a belief that is on the probit scale.
@@ -60,12 +61,19 @@ func means(dst vec.Mat, e geometry.Expansion, p geometry.Points) {
 
 // Posterior returns the joint distribution at the points.
 func (m *Latent) Posterior(p geometry.Points) Posterior {
-	cross := geometry.Gram(m.mean.Kernel, m.mean.Basis, p)
-	gained := make([]vec.Mat, len(m.gains))
-	for c, gain := range m.gains {
+	post := posterior(m.mean, m.gains, p)
+	post.Noise = probitToLogit(m.classes) * probitToLogit(m.classes)
+	return post
+}
+
+// posterior returns the distribution at the points of functions with this mean and these gains, without its noise.
+func posterior(mean geometry.Expansion, gains []vec.Mat, p geometry.Points) Posterior {
+	cross := geometry.Gram(mean.Kernel, mean.Basis, p)
+	gained := make([]vec.Mat, len(gains))
+	for c, gain := range gains {
 		gained[c] = vec.Product(gain, cross)
 	}
-	variance, diagonal := vec.New(latents(m.classes), p.Len()), geometry.Diagonal(m.mean.Kernel, p)
+	variance, diagonal := vec.New(mean.Alpha.Rows(), p.Len()), geometry.Diagonal(mean.Kernel, p)
 	for c := range variance.Rows() {
 		v := variance.Row(c)
 		vec.AddColumnDots(v, gained[c%len(gained)], cross)
@@ -73,14 +81,11 @@ func (m *Latent) Posterior(p geometry.Points) Posterior {
 			v[i] = max(0, diagonal[i]-v[i])
 		}
 	}
-	prior := sync.OnceValue(func() vec.Mat { return geometry.Gram(m.mean.Kernel, p, p) })
+	prior := sync.OnceValue(func() vec.Mat { return geometry.Gram(mean.Kernel, p, p) })
 	covariance := func(c int) *mat.Dense {
 		k := vec.Clone(prior())
 		vec.MulAdd(k, -1, cross.T(), gained[c%len(gained)])
 		return k.Dense()
 	}
-	return Posterior{
-		Mean: vec.Product(m.mean.Alpha, cross).Dense(), Variance: variance.Dense(),
-		Noise: probitToLogit(m.classes) * probitToLogit(m.classes), Covariance: covariance,
-	}
+	return Posterior{Mean: vec.Product(mean.Alpha, cross).Dense(), Variance: variance.Dense(), Covariance: covariance}
 }

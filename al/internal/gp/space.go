@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
@@ -39,7 +40,7 @@ func spaceOf(p pooled.Pool, k kernel.Sum, classes int) (*space, error) {
 		mean, sd := p.Moments()
 		g, err := geometry.Learn(anchors, mean, sd, classes)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("learning the pool's geometry: %w", err)
 		}
 		s := &space{geometry: g, anchors: g.Embed(anchors, nil)}
 		s.small = p.Len()*s.anchors.Size() <= keptValues*len(rows) || p.Len() == len(rows)

@@ -38,11 +38,8 @@ func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 	vec.Softmax(p, nil)
 	vec.Copy(m.heldOut.Slice(0, m.classes, 0, first.Cols()), first)
 	m.extended = true
-	basis := m.Points(pool, chooseBasis(rows, labels, p))
-	fit := mode{labels: labels, gram: geometry.Gram(k, basis, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
-	for i := range basis.Len() {
-		fit.gram.Row(i)[i] += 1e-5 * (1 + fit.gram.At(i, i)) // equal rows make it singular
-	}
+	basis := m.Points(pool, chooseBasis(rows, func(i int) float64 { return p.At(labels[i], i) }))
+	fit := mode{labels: labels, gram: basisGram(k, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
 		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.Points(pool, rows[lo:hi]))
 	})
@@ -59,15 +56,24 @@ func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 	return nil
 }
 
+// basisGram returns the kernel on a basis, with a jitter, since equal rows make it singular.
+func basisGram(k geometry.Kernel, basis geometry.Points) vec.Mat {
+	gram := geometry.Gram(k, basis, basis)
+	for i := range basis.Len() {
+		gram.Row(i)[i] += 1e-5 * (1 + gram.At(i, i))
+	}
+	return gram
+}
+
 // chooseBasis returns half its rows from the front, which is a uniform sample,
-// and half from those whose label has the least probability in p.
-func chooseBasis(rows, labels []int, p vec.Mat) []int {
+// and half from those that are least known, by a measure of each one's position.
+func chooseBasis(rows []int, known func(i int) float64) []int {
 	size := max(minBasis, min(maxBasis, crossValues/len(rows)))
 	best := top.New(size)
 	for i, row := range rows {
 		e := top.Entry{Rank: uint64(i), Row: row}
 		if i >= size/2 {
-			e.Score = -p.At(labels[i], i)
+			e.Score = -known(i)
 		}
 		best.Offer(e)
 	}

@@ -1,0 +1,97 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/forest"
+	"github.com/querist-al/querist/al/internal/geometry"
+	"github.com/querist-al/querist/al/internal/response"
+	"github.com/querist-al/querist/al/internal/sparse"
+	"github.com/querist-al/querist/al/internal/vec"
+	"github.com/querist-al/querist/al/kernel"
+)
+
+const (
+	treeShare, treeShareSD = 0.4, 0.15 // the prior on the trees' weight
+
+	// The kernel was fitted to every label, so even held-out residuals are too small, as if
+	// this many labels, and so many more times the root of the columns, had none.
+	fittedLabels, fittedPerColumn = 8, 0.6
+)
+
+var numberTrees = forest.Settings{Trees: 64, Tries: 3, Leaf: 2, Folds: 8}
+
+// Regressor gives estimates, from a weighted mean of the function and a forest on the
+// warped scale. Its fields, and theirs, are part of the model file's format.
+type Regressor struct {
+	Geometry geometry.Geometry
+	Scales   []float64 // of the columns
+	Mean     geometry.Expansion
+	Gain     vec.Mat
+	Noise    float64
+	Warp     response.Warp
+
+	Trees      forest.Forest
+	TreeWeight float64
+	Reach      float64 // of an interval either way, in standard deviations
+}
+
+// regressor weighs the function and the trees by how well they predict the labels that
+// they were fitted without, and sets the intervals by what is left. The inputs x are those of the first labels.
+func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
+	r := &Regressor{Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean, Gain: m.gain, Noise: m.noise, Warp: m.warp}
+	n := x.Rows()
+	z, votes := m.warp.All(m.kept[:n]), vec.New(forest.Moments, n)
+	if n >= numberTrees.Folds && !s.NoTrees && r.Geometry.Table != nil {
+		r.Trees, votes = numberTrees.GrowNumbers(r.Geometry.Columns(x), z, seed)
+		r.TreeWeight = m.treeWeight(z, votes.Row(0))
+	}
+	residuals := m.warp.All(m.given[:n])
+	for i, z := range residuals {
+		residuals[i] = (z - r.blend(m.heldOut[i], votes.At(0, i))) / math.Sqrt(m.heldOutVariance[i])
+	}
+	flattery := (fittedLabels + fittedPerColumn*math.Sqrt(float64(len(m.scales)))) / float64(n+10)
+	r.Reach = response.Reach(residuals) * (1 + flattery)
+	return r
+}
+
+// treeWeight returns the mode of the trees' share, under a normal prior, by least squares on the labels' own scale.
+func (m *Regression) treeWeight(z, votes []float64) float64 {
+	var along, apart, left float64
+	for i, vote := range votes {
+		_, slope := m.warp.Inverse((z[i] + m.heldOut[i]) / 2)
+		slope /= m.warp.Unit
+		residual, difference := slope*(z[i]-m.heldOut[i]), slope*(vote-m.heldOut[i])
+		along, apart, left = along+residual*difference, apart+difference*difference, left+residual*residual
+	}
+	variance := (left + 1e-12) / float64(len(z))
+	share, _ := normal(treeShare, treeShareSD).times(gaussian{apart / variance, along / variance}).moments()
+	return min(1, max(0, share))
+}
+
+func (r *Regressor) blend(mean, vote float64) float64 { return mean + r.TreeWeight*(vote-mean) }
+
+// Estimates stores those of the rows of x in the columns of dst.
+func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
+	p := r.Geometry.Embed(x, nil).Scaled(r.Scales)
+	post, votes := posterior(r.Mean, []vec.Mat{r.Gain}, p), vec.New(forest.Moments, p.Len())
+	r.Trees.Proba(votes, p.Dense[kernel.Columns])
+	for i := range p.Len() {
+		mean, sd := r.blend(post.Mean.At(0, i), votes.At(0, i)), math.Sqrt(post.Variance.At(0, i)+r.Noise)
+		expected := r.Warp.Expected(mean, sd)
+		lower, _ := r.Warp.Inverse(mean - r.Reach*sd)
+		upper, _ := r.Warp.Inverse(mean + r.Reach*sd)
+		dst.Row(response.Mean)[i], dst.Row(response.Lower)[i], dst.Row(response.Upper)[i] = expected, min(lower, expected), max(upper, expected)
+	}
+}
+
+// Valid implements codec.Decoded.
+func (r *Regressor) Valid() bool {
+	return r.Geometry.Valid() && len(r.Scales) == r.Geometry.Widths()[kernel.Columns] && r.Mean.Valid(1, &r.Geometry) &&
+		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(len(r.Scales), forest.Moments) &&
+		len(r.Mean.Basis.Sparse) == len(r.Mean.Words) && !slices.ContainsFunc(r.Mean.Basis.Sparse, func(block []sparse.Vector) bool {
+		return len(block) != r.Gain.Rows() || slices.ContainsFunc(slices.Concat(block...), func(e sparse.Element) bool { return e.Index < 0 })
+	})
+}
