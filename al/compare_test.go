@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al"
@@ -232,5 +233,43 @@ func TestComparisonsOfEveryVersionOpenWhole(t *testing.T) {
 	} {
 		check(t, os.WriteFile(path, []byte(content), 0o600))
 		wantError(t, errOf(al.LoadComparison(path)), want)
+	}
+}
+
+// counting is a strategy that notes the size of each batch.
+type counting struct{ sizes *[]int }
+
+func (c counting) Select(q strategy.Query, k int) ([]int, error) {
+	*c.sizes = append(*c.sizes, k)
+	return q.Candidates[:k], nil
+}
+
+func TestPastFiftyLabelsRowsArePickedFromScoreToScore(t *testing.T) {
+	for batch, want := range map[int][]int{0: {2, 4, 4, 5}, 1: slices.Repeat([]int{1}, 15)} {
+		var sizes []int
+		c := must(al.Compare(data.Iris(), al.Plan{Methods: []al.Method{{Learner: learner.Logistic{}, Strategy: counting{&sizes}}}, Labels: 65, Repeats: 1, Batch: batch}))
+		if said := strings.Contains(c.String(), "in batches"); slices.Max(sizes[:50]) != 1 || !slices.Equal(sizes[50:], want) || said != (batch == 0) {
+			t.Errorf("with Batch %d and scores at %v, the batches were %v", batch, c.Labels, sizes)
+		}
+	}
+}
+
+// plain hides a model's other abilities, and so the test rows' memory.
+type plain struct{ learner.Model }
+
+type plainGP struct{ learner.GP }
+
+func (p plainGP) Fit(s learner.Sample) (learner.Model, error) {
+	m, err := p.GP.Fit(s)
+	return plain{m}, err
+}
+
+func TestRememberedTestRowsGiveTheSameScores(t *testing.T) {
+	methods := []al.Method{{Strategy: strategy.Margin{}}, {Learner: plainGP{}, Strategy: strategy.Margin{}}}
+	c := must(al.Compare(data.Digits(), al.Plan{Methods: methods, Labels: 12, Repeats: 2, NoCeiling: true}))
+	for repeat, want := range c.Results[1].Values(al.LogLoss) {
+		if got := c.Results[0].Values(al.LogLoss)[repeat]; !floats.EqualApprox(got, want, 1e-9) {
+			t.Errorf("repeat %d has the log losses %v, want %v", repeat, got, want)
+		}
 	}
 }

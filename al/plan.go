@@ -47,7 +47,8 @@ type Plan struct {
 	Labels int
 	// Repeats is the number of splits. 0 means 30, and the limit is 10,000.
 	Repeats int
-	// Batch is the number of rows picked between fits. 0 means 1.
+	// Batch is the number of rows picked between fits. 0 means 1, except that past 50
+	// labels a comparison picks all the rows up to its next score at once, about 8% more.
 	Batch int
 	// Start is the number of first labels that are drawn at random, the same
 	// for every method. They count towards Labels.
@@ -92,7 +93,7 @@ func (p Plan) withDefaults() (Plan, error) {
 	if err != nil {
 		return p, err
 	}
-	p.Labels, p.Batch, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Batch, 1), cmp.Or(p.Rows, defaultRows)
+	p.Labels, p.Rows = cmp.Or(p.Labels, 50), cmp.Or(p.Rows, defaultRows)
 	if len(p.Methods) == 0 {
 		p.Methods = []Method{{}, {Learner: learner.RBA{}}, {Learner: learner.Logistic{}}}
 	}

@@ -136,7 +136,7 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth [
 	}
 	rows = s.sample(rng, rows, index.Strata(rows, classesOf(test, rows)))
 	visible, tested := inputs(pool), inputs(test).Take(rows)
-	x, truth, s.testRows[repeat] = tested.Matrix(), classesOf(test, rows), len(rows)
+	x, truth, s.testRows[repeat] = tested.Remembering(), classesOf(test, rows), len(rows)
 	s.untested[repeat] = len(index.Without(job.Truth, truth)) > 0
 	if last := slices.Max(truth); last >= len(job.Classes) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
@@ -193,6 +193,7 @@ func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*lo
 	results := make([]Result, len(s.arms))
 	for i, a := range s.arms {
 		measures, due := experiment.Measures{}, s.Labels
+		a.Scored = s.Labels
 		l, err := job.Run(ctx, a.Method, a.Conditions, due[len(due)-1], func(l *loop.Loop, _ int) error {
 			if len(l.Labelled()) < due[0] {
 				return nil
@@ -269,6 +270,7 @@ func (s *study) describe() {
 	note := s.note
 	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
 	s.noteRows()
+	note(s.arms[0].Batch == 0 && s.Labels[len(s.Labels)-1] > loop.SinglePicks+1, "Past %d labels, rows were picked in batches of about 8%%; Batch: 1 in the plan picks each alone.", loop.SinglePicks)
 	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
 	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
 	classes := s.table.Classes()

@@ -24,7 +24,7 @@ import (
 // adjusts the weights of the kernel's terms and the scale of each column.
 // That costs the cube of the labels, up to 736 of them for two classes, 341 for
 // ten and 158 for a hundred. Past that, every label still counts, but the
-// functions rest on at most 1,024 rows, and the cost is linear in the labels.
+// functions rest on at most 512 rows, and the cost is linear in the labels.
 //
 // Its logits are a weighted sum of the latent means and the log votes of a random
 // forest. The weights are those that best predict labels left out of the fit. See
@@ -78,6 +78,9 @@ func (m *gpModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	return eachBlock(x, c.Geometry.Width, c.Classes, func(dst vec.Mat, block encoded.Rows) { c.Logits(dst, c.Points(block)) })
 }
 
+// Remembers implements encoded.Rememberer.
+func (m *gpModel) Remembers() {}
+
 // Posterior implements [LatentModel].
 func (m *gpModel) Posterior(pool *Pool, rows []int) Posterior {
 	return Posterior(m.latent.Posterior(m.latent.Points(pool, rows)))
@@ -85,13 +88,13 @@ func (m *gpModel) Posterior(pool *Pool, rows []int) Posterior {
 
 // BlockLogits implements pooled.Model.
 func (m *gpModel) BlockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
-	m.classifier().Logits(dst, m.latent.Points(p, rows))
+	m.latent.Evaluate(dst, p, rows, m.classifier().Logits)
 	return nil
 }
 
 // BlockMeans implements pooled.LatentModel.
 func (m *gpModel) BlockMeans(dst vec.Mat, p pooled.Pool, rows []int) {
-	m.latent.Means(dst, m.latent.Points(p, rows))
+	m.latent.Evaluate(dst, p, rows, m.latent.Means)
 }
 
 // FitNumbers implements [Regressor]. Its model is a [LatentNumberModel].
@@ -127,6 +130,9 @@ func (m *gpNumberModel) Estimates(x mat.Matrix) (*mat.Dense, error) {
 	r := m.regressor()
 	return eachBlock(x, r.Geometry.Width, response.Parts, r.Estimates)
 }
+
+// Remembers implements encoded.Rememberer.
+func (m *gpNumberModel) Remembers() {}
 
 // Posterior implements [LatentNumberModel].
 func (m *gpNumberModel) Posterior(pool *Pool, rows []int) Posterior {

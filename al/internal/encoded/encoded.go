@@ -4,6 +4,7 @@ package encoded
 
 import (
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -17,6 +18,31 @@ type Rows struct {
 	*mat.Dense
 	Embeddings []Embedding
 	Texts      []Text
+
+	memory *sync.Map // nil unless they are to be predicted many times
+	first  int       // the row at which they start among those that share it
+}
+
+// Remembering returns r with a memory for [Recall].
+func (r Rows) Remembering() Rows {
+	r.memory, r.first = new(sync.Map), 0
+	return r
+}
+
+// Rememberer is a model that calls [Recall].
+type Rememberer interface{ Remembers() }
+
+// Recall returns what build makes of r. If r is part of some remembering rows, that is kept under the key.
+func Recall[K comparable, V any](r Rows, key K, build func() V) V {
+	if r.memory == nil {
+		return build()
+	}
+	type place struct {
+		key          K
+		first, count int
+	}
+	once, _ := r.memory.LoadOrStore(place{key, r.first, r.RawMatrix().Rows}, sync.OnceValue(build))
+	return once.(func() V)()
 }
 
 // Span is the columns [Lo, Hi). Its fields are part of the model file's format.
@@ -61,7 +87,7 @@ func (r Rows) Matrix() mat.Matrix {
 
 // with returns r with other rows.
 func (r Rows) with(x *mat.Dense, documents func(column int, old []string) []string) Rows {
-	r.Dense, r.Texts = x, slices.Clone(r.Texts)
+	r.Dense, r.Texts, r.memory = x, slices.Clone(r.Texts), nil
 	for k := range r.Texts {
 		r.Texts[k].Documents = documents(k, r.Texts[k].Documents)
 	}
@@ -87,7 +113,9 @@ func (t Text) At(rows []int) []string {
 
 // Range returns the rows [lo, hi) without copying them.
 func (r Rows) Range(lo, hi int) Rows {
-	return r.with(vec.Of(r.Dense).Range(lo, hi).Dense(), func(_ int, old []string) []string { return old[lo:hi] })
+	part := r.with(vec.Of(r.Dense).Range(lo, hi).Dense(), func(_ int, old []string) []string { return old[lo:hi] })
+	part.memory, part.first = r.memory, r.first+lo
+	return part
 }
 
 // Stack returns a copy of r with more rows, from the same encoder, below it.

@@ -96,6 +96,19 @@ func (g *Geometry) Embed(x encoded.Rows, rows []int) Points {
 	return p
 }
 
+// Recall is like [Geometry.Embed] for all of x, which may remember the result.
+func (g *Geometry) Recall(x encoded.Rows) Points {
+	type key struct { // models hold copies of a geometry, which share its parts
+		table  *table
+		topics *topics
+	}
+	k := key{table: g.Table}
+	if len(g.Topics) > 0 {
+		k.topics = g.Topics[0]
+	}
+	return encoded.Recall(x, k, func() Points { return g.Embed(x, nil) })
+}
+
 // Columns is like [Geometry.Embed] for the view Columns alone, which there must be.
 func (g *Geometry) Columns(x vec.Mat) vec.Mat { return g.Table.columns(x, nil) }
 

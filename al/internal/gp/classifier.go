@@ -31,7 +31,10 @@ const (
 	treeRows    = 8192
 )
 
-var trees = forest.Settings{Trees: 64, Tries: 6, Leaf: 3, Folds: 4}
+// treesFor returns the forest for n labels. With few it has little say, so a rough one will do.
+func treesFor(n int) forest.Settings {
+	return forest.Settings{Trees: max(16, min(64, n/10*4)), Tries: 6, Leaf: 3, Folds: 4}
+}
 
 // Classifier gives logits, as a weighted sum of the latent means, a forest's log
 // probabilities and the pool's log class shares. Its fields, and theirs, are part of the model file's format.
@@ -57,7 +60,7 @@ type examples struct {
 // that they were fitted without.
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
 	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean.Stripped(), Offsets: make([]float64, m.classes)}
-	n := len(known.labels)
+	n, trees := len(known.labels), treesFor(len(known.labels))
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
 	if !m.extended {
 		means.weight = m.tempering()
@@ -117,7 +120,7 @@ func logVotes(shares vec.Mat) {
 
 // Points returns the views of the rows of x.
 func (c *Classifier) Points(x encoded.Rows) geometry.Points {
-	return c.Geometry.Embed(x, nil).Scaled(c.Scales)
+	return c.Geometry.Recall(x).Scaled(c.Scales)
 }
 
 // Logits stores the logits of the points in the columns of dst.

@@ -10,7 +10,10 @@ import (
 )
 
 const (
-	epSweeps  = 6
+	// Past manyLabels, each sweep costs much and a pair of them adds little. Parallel
+	// updates overshoot by turns, so their number is even.
+	epSweeps, fewerSweeps, manyLabels = 6, 4, 100
+
 	epDamping = 0.8
 	// leastPrecision keeps the variance 1/τ of a site that says nothing finite.
 	leastPrecision = 1e-4
@@ -98,7 +101,11 @@ func propagate(e *evidence, labels []int, classes int) (belief, error) {
 		state[i] = slices.Repeat([]messages{{cavity: gaussian{tau: 1 / max(gram.At(i, i), 1e-9)}}}, count)
 	}
 	failed, step := make([]bool, count), 1.0
-	for sweep := range epSweeps {
+	sweeps := epSweeps
+	if n > manyLabels {
+		sweeps = fewerSweeps
+	}
+	for sweep := range sweeps {
 		if sweep > 0 {
 			e.update(fit)
 			gram = e.gram()

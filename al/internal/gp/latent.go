@@ -50,6 +50,11 @@ func (m *Latent) Points(pool pooled.Pool, rows []int) geometry.Points {
 	return m.space.points(pool, rows).Scaled(m.scales)
 }
 
+// Evaluate calls f, which is [Latent.Means] or [Classifier.Logits], on up to a block of pool rows.
+func (m *Latent) Evaluate(dst vec.Mat, pool pooled.Pool, rows []int, f func(dst vec.Mat, p geometry.Points)) {
+	m.space.evaluate(dst, pool, rows, m.scales, f)
+}
+
 // Means stores the latent means in dst, with a row for each class.
 func (m *Latent) Means(dst vec.Mat, p geometry.Points) { means(dst, m.mean, p) }
 

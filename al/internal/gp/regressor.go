@@ -75,7 +75,7 @@ func (r *Regressor) blend(mean, vote float64) float64 { return mean + r.TreeWeig
 
 // Estimates stores those of the rows of x in the columns of dst.
 func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
-	p := r.Geometry.Embed(x, nil).Scaled(r.Scales)
+	p := r.Geometry.Recall(x).Scaled(r.Scales)
 	post, votes := posterior(r.Mean, []vec.Mat{r.Gain}, p), vec.New(forest.Moments, p.Len())
 	r.Trees.Proba(votes, p.Dense[kernel.Columns])
 	for i := range p.Len() {

@@ -7,6 +7,7 @@ import (
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
 
@@ -63,12 +64,33 @@ func (s *space) kept(p pooled.Pool, embed func() geometry.Points) *geometry.Poin
 
 // points returns the views of pool rows.
 func (s *space) points(p pooled.Pool, rows []int) geometry.Points {
-	x := encoded.Of(p.Inputs(nil))
 	switch {
 	case len(rows) == 0:
 		return s.anchors.Range(0, 0)
 	case !s.small:
-		return s.geometry.Embed(x, rows)
+		return s.geometry.Embed(encoded.Of(p.Inputs(nil)), rows)
 	}
-	return s.kept(p, func() geometry.Points { return s.geometry.Embed(x, nil) }).Take(rows)
+	return s.all(p).Take(rows)
+}
+
+func (s *space) all(p pooled.Pool) *geometry.Points {
+	return s.kept(p, func() geometry.Points { return s.geometry.Embed(encoded.Of(p.Inputs(nil)), nil) })
+}
+
+// evaluate calls f on the scaled views of up to a block of pool rows, and stores its values in dst.
+// Rows that nearly follow each other are quicker done with those between than copied.
+func (s *space) evaluate(dst vec.Mat, p pooled.Pool, rows []int, scales []float64, f func(dst vec.Mat, p geometry.Points)) {
+	if len(rows) == 0 || !s.small || slices.Max(rows)-slices.Min(rows) >= 2*len(rows) {
+		f(dst, s.points(p, rows).Scaled(scales))
+		return
+	}
+	lo, hi := slices.Min(rows), slices.Max(rows)+1
+	all := vec.New(dst.Rows(), hi-lo)
+	f(all, s.all(p).Range(lo, hi).Scaled(scales))
+	for c := range dst.Rows() {
+		to, from := dst.Row(c), all.Row(c)
+		for i, row := range rows {
+			to[i] = from[row-lo]
+		}
+	}
 }

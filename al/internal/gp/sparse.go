@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	maxBasis = 1024
-	// crossValues bounds basis × labels: past 32,768 labels the basis shrinks,
+	// The most basis rows for classes, and for numbers, which can be known more closely.
+	classBasis, numberBasis = 512, 1024
+	// crossValues bounds basis × labels: with many labels the basis shrinks,
 	// though never below minBasis.
 	crossValues = 1 << 25
 	minBasis    = 128
@@ -38,7 +39,7 @@ func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 	vec.Softmax(p, nil)
 	vec.Copy(m.heldOut.Slice(0, m.classes, 0, first.Cols()), first)
 	m.extended = true
-	basis := m.Points(pool, chooseBasis(rows, func(i int) float64 { return p.At(labels[i], i) }))
+	basis := m.Points(pool, chooseBasis(rows, classBasis, func(i int) float64 { return p.At(labels[i], i) }))
 	fit := mode{labels: labels, gram: basisGram(k, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
 		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.Points(pool, rows[lo:hi]))
@@ -67,8 +68,8 @@ func basisGram(k geometry.Kernel, basis geometry.Points) vec.Mat {
 
 // chooseBasis returns half its rows from the front, which is a uniform sample,
 // and half from those that are least known, by a measure of each one's position.
-func chooseBasis(rows []int, known func(i int) float64) []int {
-	size := max(minBasis, min(maxBasis, crossValues/len(rows)))
+func chooseBasis(rows []int, most int, known func(i int) float64) []int {
+	size := max(minBasis, min(most, crossValues/len(rows)))
 	best := top.New(size)
 	for i, row := range rows {
 		e := top.Entry{Rank: uint64(i), Row: row}

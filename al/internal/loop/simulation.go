@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
@@ -84,7 +85,7 @@ func (l *Loop) Test(x mat.Matrix, classes []string, truth []int) (*metric.Outcom
 		return nil, err
 	}
 	outcomes, err := guard.Call(func() (*metric.Outcomes, error) {
-		logits, err := model.Logits(x)
+		logits, err := model.Logits(suited(x, model))
 		if err != nil {
 			return nil, err
 		}
@@ -97,4 +98,14 @@ func (l *Loop) Test(x mat.Matrix, classes []string, truth []int) (*metric.Outcom
 		return nil, l.Blame(err)
 	}
 	return outcomes, nil
+}
+
+// suited returns x as a plain matrix, unless the model can use what it remembers.
+func suited(x mat.Matrix, model any) mat.Matrix {
+	if rows, ok := x.(encoded.Rows); ok {
+		if _, remembers := model.(encoded.Rememberer); !remembers {
+			return rows.Matrix()
+		}
+	}
+	return x
 }
