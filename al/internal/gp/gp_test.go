@@ -192,7 +192,7 @@ func TestGPGainsFromLabelsPastItsBasis(t *testing.T) {
 	basis, few := classifier(t, kernel.Default(), s).Mean.Basis.Len(), s
 	few.Rows, few.Labels = s.Rows[:250], s.Labels[:250]
 	fewer, q := gpFit(t, learner.GP{}, few)
-	if got, before := unlabelledError(s, p, truth), unlabelledError(s, q, truth); basis != 1024 || got > 0.6*before {
+	if got, before := unlabelledError(s, p, truth), unlabelledError(s, q, truth); basis != 512 || got > 0.6*before {
 		t.Errorf("2,500 labels on %d rows gave an error of %.3f, and 250 gave %.3f", basis, got, before)
 	}
 	rows := index.UpTo(2600)[2500:]

@@ -48,6 +48,7 @@ const (
 	// A kernel that was fitted to n labels gains about optimism·√n nats on them by
 	// chance, even if each is held out in turn, give or take optimismSpread.
 	optimism, optimismSpread = 1.2, 4
+	optimismLabels           = 150 // past which that gain stops growing, as the kernel has only so many weights
 	leastTrust               = 0.2
 	doubtLabels              = 50 // at which a model without gain has lost half of what it can
 )
@@ -60,7 +61,7 @@ func trust(labels []int, heldOut vec.Mat, logShares []float64) float64 {
 	for i, label := range labels {
 		gain += heldOut.At(label, i) - logSums[i] - logShares[label]
 	}
-	doubt := 1 / (1 + math.Exp((gain-optimism*math.Sqrt(n))/optimismSpread))
+	doubt := 1 / (1 + math.Exp((gain-optimism*math.Sqrt(min(n, optimismLabels)))/optimismSpread))
 	return 1 - (1-leastTrust)*doubt*n/(n+doubtLabels)
 }
 
