@@ -50,6 +50,8 @@ type evidence struct {
 // or until two classes have labels.
 func (s *Status) advise(budget int, e *evidence) (Advice, string) {
 	switch {
+	case s.left() == 0 && s.Tied > 0:
+		return GoOn, fmt.Sprintf("%d ties wait for a ruling", s.Tied)
 	case s.left() == 0:
 		return Finished, "every row is labelled or skipped"
 	case s.Audit != nil && s.Audit.Outstanding > 0:

@@ -4,7 +4,7 @@ import "github.com/querist-al/querist/al/internal/labels"
 
 // Label gives a row its class, which is on disk when Label returns. Giving the
 // same class again records nothing; another class replaces it, and the journal
-// keeps both.
+// keeps both. In a team it is one vote, or the owner's ruling; see [Annotator].
 func (c *Campaign) Label(row int, class string) error {
 	return c.change(func(s *labels.Store) error { return s.Label(row, class) })
 }
@@ -14,7 +14,7 @@ func (c *Campaign) Skip(row int) error {
 	return c.change(func(s *labels.Store) error { return s.Skip(row) })
 }
 
-// Unlabel takes back a row's label or skip. A label in the table's own label
+// Unlabel takes back one's own label or skip of a row. A label in the table's own label
 // column is not the journal's to take back, and counts again.
 func (c *Campaign) Unlabel(row int) error {
 	return c.change(func(s *labels.Store) error { return s.Unlabel(row) })
@@ -23,7 +23,7 @@ func (c *Campaign) Unlabel(row int) error {
 // ErrNothingToUndo is what [Campaign.Undo] returns when no answer is left.
 var ErrNothingToUndo = labels.ErrNothingToUndo
 
-// Undo takes back the latest Label, Skip or Unlabel that still stands, and
+// Undo takes back one's own latest Label, Skip or Unlabel that still stands, and
 // returns its row. Each call goes one step further back, so in a cell that may
 // run twice prefer [Campaign.Unlabel].
 func (c *Campaign) Undo() (row int, err error) {
@@ -40,6 +40,11 @@ func (c *Campaign) Undo() (row int, err error) {
 func (c *Campaign) AddClass(name string) error {
 	return c.change(func(s *labels.Store) error { return s.AddClass(name) })
 }
+
+// ClassKeys returns the classes in the order of the numbers, from 1, that stand for them
+// when a person answers. A class keeps its number for the life of the campaign, so
+// one that is gone leaves "" in its place.
+func (c *Campaign) ClassKeys() ([]string, error) { return view(c, (*labels.Store).Keys) }
 
 // MissingRowsError says that rows which have labels in the journal are gone from
 // the table, or have changed so that it is not clear where they are. Restore them,

@@ -3,6 +3,8 @@ package al
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/querist-al/querist/al/data"
@@ -15,6 +17,11 @@ type Batch struct {
 	Rows    []int      // data rows of the table, from 0, most wanted first
 	Header  []string   // the table's columns
 	Records [][]string // the cells of each of Rows, as they are in the file
+	// Labels has a label or "" for each row of [Campaign.Rows] and [Campaign.Recent].
+	// It is nil for rows to label.
+	Labels []string
+	// Audited is the number of rows that an unfinished audit waits for, in this batch or not.
+	Audited int
 
 	whyEmpty string
 }
@@ -43,6 +50,12 @@ func (b Batch) Report() report.Report {
 	for i, row := range b.Rows {
 		t.Rows = append(t.Rows, append([]string{strconv.Itoa(row)}, b.Records[i]...))
 	}
+	if b.Labels != nil {
+		t.Caption, t.Header = "", slices.Insert(t.Header, 1, "Label")
+		for i, label := range b.Labels {
+			t.Rows[i] = slices.Insert(t.Rows[i], 1, label)
+		}
+	}
 	return t.Report()
 }
 
@@ -50,40 +63,72 @@ func (b Batch) Report() report.Report {
 func (b Batch) String() string { return b.Report().String() }
 
 // Suggest returns the next min(k, remaining) rows to label: distinct, and neither
-// labelled nor skipped. Rows of an unfinished audit come first. It records
-// nothing, so asking again gives the same rows until one is answered.
+// labelled nor skipped. Rows of an unfinished audit come first, and those that are out
+// on a sheet last. Asking again gives the same rows until one is answered.
+//
+// For one person without a name it records nothing. Once there is an [Annotator], it
+// keeps the rows from the others and passes over theirs. Labelled rows then come too,
+// if [Overlap] wants a second opinion on them.
 func (c *Campaign) Suggest(k int) (Batch, error) {
+	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.Suggest(k, c.pick) })
+}
+
+// nextBatch returns the batch of k rows that choose gives.
+func (c *Campaign) nextBatch(k int, choose func(s *labels.Store) ([]int, error)) (Batch, error) {
+	if k < 0 {
+		return Batch{}, fmt.Errorf("a batch cannot have %d rows; ask for 1 or more", k)
+	}
 	return view(c, func(s *labels.Store) (Batch, error) {
-		rows, err := c.suggest(k)
-		return newBatch(s.Table(), rows, err)
+		rows, err := choose(s)
+		batch, err := newBatch(s.Table(), rows, err)
+		batch.Audited = len(s.Outstanding())
+		return batch, err
 	})
 }
 
-func (c *Campaign) suggest(k int) ([]int, error) {
-	if k < 0 {
-		return nil, fmt.Errorf("a batch cannot have %d rows; ask for 1 or more", k)
-	}
-	rows := c.store.Outstanding()
-	if len(rows) >= k {
-		return rows[:k], nil
-	}
+// pick implements [labels.Pick].
+func (c *Campaign) pick(k int, except []int) ([]int, error) {
 	l, err := c.current()
 	if err != nil {
 		return nil, err
 	}
-	picked, err := l.Suggest(k - len(rows))
-	return append(rows, picked...), err
+	if len(except) > 0 {
+		l = c.loopOn(slices.Collect(maps.Keys(c.store.Labels())), c.store.Free(except...))
+	}
+	return l.Suggest(k)
 }
 
-// ExportBatch writes the next k rows to a CSV sheet for someone else to label,
-// in its empty querist_label column. [Campaign.ImportBatch] takes it back. It
-// replaces a sheet of this table only if its answers are all imported and nothing
-// else in it was changed, and refuses any other file.
-func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
+// Rows returns some rows with their cells and their labels.
+func (c *Campaign) Rows(rows ...int) (Batch, error) {
 	return view(c, func(s *labels.Store) (Batch, error) {
-		rows, err := s.WriteSheet(path, func() ([]int, error) { return c.suggest(k) })
-		return newBatch(s.Table(), rows, err)
+		given, err := s.LabelsOf(rows)
+		batch, err := newBatch(s.Table(), slices.Clone(rows), err)
+		batch.Labels, batch.whyEmpty = given, "No row was named."
+		return batch, err
 	})
+}
+
+// Recent returns the rows of one's own last n answers that stand, the latest first. Each
+// has the label that one gave it, or "" for a skip.
+func (c *Campaign) Recent(n int) (Batch, error) {
+	return view(c, func(s *labels.Store) (Batch, error) {
+		rows, given := s.Recent(n)
+		batch, err := newBatch(s.Table(), rows, nil)
+		batch.Labels, batch.whyEmpty = given, "There are no answers yet."
+		return batch, err
+	})
+}
+
+// ExportBatch writes the next k rows to a sheet for someone else to label, in its empty
+// querist_label column. [Campaign.ImportBatch] takes it back. The sheet is a CSV file
+// that lists the classes or, if path ends in .xlsx and package xlsx is imported, a
+// workbook with a drop-down of them.
+//
+// Its rows go to nobody else until it comes back or a week has passed, and writing it
+// again gives the same ones. It replaces a sheet of this table only if its answers are
+// all imported and nothing else in it was changed, and refuses any other file.
+func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
+	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.WriteSheet(path, k, c.pick) })
 }
 
 // ImportBatch records the answers in a sheet from [Campaign.ExportBatch], and
@@ -95,6 +140,16 @@ func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
 // unless they name a known class. An answer that has since been replaced or taken back
 // is passed over, so importing twice undoes no correction. If one answer is refused,
 // none is recorded.
+//
+// The answers are those of this campaign's [Annotator], or else of the one who wrote the
+// sheet. If neither has a name, each path counts as one person.
 func (c *Campaign) ImportBatch(path string, opts ...data.Option) (report.Text, error) {
 	return view(c, func(s *labels.Store) (report.Text, error) { return s.ImportSheet(path, opts...) })
+}
+
+// UndoImport takes back all the answers of the latest [Campaign.ImportBatch] from path,
+// and with them any class that only they had. Calling it again takes back nothing more.
+// The sheet can then be mended and imported again.
+func (c *Campaign) UndoImport(path string) (report.Text, error) {
+	return view(c, func(s *labels.Store) (report.Text, error) { return s.UndoImport(path) })
 }

@@ -26,6 +26,7 @@ type Campaign struct {
 	path     string
 	source   data.Source
 	settings settings
+	read     *data.Table // the source, if As has passed it on
 
 	mu    sync.Mutex
 	store *labels.Store // nil until first use
@@ -39,6 +40,7 @@ type settings struct {
 	numeric bool
 	budget  int
 	seed    uint64
+	team    labels.Team
 }
 
 // Option changes a campaign's settings.
@@ -83,11 +85,13 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 		if c.path == "" {
 			return fmt.Errorf(`the campaign needs a file for its labels, as in al.NewCampaign(%q, table)`, "mail.labels")
 		}
-		table, err := load(c.table())
-		if err != nil {
-			return err
+		table, err := c.read, error(nil)
+		if table == nil {
+			if table, err = load(c.table()); err != nil {
+				return err
+			}
 		}
-		if c.store, err = labels.Open(c.path, table, c.settings.classes); err != nil {
+		if c.store, err = labels.Open(c.path, table, c.settings.classes, c.settings.team); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,7 @@ func TestASheetHasOnePlaceForAnswers(t *testing.T) {
 	job, sheet := al.NewCampaign(d.journal, data.File(d.table, data.Label("kind"))), d.folder+"/sheet.csv"
 	must(job.ExportBatch(sheet, 1))
 	must(job.ExportBatch(sheet, 1))
-	if cells := readCSV(sheet); !slices.Equal(cells[0][3:], []string{"x", "y"}) || !slices.Equal(cells[1][3:], []string{"4.5", "0.25"}) {
+	if cells := readCSV(sheet); !slices.Equal(cells[0][3:], []string{"x", "y", "querist_classes"}) || !slices.Equal(cells[1][3:], []string{"4.5", "0.25", "cat"}) {
 		t.Errorf("the sheet is %q", cells)
 	}
 	check(t, os.WriteFile(sheet, []byte(strings.ReplaceAll(string(must(os.ReadFile(sheet))), "\n", ",mine\n")), 0o600))

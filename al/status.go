@@ -18,6 +18,7 @@ type Status struct {
 	Table                   string
 	Rows, Labelled, Skipped int
 	SetAside                int // labels whose rows are missing
+	Tied                    int // rows on which the annotators are level, and which wait for a ruling
 	// Reattached are the labelled rows whose cells differed in the latest change
 	// to the table, and which were found all the same.
 	Reattached []int
@@ -33,8 +34,9 @@ type Status struct {
 	Stop   bool   // the Advice is Settled, BudgetSpent or Finished
 	Reason string // for the Advice
 
-	Suspects []Suspect    // up to ten, the most doubtful first
-	Audit    *AuditResult // the latest, or nil if none has been drawn
+	Suspects  []Suspect    // up to ten, the most doubtful first
+	Audit     *AuditResult // the latest, or nil if none has been drawn
+	Agreement *Agreement   // nil unless several people have answered
 	// Evaluation cross-validates the labels once they are nine in ten of the rows that are
 	// not skipped. It is nil before that, with one class, and with a Giveaway.
 	Evaluation *metric.Evaluation
@@ -42,7 +44,8 @@ type Status struct {
 	// that stops [Compare]: a copy of them, say. It is "" if there is none.
 	Giveaway string
 
-	leftOut string // a sentence on the columns that are not features
+	excerpts []string // of the Suspects' rows
+	leftOut  string   // a sentence on the columns that are not features
 }
 
 // Conflict is a row whose label in the table is not the answer in the journal,
@@ -78,7 +81,7 @@ type Suspect struct {
 func (c *Campaign) Status() (*Status, error) {
 	return view(c, func(store *labels.Store) (*Status, error) {
 		s := &Status{
-			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), SetAside: store.Aside(),
+			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), Tied: store.Tied(), SetAside: store.Aside(),
 			Reattached: store.Reattached(), Unfinished: store.Unfinished(), leftOut: leak.LeftOut(store.Table()),
 			Classes: slices.Clone(store.Classes()), Counts: store.Counts(), Audit: auditResult(store, 0),
 		}
@@ -89,13 +92,14 @@ func (c *Campaign) Status() (*Status, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.addReview(store)
 		s.Advice, s.Reason = s.advise(c.settings.budget, e)
 		s.Stop = s.Advice >= Settled
 		return s, nil
 	})
 }
 
-func (s *Status) left() int { return s.Rows - s.Labelled - s.Skipped }
+func (s *Status) left() int { return s.Rows - s.Labelled - s.Skipped - s.Tied }
 
 // mostlyLabelled reports whether so few rows are left that it hardly matters how the labelled ones were picked.
 func (s *Status) mostlyLabelled() bool { return 9*s.left() <= s.Labelled }

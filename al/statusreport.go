@@ -31,18 +31,14 @@ func (s *Status) Report() report.Report {
 		}
 		r.Add(counts)
 	}
+	if s.Agreement != nil {
+		r.Add(s.Agreement.Report().Blocks...)
+	}
 	if len(s.Changes) > 0 {
 		r.Add(s.changeBars())
 	}
 	if len(s.Suspects) > 0 {
-		t := report.Table{
-			Caption: "Labels worth a second look: hard rows or mistakes",
-			Header:  []string{"Row", "Label", "Other labels suggest", "Probability of the label"},
-		}
-		for _, suspect := range s.Suspects {
-			t.AddRow(suspect.Row, suspect.Given, suspect.Predicted, fmt.Sprintf("%.3f", suspect.Probability))
-		}
-		r.Add(t)
+		r.Add(s.suspectTable())
 	}
 	return r
 }

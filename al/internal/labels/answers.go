@@ -3,6 +3,7 @@ package labels
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,7 +25,9 @@ func (s *Store) Label(row int, class string) error {
 func (s *Store) Skip(row int) error {
 	return s.answer(row, func(e *journal.Entry) error {
 		e.Action = journal.Skip
-		if class, ok := s.labels[row]; ok {
+		// A person may pass over a row that has come to them for a second opinion.
+		own := latest(votes(s.recordsAt[row]...), s.isOwn)
+		if class, ok := s.labels[row]; ok && (e.By == "" || isLabel(own) || len(s.item(row).Votes) == 0) {
 			return fmt.Errorf("row %d has the label %q, so it cannot be skipped; Unlabel takes a label back", row, class)
 		}
 		return nil
@@ -42,7 +45,7 @@ func (s *Store) Unlabel(row int) error {
 // answer records the entry that fill completes, unless it would change nothing.
 func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
 	return s.write(func() ([]journal.Entry, error) {
-		e := journal.Entry{Row: row}
+		e := journal.Entry{Row: row, By: s.team.Annotator}
 		if err := s.checkRow(row); err != nil {
 			return nil, err
 		}
@@ -50,7 +53,12 @@ func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
 			return nil, err
 		}
 		_, conflict := s.conflicts[row]
-		if now := standing(s.recordsAt[row]...); now.Action == e.Action && now.Class == e.Class && !conflict {
+		cast := votes(s.recordsAt[row]...)
+		// Among several, the owner's word is a ruling even if one of their sheets says the same.
+		own := latest(cast, func(v journal.Entry) bool {
+			return s.isOwn(v) && (voter(v) == e.By || len(cast) == 1 || e.Action == journal.Unlabel)
+		})
+		if own.Action == e.Action && own.Class == e.Class && !conflict {
 			return nil, nil
 		}
 		return []journal.Entry{e}, nil
@@ -60,19 +68,42 @@ func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
 // ErrNothingToUndo is what [Store.Undo] returns when no answer is left.
 var ErrNothingToUndo = errors.New("there is no answer to undo")
 
-// Undo takes back the latest answer that still stands, and returns its row.
+// Undo takes back the annotator's latest answer that still stands, and returns its row.
 func (s *Store) Undo() (row int, err error) {
 	err = s.write(func() ([]journal.Entry, error) {
-		last := standing(slices.DeleteFunc(slices.Clone(s.ordered), func(r *record) bool { return r.match.Row < 0 })...)
-		if last.Name == "" {
-			return nil, ErrNothingToUndo
+		for e, r := range s.ownAnswers() {
+			row = r.match.Row
+			return []journal.Entry{s.undoing(e, r)}, nil
 		}
-		r := s.records[last.ID]
-		before := standing(&record{answers: r.answers[:len(r.answers)-1]})
-		row = r.match.Row
-		return []journal.Entry{{Action: journal.Undo, Row: row, ID: r.id, Class: before.Class, Detail: journal.Detail{Undoes: last.Name}}}, nil
+		return nil, ErrNothingToUndo
 	})
 	return row, err
+}
+
+// undoing returns the entry that takes back one of a record's answers.
+func (s *Store) undoing(e journal.Entry, r *record) journal.Entry {
+	before := standing(&record{answers: slices.DeleteFunc(slices.Clone(r.answers), func(a journal.Entry) bool { return a == e })})
+	row := r.match.Row
+	if row < 0 {
+		row = r.was
+	}
+	return journal.Entry{Action: journal.Undo, Row: row, ID: r.id, Class: before.Class, By: s.team.Annotator, Detail: journal.Detail{Undoes: e.Name}}
+}
+
+func (s *Store) isOwn(e journal.Entry) bool { return e.By == s.team.Annotator }
+
+// ownAnswers yields the annotator's answers that are not undone and have a row, the latest first.
+func (s *Store) ownAnswers() iter.Seq2[journal.Entry, *record] {
+	return func(yield func(journal.Entry, *record) bool) {
+		for _, e := range slices.Backward(s.journal.Entries()) {
+			if !e.Action.IsAnswer() || !s.isOwn(e) {
+				continue
+			}
+			if r := s.records[e.ID]; r.match.Row >= 0 && slices.Contains(r.answers, e) && !yield(e, r) {
+				return
+			}
+		}
+	}
 }
 
 // AddClass makes a class known under just that name.
@@ -122,17 +153,20 @@ func (s *Store) settle(row int) {
 	delete(s.labels, row)
 	delete(s.skipped, row)
 	delete(s.conflicts, row)
-	answer := standing(s.recordsAt[row]...)
+	delete(s.tied, row)
+	answer, given := s.verdict(row)
 	class, labelled := s.tableLabel(row)
-	switch given := s.classOf(answer); {
+	switch {
 	case answer.Action == journal.Skip && !labelled:
 		s.skipped[row] = true
-	case answer.Action != journal.Label:
+	case isLabel(answer) && given == "" && !labelled:
+		s.tied[row] = true
+	case given == "":
 	case labelled && class != given && answer.Over != s.labelCell(row): // the answer was not given against this label
 		c := Conflict{Row: row, Answer: given, InTable: class, Label: given}
 		// The table has the last word if its cell has changed since, other than to a copy of an older answer.
 		column, _, _ := strings.Cut(answer.Over, ".")
-		if strings.HasPrefix(s.labelCell(row), column+".") && !gave(s.recordsAt[row], class, "") {
+		if strings.HasPrefix(s.labelCell(row), column+".") && !gave(s.recordsAt[row], "", func(e journal.Entry) bool { return e.Class == class }) {
 			c.Label = class
 		}
 		class, s.conflicts[row] = c.Label, c

@@ -42,7 +42,7 @@ func (s *Store) DrawAudit(n int, seed uint64, choose func(rng *rand.Rand, rows [
 			return nil, err
 		}
 		// The name is not seeded, so that two branches' audits stay apart after a merge.
-		detail := journal.Detail{Draw: strconv.FormatUint(uint64(rand.Uint32()), 16)}
+		detail := journal.Detail{Draw: randomName()}
 		entries := make([]journal.Entry, len(sample))
 		for i, r := range sample {
 			entries[i] = journal.Entry{Action: journal.Audit, Row: r.Row, Class: r.Predicted, Chance: r.Chance, Detail: detail}
@@ -50,6 +50,8 @@ func (s *Store) DrawAudit(n int, seed uint64, choose func(rng *rand.Rand, rows [
 		return entries, nil
 	})
 }
+
+func randomName() string { return strconv.FormatUint(uint64(rand.Uint32()), 16) }
 
 // Outstanding returns the rows of the latest audit that have no answer yet.
 func (s *Store) Outstanding() (rows []int) {
@@ -95,10 +97,9 @@ func (s *Store) sample(age int) (sample audit.Sample) {
 	}
 	for _, e := range s.audits[len(s.audits)-1-age].entries {
 		row := s.records[e.ID].match.Row
-		given, labelled := s.labels[row]
 		sample = append(sample, audit.Row{
-			Row: row, Chance: e.Chance, Predicted: s.classOf(e), Given: given,
-			Outstanding: age == 0 && row >= 0 && !labelled && !s.skipped[row],
+			Row: row, Chance: e.Chance, Predicted: s.classOf(e), Given: s.labels[row],
+			Outstanding: age == 0 && row >= 0 && !s.isAnswered(row),
 		})
 	}
 	return sample

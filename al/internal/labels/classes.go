@@ -33,10 +33,14 @@ func className(name string) (string, error) {
 	switch name = strings.TrimSpace(name); {
 	case name == "":
 		return "", errors.New("a class needs a name; use Skip to pass over a row, and Unlabel to take a label back")
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+	case !isOneLine(name):
 		return "", fmt.Errorf("the class %q must be one line of UTF-8 text; remove tabs, line breaks and other control characters", name)
 	}
 	return name, nil
+}
+
+func isOneLine(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // spell returns the class that a name stands for among some, or else the name.
@@ -75,6 +79,11 @@ func (s *Store) listClasses() {
 	classes := s.declared
 	if len(classes) == 0 && !s.Numeric() {
 		classes = slices.AppendSeq(slices.Clone(s.known), maps.Keys(s.counts))
+		for row := range s.tied { // so that either side can be chosen
+			for _, v := range s.item(row).Votes {
+				classes = append(classes, v.Label)
+			}
+		}
 		slices.Sort(classes)
 		classes = slices.Compact(classes)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/querist-al/querist/al/internal/identity"
 	"github.com/querist-al/querist/al/internal/labels/journal"
@@ -20,6 +21,11 @@ type history struct {
 	moved   []*record       // those whose cells had changed in that table
 	exports map[string]bool // by hash
 	audits  []draw          // oldest first
+
+	keys       []string                   // the classes, by their numbers
+	holds      map[holder][]journal.Entry // oldest first
+	lastAnswer map[string]time.Time       // by author
+	named      bool                       // some entry has an author
 }
 
 // record is all that the journal says of one row.
@@ -35,7 +41,7 @@ type record struct {
 }
 
 func replay(entries []journal.Entry) (history, error) {
-	h := history{records: map[journal.ID]*record{}, exports: map[string]bool{}}
+	h := history{records: map[journal.ID]*record{}, exports: map[string]bool{}, holds: map[holder][]journal.Entry{}, lastAnswer: map[string]time.Time{}}
 	for _, e := range entries {
 		if err := h.play(e); err != nil {
 			return h, fmt.Errorf("entry %s: %w", e.Name, err)
@@ -45,15 +51,22 @@ func replay(entries []journal.Entry) (history, error) {
 }
 
 func (h *history) play(e journal.Entry) error {
+	h.named = h.named || e.By != ""
 	switch h.played++; e.Action {
 	case journal.AddClass:
 		h.added = append(h.added, e.Class)
-	case journal.Columns:
-		var columns []string
-		if err := json.Unmarshal([]byte(e.Class), &columns); err != nil {
+	case journal.Columns, journal.Keys:
+		var names []string
+		if err := json.Unmarshal([]byte(e.Class), &names); err != nil {
 			return err
 		}
-		h.pins = append(h.pins, columns)
+		if e.Action == journal.Keys {
+			h.keys = appendNew(h.keys, names)
+		} else {
+			h.pins = append(h.pins, names)
+		}
+	case journal.Hold:
+		h.playHold(e)
 	case journal.Table:
 		h.table, h.moved = e, nil
 	case journal.Export:
@@ -85,13 +98,20 @@ func (h *history) playRow(e journal.Entry) error {
 		r.prints = append(r.prints, fingerprint)
 	}
 	if e.Action.IsAnswer() {
-		r.answers = append(r.answers, e)
+		r.answers, h.lastAnswer[e.By] = append(r.answers, e), e.Time
 	}
 	switch e.Action {
-	case journal.Label, journal.Out:
+	case journal.Label:
 		r.events = append(r.events, e)
+	case journal.Out:
+		r.events = append(r.events, e)
+		h.playHold(e)
 	case journal.Undo:
-		r.answers = slices.DeleteFunc(r.answers, func(answer journal.Entry) bool { return answer.Name == e.Undoes })
+		undone := func(answer journal.Entry) bool { return answer.Name == e.Undoes }
+		r.answers = slices.DeleteFunc(r.answers, undone)
+		if e.Import != "" { // its sheet may come again, mended
+			r.events = slices.DeleteFunc(r.events, undone)
+		}
 	case journal.Moved:
 		h.moved = append(h.moved, r)
 	case journal.Audit:
@@ -100,23 +120,11 @@ func (h *history) playRow(e journal.Entry) error {
 	return nil
 }
 
-// standing returns the latest answer among records of one row: Unlabel if they have none.
-func standing(records ...*record) journal.Entry {
-	latest := journal.Entry{Action: journal.Unlabel}
-	for _, r := range records {
-		if n := len(r.answers); n > 0 && r.answers[n-1].Time.After(latest.Time) {
-			latest = r.answers[n-1]
-		}
-	}
-	return latest
-}
-
-// gave reports whether a row was ever given a class after the entry of that name,
-// or at all if there is no such entry.
-func gave(records []*record, class, after string) (given bool) {
-	for _, r := range records {
+// gave reports whether a row was ever given a label that passes a test, after the
+// entry of that name, or at all if there is no such entry.
+func gave(records []*record, after string, test func(journal.Entry) bool) bool {
+	return slices.ContainsFunc(records, func(r *record) bool {
 		since := r.events[1+slices.IndexFunc(r.events, func(e journal.Entry) bool { return e.Name == after }):]
-		given = given || slices.ContainsFunc(since, func(e journal.Entry) bool { return e.Class == class })
-	}
-	return given
+		return slices.ContainsFunc(since, func(e journal.Entry) bool { return isLabel(e) && test(e) })
+	})
 }

@@ -1,7 +1,9 @@
 package labels
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +18,27 @@ import (
 // ImportSheet records the answers in a sheet, and returns a few sentences on what it found.
 func (s *Store) ImportSheet(path string, opts ...data.Option) (report.Text, error) {
 	var found *sheet
+	var before map[int]string
 	err := s.write(func() (_ []journal.Entry, err error) {
 		if found, err = s.readSheet(path, opts...); err != nil {
 			return nil, err
 		}
-		return found.fresh, nil
+		before = maps.Clone(s.labels)
+		return append(found.fresh, s.returned(found)...), nil
 	})
 	if err != nil {
 		return "", err
+	}
+	var replaced, overruled, tied []int
+	for _, e := range found.fresh {
+		switch was, now := before[e.Row], s.labels[e.Row]; {
+		case s.tied[e.Row]:
+			tied = append(tied, e.Row)
+		case now != e.Class:
+			overruled = append(overruled, e.Row)
+		case was != "" && was != now:
+			replaced = append(replaced, e.Row)
+		}
 	}
 	text := fmt.Sprintf("Recorded %d new labels from %s.", len(found.fresh), path)
 	say := func(applies bool, format string, args ...any) {
@@ -32,10 +47,51 @@ func (s *Store) ImportSheet(path string, opts ...data.Option) (report.Text, erro
 		}
 	}
 	say(len(found.newClasses) > 0, " New classes: %s.", name.List(found.newClasses, strconv.Quote))
-	say(len(found.replacing) > 0, " They replace the labels of rows %s.", name.List(found.replacing, strconv.Itoa))
+	say(len(replaced) > 0, " They replace the labels of rows %s.", name.List(replaced, strconv.Itoa))
+	say(len(overruled) > 0, " Rows %s have other labels, by the other answers to them.", name.List(overruled, strconv.Itoa))
+	say(len(tied) > 0, " Rows %s are now ties, without a label until the owner's Label or nb.Review rules on them.", name.List(tied, strconv.Itoa))
 	say(len(found.outdated) > 0, " Rows %s keep the answers that replaced the sheet's; Label changes them.", name.List(found.outdated, strconv.Itoa))
 	say(found.blank > 0, " %d rows have no answer in column %s.", found.blank, output.LabelColumn)
+	say(len(found.newClasses) > 0, " If a new class is a slip, UndoImport takes the sheet back.")
 	return report.Text(text), nil
+}
+
+// returned returns the entries that free the rows of a sheet that has come back, under whatever name.
+func (s *Store) returned(found *sheet) (entries []journal.Entry) {
+	done := map[holder]bool{}
+	for _, line := range found.lines {
+		if h := holderOf(line.out); !done[h] && slices.Contains(s.holds[h], line.out) {
+			done[h], entries = true, append(entries, h.hold(nil))
+		}
+	}
+	return entries
+}
+
+// UndoImport takes back what still stands of the latest import from a path. An
+// annotator can take back only their own.
+func (s *Store) UndoImport(path string) (report.Text, error) {
+	var entries []journal.Entry
+	file := s.sheetName(path)
+	err := s.write(func() ([]journal.Entry, error) {
+		last := latest(s.journal.Entries(), func(e journal.Entry) bool {
+			return isLabel(e) && e.File == file && (s.team.Annotator == "" || s.isOwn(e))
+		})
+		if last.Import == "" {
+			return nil, fmt.Errorf("no answer of yours was imported from %s; give the path that ImportBatch was given", path)
+		}
+		for _, r := range s.ordered {
+			if e := latest(r.answers, func(e journal.Entry) bool { return e.Import == last.Import }); isLabel(e) {
+				undo := s.undoing(e, r)
+				undo.Import = e.Import
+				entries = append(entries, undo)
+			}
+		}
+		return entries, nil
+	})
+	if err != nil {
+		return "", err
+	}
+	return report.Text(fmt.Sprintf("Took back %d labels from %s.", len(entries), path)), nil
 }
 
 // sheet is a sheet that has come back, and what it would add to a campaign.
@@ -44,7 +100,6 @@ type sheet struct {
 	lines  []sheetLine
 
 	fresh      []journal.Entry // the answers to record
-	replacing  []int           // those of their rows that have another label
 	outdated   []int           // rows whose answer has since been corrected or taken back
 	newClasses []string
 	blank      int
@@ -53,9 +108,9 @@ type sheet struct {
 type sheetLine struct {
 	cells  []string
 	answer string
-	row    int    // −1 if it is gone, or if there is a fault
-	out    string // the name of the entry by which it went out; version 1 had none
-	fault  error  // in its ID
+	row    int           // −1 if it is gone, or if there is a fault
+	out    journal.Entry // by which it went out; version 1 had none
+	fault  error         // in its ID
 }
 
 func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
@@ -72,10 +127,11 @@ func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
 	var waiting []int
 	for i, cells := range rows {
 		id, out, _ := strings.Cut(strings.TrimSpace(cells[idAt]), "-e")
-		line := sheetLine{cells: cells, answer: strings.TrimSpace(cells[labelAt]), row: -1, out: "e" + out}
+		line := sheetLine{cells: cells, answer: strings.TrimSpace(cells[labelAt]), row: -1}
 		var r record
 		if r.id, line.fault = journal.ParseID(id); s.records[r.id] != nil {
 			line.row = s.records[r.id].match.Row
+			line.out = latest(s.records[r.id].events, func(e journal.Entry) bool { return e.Name == "e"+out })
 		} else if r.aside = true; line.fault == nil {
 			unrecorded, waiting = append(unrecorded, &r), append(waiting, i)
 		}
@@ -89,14 +145,14 @@ func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
 	for n, match := range s.find(unrecorded) {
 		found.lines[waiting[n]].row = match.Row
 	}
-	if err := s.judge(found); err != nil {
+	if err := s.judge(found, journal.Detail{File: s.sheetName(path), Import: randomName()}); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return found, nil
 }
 
 // judge works out what a sheet's answers would change.
-func (s *Store) judge(found *sheet) error {
+func (s *Store) judge(found *sheet, source journal.Detail) error {
 	known, first, given := slices.Clone(s.classes), map[int]int{}, map[int]string{}
 	for i, line := range found.lines {
 		if meansNoAnswer(line.answer) && data.FindClass(s.classes, line.answer) < 0 {
@@ -117,21 +173,38 @@ func (s *Store) judge(found *sheet) error {
 			continue
 		}
 		first[line.row], given[line.row] = i+1, class
-		switch now, labelled := s.labels[line.row]; {
-		case now == class:
+		e := journal.Entry{Action: journal.Label, Row: line.row, Class: class, By: cmp.Or(s.team.Annotator, line.out.By), Detail: source}
+		if news, outdated := s.isNews(e, line.out); !news {
+			if outdated {
+				found.outdated = append(found.outdated, line.row)
+			}
 			continue
-		case gave(s.recordsAt[line.row], class, line.out):
-			found.outdated = append(found.outdated, line.row)
-			continue
-		case labelled:
-			found.replacing = append(found.replacing, line.row)
 		}
-		found.fresh = append(found.fresh, journal.Entry{Action: journal.Label, Row: line.row, Class: class})
+		found.fresh = append(found.fresh, e)
 		if !s.Numeric() && !slices.Contains(known, class) {
 			known, found.newClasses = append(known, class), append(found.newClasses, class)
 		}
 	}
 	return nil
+}
+
+// isNews reports whether a label from a sheet is yet to be recorded and, if not, whether
+// that is because it has been corrected or taken back since the sheet went out.
+func (s *Store) isNews(e, out journal.Entry) (news, outdated bool) {
+	records := s.recordsAt[e.Row]
+	cast, differs := votes(records...), s.labels[e.Row] != e.Class
+	same := func(v journal.Entry) bool { return voter(v) == voter(e) || e.By == "" && v.File == e.File }
+	if own := latest(cast, same); isLabel(own) && s.classOf(own) == e.Class {
+		return false, differs && slices.ContainsFunc(cast, isRuling)
+	}
+	if e.By == "" && !differs && len(s.item(e.Row).Votes) == 0 { // the owner or the table has said so
+		return false, false
+	}
+	outdated = gave(records, out.Name, func(v journal.Entry) bool {
+		// A nameless sheet may be the owner's own, or a copy of one whose answer the owner took back.
+		return v.Class == e.Class && (same(v) || e.By == "" && v.By == "" && (isRuling(v) && differs || len(cast) == 0))
+	})
+	return !outdated, outdated
 }
 
 // meansNoAnswer reports whether text is what people type for a row that they

@@ -23,29 +23,35 @@ func (s *Store) sheetCells(cells []string) []string {
 	return own
 }
 
-// WriteSheet writes the rows that choose returns to a sheet at path, records that
-// they are out, and returns them.
-func (s *Store) WriteSheet(path string, choose func() ([]int, error)) (rows []int, err error) {
+// sheetName returns how the journal knows the sheet at a path: by the way there from its own folder.
+func (s *Store) sheetName(path string) string {
+	from, _ := filepath.Abs(filepath.Dir(s.path)) // without a working folder, Rel fails
+	to, _ := filepath.Abs(path)
+	if name, err := filepath.Rel(from, to); err == nil {
+		return name
+	}
+	return path
+}
+
+// WriteSheet writes up to k rows to a sheet at path, keeps them for it, and returns them.
+func (s *Store) WriteSheet(path string, k int, pick Pick) (rows []int, err error) {
 	header := append([]string{output.LabelColumn, output.RowColumn, output.IDColumn}, s.sheetCells(s.table.Header())...)
 	if output.Exists(path) {
 		if err := s.checkSpent(path, header); err != nil {
 			return nil, err
 		}
 	}
-	file := filepath.Base(path)
+	h := holder{s.team.Annotator, s.sheetName(path)}
 	// Nothing is recorded until the file is known to be writable.
-	content, err := output.CSV(path, header, 1, func(_, _ int, write func(cells []string)) error {
-		if rows, err = choose(); err != nil {
-			return err
+	content, err := output.Sheet(path, output.Form{Header: header, Classes: s.classes, Fixed: len(s.declared) > 0}, func() (lines [][]string, err error) {
+		if rows, err = s.reserve(h, min(k, s.table.Len()), true, pick, h.sendOut); err != nil {
+			return nil, err
 		}
-		if err := s.sendOut(rows, file); err != nil {
-			return err
+		for i, row := range rows {
+			out := s.holds[h][i]
+			lines = append(lines, append([]string{"", strconv.Itoa(row), out.ID.String() + "-" + out.Name}, s.sheetCells(s.table.PointRecord(row))...))
 		}
-		for _, row := range rows {
-			out := s.lastOut(row, file)
-			write(append([]string{"", strconv.Itoa(row), out.ID.String() + "-" + out.Name}, s.sheetCells(s.table.PointRecord(row))...))
-		}
-		return s.table.Err()
+		return lines, s.table.Err()
 	})
 	if err != nil {
 		return nil, err
@@ -54,43 +60,29 @@ func (s *Store) WriteSheet(path string, choose func() ([]int, error)) (rows []in
 	return rows, err
 }
 
-// sendOut records the rows that are not out in that file already.
-func (s *Store) sendOut(rows []int, file string) error {
-	return s.write(func() (entries []journal.Entry, _ error) {
-		for _, row := range rows {
-			if s.lastOut(row, file).Name == "" {
-				entries = append(entries, journal.Entry{Action: journal.Out, Row: row, Detail: journal.Detail{File: file}})
-			}
-		}
-		return entries, nil
-	})
-}
-
-// lastOut returns the entry by which a row went out in a file, if it has had no label since.
-func (s *Store) lastOut(row int, file string) journal.Entry {
-	for _, r := range s.recordsAt[row] {
-		for _, e := range slices.Backward(r.events) {
-			if e.Action == journal.Label {
-				break
-			}
-			if e.File == file {
-				return e
-			}
-		}
+// sendOut returns the entries by which a sheet has just these rows.
+func (h holder) sendOut(rows []int) []journal.Entry {
+	entries := []journal.Entry{h.hold(nil)}
+	for _, row := range rows {
+		entries = append(entries, journal.Entry{Action: journal.Out, Row: row, By: h.by, Detail: journal.Detail{File: h.sheet}})
 	}
-	return journal.Entry{}
+	return entries
 }
 
 // checkSpent returns an error unless the file at path is a sheet of this table
 // whose loss would undo nobody's work.
 func (s *Store) checkSpent(path string, header []string) error {
 	found, err := s.readSheet(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("%s exists and was left untouched, so choose another name: %w", path, err)
+	}
+	found.fresh = slices.DeleteFunc(found.fresh, func(e journal.Entry) bool { // someone else may have imported it
+		return gave(s.recordsAt[e.Row], "", func(v journal.Entry) bool { return v.File == e.File && v.Class == e.Class })
+	})
+	switch {
 	case len(found.fresh) > 0:
 		return fmt.Errorf("%s holds %d answers that are not in the campaign yet; call ImportBatch first, or choose another name", path, len(found.fresh))
-	case len(found.header) > len(header):
+	case len(found.header)-min(1, 1+columnOf(found.header, output.ClassesColumn)) > len(header):
 		return fmt.Errorf("%s has gained a column, which may hold someone's work, so it was left untouched; choose another name", path)
 	}
 	for i, line := range found.lines {
@@ -99,6 +91,9 @@ func (s *Store) checkSpent(path string, header []string) error {
 		}
 		own := s.sheetCells(s.table.PointRecord(line.row))
 		for j, column := range found.header {
+			if column == output.ClassesColumn {
+				continue
+			}
 			k := columnOf(header, column) - (len(header) - len(own))
 			if text := line.cells[j]; k >= 0 && !sameValue(text, own[k]) || columnOf(header, column) < 0 {
 				return fmt.Errorf("%s was left untouched, since its data row %d has %.60q in column %q, which may be someone's correction; choose another name", path, i+1, text, column)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/identity"
@@ -22,6 +23,7 @@ type Store struct {
 	table    *data.Table
 	finder   *identity.Finder
 	declared []string // by the Classes option
+	team     Team
 
 	state
 }
@@ -35,6 +37,8 @@ type state struct {
 
 	labels    map[int]string
 	skipped   map[int]bool
+	tied      map[int]bool
+	poll      Poll
 	conflicts map[int]Conflict
 	counts    map[string]int // labels by class
 	inTable   []string       // the table's classes, as the store spells them
@@ -48,8 +52,11 @@ type state struct {
 
 // Open returns the store of a table's labels in the journal at path, which the
 // first answer creates. If classes are declared, there are no others.
-func Open(path string, table *data.Table, declared []string) (_ *Store, err error) {
-	s := &Store{path: path, journal: journal.New(path), table: table}
+func Open(path string, table *data.Table, declared []string, team Team) (_ *Store, err error) {
+	s := &Store{path: path, journal: journal.New(path), table: table, team: team}
+	if err := team.check(); err != nil {
+		return nil, err
+	}
 	if s.declared, err = declare(declared); err != nil {
 		return nil, fmt.Errorf("al.Classes: %w", err)
 	}
@@ -85,7 +92,7 @@ func (s *Store) rebuild(changed bool) error {
 	if s.built && !changed {
 		return nil
 	}
-	s.state = state{labels: map[int]string{}, skipped: map[int]bool{}, conflicts: map[int]Conflict{}, counts: map[string]int{}}
+	s.state = state{labels: map[int]string{}, skipped: map[int]bool{}, tied: map[int]bool{}, conflicts: map[int]Conflict{}, counts: map[string]int{}}
 	var err error
 	if s.history, err = replay(s.journal.Entries()); err != nil {
 		return fmt.Errorf("%s, %w; restore that line, or delete it", s.path, err)
@@ -98,9 +105,7 @@ func (s *Store) rebuild(changed bool) error {
 			s.counts[class]++
 		}
 	}
-	for row := range s.recordsAt {
-		s.settle(row)
-	}
+	s.settleAll()
 	s.listClasses()
 	s.built = true
 	return nil
@@ -129,7 +134,7 @@ func (s *Store) write(decide func() ([]journal.Entry, error)) error {
 // answer between the decision and the write. An entry about a row of the table
 // needs only its Row, and is given its ID.
 func (s *Store) append(decide func() ([]journal.Entry, error)) error {
-	var routine bool // each entry is an answer for the row that it names
+	var lasting bool // the entries need fingerprints that are up to date
 	written, err := s.journal.Append(func(changed bool) ([]journal.Entry, error) {
 		if err := s.rebuild(changed); err != nil {
 			return nil, err
@@ -138,18 +143,21 @@ func (s *Store) append(decide func() ([]journal.Entry, error)) error {
 		if err != nil || len(entries) == 0 {
 			return nil, err
 		}
-		entries = s.identify(entries)
-		routine = len(entries) == 1 && entries[0].Action.IsAnswer()
+		if lasting = entries[0].Action != journal.Hold && entries[0].Action != journal.Keys || len(entries) > 1; lasting {
+			entries = s.identify(entries)
+		}
 		return entries, nil
 	})
-	if err != nil || len(written) == 0 {
+	switch {
+	case err != nil || len(written) == 0:
 		return err
-	}
-	if routine && len(written) == 1 {
+	case len(written) == 1 && !lasting:
+		return s.play(written[0])
+	case len(written) == 1 && written[0].Action.IsAnswer():
 		return s.takeIn(written[0])
 	}
 	err = s.rebuild(true)
-	s.described = true
+	s.described = lasting
 	return err
 }
 
@@ -161,11 +169,14 @@ func (s *Store) takeIn(e journal.Entry) error {
 	if r := s.records[e.ID]; r.match.Row < 0 {
 		r.match.Row, s.recordsAt[e.Row] = e.Row, []*record{r}
 	}
-	_, wasLabelled := s.labels[e.Row]
-	wasSkipped := s.skipped[e.Row]
-	s.settle(e.Row)
+	wasAnswered := s.isAnswered(e.Row)
+	if slices.Contains(s.poll.Rows, e.Row) || len(s.item(e.Row).Votes) > 1 {
+		s.settleAll() // the voters' reliabilities bear on other rows
+	} else {
+		s.settle(e.Row)
+	}
 	s.listClasses()
-	if first := !wasLabelled && !wasSkipped && (s.labels[e.Row] != "" || s.skipped[e.Row]); first && s.onlyAnswered {
+	if !wasAnswered && s.isAnswered(e.Row) && s.onlyAnswered {
 		s.answered = append(s.answered, e.Row)
 	} else {
 		s.onlyAnswered = false

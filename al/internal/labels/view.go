@@ -18,6 +18,17 @@ func (s *Store) Classes() []string { return s.classes }
 // and changes with the store.
 func (s *Store) Labels() map[int]string { return s.labels }
 
+// LabelsOf returns the label of each of some rows, or "" where there is none.
+func (s *Store) LabelsOf(rows []int) (given []string, _ error) {
+	for _, row := range rows {
+		if err := s.checkRow(row); err != nil {
+			return nil, err
+		}
+		given = append(given, s.labels[row])
+	}
+	return given, nil
+}
+
 // Class returns a row's index into the classes, or −1 if it has no label among them.
 func (s *Store) Class(row int) int { return slices.Index(s.classes, s.labels[row]) }
 
@@ -45,13 +56,20 @@ func (s *Store) Conflicts() []Conflict {
 // Unfinished returns the journal's last line if it is not a whole entry.
 func (s *Store) Unfinished() string { return s.journal.Unfinished() }
 
-// Free returns the rows that a strategy may ask about, ascending.
-func (s *Store) Free() []int { return s.unanswered(s.Outstanding()) }
+// Tied returns the number of rows that wait for a ruling.
+func (s *Store) Tied() int { return len(s.tied) }
 
-// unanswered returns the rows that are not labelled, skipped or excepted, ascending.
+// Free returns the rows that a strategy may ask about, ascending, other than the excepted ones.
+func (s *Store) Free(except ...int) []int { return s.unanswered(append(s.Outstanding(), except...)) }
+
+func (s *Store) isAnswered(row int) bool { return s.labels[row] != "" || s.skipped[row] || s.tied[row] }
+
+// unanswered returns the rows that are not labelled, skipped, tied or excepted, ascending.
 func (s *Store) unanswered(except []int) []int {
-	taken := slices.AppendSeq(slices.AppendSeq(slices.Clone(except), maps.Keys(s.labels)), maps.Keys(s.skipped))
+	taken := slices.AppendSeq(slices.Clone(except), maps.Keys(s.labels))
+	taken = slices.AppendSeq(slices.AppendSeq(taken, maps.Keys(s.skipped)), maps.Keys(s.tied))
 	slices.Sort(taken)
+	taken = slices.Compact(taken)
 	rows := make([]int, 0, s.table.Len()-len(taken))
 	for row := range s.table.Len() {
 		if len(taken) > 0 && taken[0] == row {

@@ -45,6 +45,8 @@ const (
 	Columns  Action = "columns" // fingerprints rest on the columns that Class lists, as a JSON array
 	Table    Action = "table"   // they are up to date with a table of this Hash, which has Row rows
 	Export   Action = "export"  // a File with this Hash was written
+	Hold     Action = "hold"    // Rows are kept for a person; if there are none, all of theirs, or of their File, are free
+	Keys     Action = "keys"    // the classes that Class lists, as a JSON array, have the next numbers
 	Torn     Action = "torn"    // Text was an unfinished last line
 )
 
@@ -53,7 +55,7 @@ func (a Action) hasRow() bool {
 }
 
 func (a Action) known() bool {
-	return a.hasRow() || slices.Contains([]Action{AddClass, Columns, Table, Export, Torn}, a)
+	return a.hasRow() || slices.Contains([]Action{AddClass, Columns, Table, Export, Hold, Keys, Torn}, a)
 }
 
 // IsAnswer reports whether the action is one that [Undo] can take back.
@@ -99,13 +101,18 @@ type Detail struct {
 	Over        string // for a label, the row's cell in the table's label column, as a hash
 	Undoes      string // an entry's Name
 	Draw        string // the name that the rows of one audit share
+	Import      string // the name that the labels of one import share
+	Rows        string // numbers, with spaces between
 	File, Hash  string
 	Text        string
 	Version     string // "1" if the entry was written by that version
 }
 
 func (d *Detail) fields() map[string]*string {
-	return map[string]*string{"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "draw": &d.Draw, "file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version}
+	return map[string]*string{
+		"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "draw": &d.Draw, "import": &d.Import, "rows": &d.Rows,
+		"file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version,
+	}
 }
 
 // appendLine appends the entry's line, which ends with a checksum of its cells.

@@ -1,0 +1,41 @@
+package labels
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/querist-al/querist/al/internal/labels/journal"
+)
+
+// Keys returns every class that has had a number, in their order, with "" for one that
+// is gone. Once there is an answer, it records the numbers that it gives out.
+func (s *Store) Keys() (keys []string, err error) {
+	if len(s.withNewKeys()) > len(s.keys) && len(s.lastAnswer) > 0 {
+		err = s.write(func() ([]journal.Entry, error) {
+			names, _ := json.Marshal(s.withNewKeys()[len(s.keys):]) // strings cannot fail
+			return []journal.Entry{{Action: journal.Keys, Class: string(names)}}, nil
+		})
+	}
+	keys = s.withNewKeys()
+	for i, class := range keys {
+		if !slices.Contains(s.classes, class) {
+			keys[i] = ""
+		}
+	}
+	return keys, err
+}
+
+// withNewKeys returns the recorded order, and then the other classes: first those that need no label.
+func (s *Store) withNewKeys() []string {
+	return appendNew(slices.Clone(s.keys), slices.Concat(s.known, s.classes))
+}
+
+// appendNew appends the names that list lacks.
+func appendNew(list, names []string) []string {
+	for _, name := range names {
+		if !slices.Contains(list, name) {
+			list = append(list, name)
+		}
+	}
+	return list
+}
