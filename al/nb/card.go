@@ -2,11 +2,11 @@ package nb
 
 import (
 	"context"
-	_ "embed" // for card.js
+	_ "embed" // for the card's scripts and styles
 	"encoding/json"
+	"errors"
 	"fmt"
-	"html"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/janpfeifer/gonb/gonbui"
@@ -15,125 +15,159 @@ import (
 	"github.com/querist-al/querist/al/internal/markup"
 )
 
-// cardJS is a function that makes a card's buttons and text box answer.
-//
-//go:embed card.js
-var cardJS string
+var (
+	//go:embed socket.js
+	socketJS string
+	//go:embed link.js
+	linkJS string
+	//go:embed card.js
+	cardJS string
+	//go:embed card.css
+	cardCSS string
+)
 
-// card asks with buttons, in one output that it redraws for each row.
+const (
+	// Within a second of the page's last message, GoNB sends without first testing its socket.
+	pingInterval = 700 * time.Millisecond
+	// A page that is silent for this long is taken to be gone, which frees the kernel.
+	longestSilence = 15 * time.Second
+	// The last answer of a call can be taken back for this long.
+	lastChance = 4 * time.Second
+)
+
+var errPageGone = errors.New("the card's page is gone")
+
+// card asks with buttons. Its output holds only the words of a closed card, which
+// is what a saved notebook shows: rows go to the page through GoNB's socket.
 type card struct {
 	ctx     context.Context
-	id      string // of the output, and the address that the page answers to
-	serial  int    // of the question on show
+	cancel  context.CancelCauseFunc
+	id      string // of the card's element, and the address of messages both ways
+	view    view
+	sent    atomic.Value // the view as JSON, for a page that has reconnected
+	heard   chan struct{}
 	replies chan reply
 }
 
-// reply is an answer to the question of that serial number.
+// reply is a message from the page: an answer to the view of that serial number,
+// or one of link.js's own.
 type reply struct {
 	answer
 	Serial int
 }
 
-// newCard returns nil if the page cannot reach the kernel through GoNB's socket.
 func newCard(ctx context.Context) *card {
-	c := &card{ctx: ctx, id: "querist-" + gonbui.UniqueId(), replies: make(chan reply, 16)}
-	comms.Subscribe(c.id, func(_, message string) {
-		var r reply
-		if json.Unmarshal([]byte(message), &r) == nil {
-			c.replies <- r
-		}
-	})
+	c := &card{id: "querist-" + gonbui.UniqueId(), heard: make(chan struct{}, 1), replies: make(chan reply, 16)}
+	c.ctx, c.cancel = context.WithCancelCause(ctx)
+	c.sent.Store("{}")
+	return c
+}
+
+// open shows the card, and reports whether the page has reached the kernel.
+func (c *card) open() bool {
+	script := c.id + "-script"
+	defer gonbui.UpdateHTML(script, "")
+	gonbui.UpdateHTML(c.id, c.html())
+	gonbui.UpdateHTML(script, fmt.Sprintf("<script>(%s)();(%s)(%q,%s)</script>", markup.Compact(socketJS), markup.Compact(linkJS), c.id, markup.Compact(cardJS)))
+	comms.Subscribe(c.id, func(_, message string) { c.receive(message) })
 	// On a busy machine GoNB's first try at opening its socket can time out.
-	for try := 0; try < 2 && ctx.Err() == nil; try++ {
+	for try := 0; try < 3 && c.ctx.Err() == nil; try++ {
 		if try > 0 {
 			comms.Start()
 		}
-		gonbui.UpdateHTML(c.id, fmt.Sprintf(`<script data-try="%d">globalThis.gonb_comm?.send(%q, "{}")</script>`, try, c.id))
 		gonbui.Sync() // which waits until GoNB has opened its socket or given up
-		select {
-		case <-c.replies:
-			return c
-		case <-time.After(2 * time.Second):
-		case <-ctx.Done():
+		if c.hear(2 * time.Second) {
+			go c.watch()
+			return true
 		}
 	}
-	c.leave()
-	return nil
+	c.cancel(nil)
+	gonbui.UpdateHTML(c.id, "")
+	return false
+}
+
+func (c *card) html() string {
+	return "<style>" + markup.Compact(cardCSS) + "</style>" + markup.Output("querist", `<div class="querist-label querist-dead" id="`+c.id+
+		`"><div class="querist-closed">This labelling card is closed. Its answers are saved; run the cell again to go on.</div></div>`)
+}
+
+func (c *card) receive(message string) {
+	var r reply
+	if json.Unmarshal([]byte(message), &r) != nil || c.ctx.Err() != nil {
+		return
+	}
+	select {
+	case c.heard <- struct{}{}:
+	default:
+	}
+	switch r.Action {
+	case "pong":
+	case "hello":
+		comms.Send(c.id, c.sent.Load().(string))
+	case "gone":
+		c.cancel(errPageGone)
+	default:
+		c.replies <- r
+	}
+}
+
+// hear reports whether any message comes from the page in time.
+func (c *card) hear(wait time.Duration) bool {
+	select {
+	case <-c.heard:
+		return true
+	case <-time.After(wait):
+	case <-c.ctx.Done():
+	}
+	return false
+}
+
+// watch tells the page that the program is alive, and ends the card once the page is not.
+func (c *card) watch() {
+	defer c.cancel(errPageGone)
+	for alive := true; alive; alive = c.hear(longestSilence) {
+		if time.Sleep(pingInterval); c.ctx.Err() == nil {
+			comms.Send(c.id, "ping")
+		}
+	}
+}
+
+func (c *card) draw(v view) {
+	v.Serial = c.view.Serial + 1
+	text, _ := json.Marshal(v) // strings and numbers cannot fail
+	c.view = v
+	c.sent.Store(string(text))
+	comms.Send(c.id, string(text))
 }
 
 func (c *card) ask(q question) (answer, error) {
-	c.serial++
-	gonbui.UpdateHTML(c.id, fmt.Sprintf("<div>%s<script>(%s)(document.currentScript.parentNode, %q, %d)</script></div>", q.html(), cardJS, c.id, c.serial))
+	c.draw(q.view())
+	var timeout <-chan time.Time
+	if q.row < 0 {
+		timeout = time.After(lastChance)
+	}
 	for {
 		select {
 		case r := <-c.replies:
-			if r.Serial == c.serial { // else a second click on a row already answered
+			if r.Serial == c.view.Serial { // else a second click on a row already answered
 				return r.answer, nil
 			}
+		case <-timeout:
+			return answer{Action: stop}, nil
 		case <-c.ctx.Done():
 			return answer{Action: stop}, nil
 		}
 	}
 }
 
+// leave closes the card, which keeps the last answers in view and the keyboard's focus.
 func (c *card) leave() string {
-	gonbui.UpdateHTML(c.id, "")
+	if c.cancel(nil); errors.Is(context.Cause(c.ctx), errPageGone) {
+		return " The card was closed, reloaded or replaced by another, so labelling stopped. Run the cell again to go on."
+	}
+	c.draw(view{
+		Closed: true, Row: -1, Heading: "Closed. Run the cell again to go on, or to change these answers.",
+		Done: c.view.Done, Goal: c.view.Goal, Classes: []choice{}, Recent: c.view.Recent,
+	})
 	return ""
-}
-
-const cardCSS = `<style>
-.querist-label{max-width:860px;border:1px solid #8886;border-radius:8px;padding:12px 14px;margin:4px 0;font-size:13px}
-.querist-label progress{float:right;width:140px;accent-color:#0a7bc2}
-.querist-row{display:flex;flex-wrap:wrap;gap:8px 12px;max-height:340px;overflow:auto;margin:10px 0;padding:10px 0;border-block:1px solid #8884}
-.querist-row div{width:126px;overflow-wrap:anywhere;white-space:pre-wrap;font-size:14px;align-self:end}
-.querist-row .querist-long{width:100%}
-.querist-row small{display:block;opacity:.65;font-size:11px}
-.querist-controls{display:flex;flex-wrap:wrap;gap:6px;margin-bottom:8px}
-.querist-label button,.querist-label input{font:inherit;color:inherit;background:none;border:1px solid #8888;border-radius:5px;padding:5px 12px}
-.querist-label button{cursor:pointer}
-.querist-label button:hover{background:#8882}
-.querist-label .querist-class,.querist-label .querist-class:hover{background:#0a72b5;border-color:#0a72b5;color:#fff;font-size:14px}
-.querist-label .querist-class:hover{filter:brightness(1.15)}
-.querist-class[data-number]::before{content:attr(data-number);opacity:.75;font-size:11px;margin-right:7px}
-.querist-answer{width:240px}
-.querist-notice{min-height:1.4em;opacity:.8}
-</style>`
-
-// html returns the question as a card, without its script.
-func (q question) html() string {
-	var out strings.Builder
-	write := func(format string, texts ...any) {
-		for i, text := range texts {
-			texts[i] = html.EscapeString(fmt.Sprint(text))
-		}
-		fmt.Fprintf(&out, format, texts...)
-	}
-	write(`<progress value="%v" max="%v"></progress><b class="querist-heading">%s</b><div class="querist-row" data-row="%v">`, q.done, q.goal, q.heading(), q.row)
-	for name, cell := range q.cells() {
-		if len(cell) > 36 {
-			write(`<div class="querist-long"><small>%s</small>%s</div>`, name, cell)
-		} else {
-			write(`<div><small>%s</small>%s&#8203;</div>`, name, cell)
-		}
-	}
-	write(`</div><div class="querist-controls">`)
-	hint := "Or type a class, then Enter"
-	if len(q.classes) == 0 {
-		hint = "Type the class, then Enter"
-	}
-	numbered := q.numbered()
-	for i, class := range q.classes {
-		write(`<button class="querist-class" data-action="label" value="%s"`, class)
-		if numbered {
-			write(` data-number="%v"`, i+1)
-		}
-		write(`>%s</button>`, class)
-	}
-	write(`</div><div class="querist-controls"><input class="querist-answer" placeholder="%s" aria-label="Answer" autocomplete="off" data-lm-suppress-shortcuts="true">`, hint)
-	if !q.fixed {
-		write(`<button class="querist-new" data-action="label">New class</button>`)
-	}
-	write(`<button class="querist-skip" data-action="skip">Skip</button><button class="querist-undo" data-action="undo">Undo</button>`+
-		`<button class="querist-stop" data-action="stop">Stop</button></div><div class="querist-notice" role="status">%s</div>`, q.notice)
-	return cardCSS + markup.Output("querist-label", out.String())
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/strategy"
 )
 
 func campaign(t *testing.T, pool data.Source, opts ...al.Option) *al.Campaign {
@@ -31,7 +31,7 @@ func unlabelledIris() data.Source { return data.With(data.Iris(), data.HideLabel
 func typeIn(t *testing.T, job *al.Campaign, n int, input string) string {
 	t.Helper()
 	var out strings.Builder
-	summary, err := label(job, n, func() labeller {
+	summary, err := label(job, n, options{}, func() labeller {
 		return &typist{ctx: t.Context(), in: bufio.NewScanner(strings.NewReader(input)), out: &out}
 	})
 	if err != nil {
@@ -65,6 +65,7 @@ func TestTypedSessions(t *testing.T) {
 		{"an empty line", "\n", nil, "", "Not saved"},
 		{"fixed classes", "new c\nc\n2\n", []string{"a", "b"}, "b", "not one of the classes"},
 		{"classes that are numbers", "1\n2\n", []string{"0", "1"}, "1", "Type 0, 1, skip"},
+		{"a name that begins with New", "New York\nnew jersey\n/new New Haven\nNew Delhi\n", nil, "New Haven New York", "type “/new New Delhi”"},
 		{"a class named like a command", "stop\n/stop\ngo\n", []string{"stop", "go"}, "stop", "Saved 1 of 3"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -99,7 +100,7 @@ func TestASessionEndsWithThePool(t *testing.T) {
 func TestAnAnswerThatCannotBeSavedIsNotCounted(t *testing.T) {
 	job := al.NewCampaign(filepath.Join(t.TempDir(), "no such folder", "labels"), unlabelledIris())
 	var out strings.Builder
-	summary, err := label(job, 1, func() labeller {
+	summary, err := label(job, 1, options{}, func() labeller {
 		return &typist{ctx: t.Context(), in: bufio.NewScanner(strings.NewReader("a\n")), out: &out}
 	})
 	if err == nil && (!strings.Contains(out.String(), "Not saved") || !strings.HasPrefix(summary, "Saved 0")) {
@@ -114,7 +115,7 @@ func TestWaitingEndsOnInterruptOrSilence(t *testing.T) {
 		silence, keys := io.Pipe()
 		defer keys.Close()
 		who.in, who.out = bufio.NewScanner(silence), io.Discard
-		if summary, err := label(campaign(t, unlabelledIris()), 1, func() labeller { return who }); err != nil || !strings.Contains(summary, want) {
+		if summary, err := label(campaign(t, unlabelledIris()), 1, options{}, func() labeller { return who }); err != nil || !strings.Contains(summary, want) {
 			t.Errorf("summary %q and error %v, want %q", summary, err, want)
 		}
 	}
@@ -126,7 +127,7 @@ func TestWithoutABrowser(t *testing.T) {
 	t.Setenv("GONB_JUPYTER_KERNEL_ID", "")
 	t.Setenv("VSCODE_CWD", "")
 	run := func(job *al.Campaign, o options) (string, error) {
-		return label(job, 10, func() labeller { return o.labeller(t.Context()) })
+		return label(job, 10, o, func() labeller { return o.labeller(t.Context()) })
 	}
 
 	job := campaign(t, unlabelledIris())
@@ -150,29 +151,37 @@ func TestWithoutABrowser(t *testing.T) {
 	}
 }
 
-func TestAQuestionShowsTheRowAsTextAndHidesItsLabel(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "mail.csv")
-	if err := os.WriteFile(path, []byte("size,<u>,class\n1.50,<i>\x1b[2J,secret\n2,b,other\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	q := question{table: Must(data.File(path, data.Label("class")).Load()), classes: []string{`"><s>`}, notice: "<q>"}
-	page, text := q.html(), q.text()
-	for _, markup := range []string{"<u>", "<i>", "<s>", "<q>", "secret"} {
-		if strings.Contains(page, markup) {
-			t.Errorf("the card holds %s", markup)
-		}
-	}
-	if !strings.Contains(page, "1.50") || !strings.Contains(text, "size: 1.50") || strings.ContainsAny(text, "\x1b") || strings.Contains(text, "secret") {
-		t.Errorf("want the cells as written, with no control character or label, in:\n%s", text)
+func TestAClassKeepsItsNumberFromCallToCall(t *testing.T) {
+	job := campaign(t, unlabelledIris())
+	typeIn(t, job, 3, "z\nnew slip\nnew m\n")
+	Show(job.Unlabel(Must(job.Recent(2)).Rows[1]), job.AddClass("a"))
+	if out := typeIn(t, job.As(""), 1, "2\n"); !strings.Contains(out, "1 for z, 3 for m, 4 for a") || !strings.Contains(out, "Saved 0") {
+		t.Errorf("the numbers have moved in:\n%s", out)
 	}
 }
 
-func TestACardIgnoresAnAnswerToAnEarlierRow(t *testing.T) {
-	c := &card{ctx: t.Context(), serial: 1, replies: make(chan reply, 2)}
-	c.replies <- reply{answer{choose, "late"}, 1}
-	c.replies <- reply{answer{choose, "meant"}, 2}
-	if a, err := c.ask(question{table: Must(data.Iris().Load())}); err != nil || a.Text != "meant" {
-		t.Errorf("answer = %v, %v", a, err)
+func TestNumbersAreTyped(t *testing.T) {
+	job := al.NewCampaign(filepath.Join(t.TempDir(), "labels"), data.FromMatrix(mat.NewDense(3, 1, []float64{1, 2, 3})), al.Numbers(), al.Using(al.Method{Strategy: strategy.Random{}}))
+	out := typeIn(t, job, 2, "many\nInf\nnew 3\n12,5\n-1e3\n")
+	if got := slices.Sorted(maps.Values(labelsOf(t, job))); !slices.Equal(got, []string{"-1000", "12.5"}) || strings.Count(out, "Not saved") != 3 {
+		t.Errorf("labels %q after:\n%s", got, out)
+	}
+}
+
+func TestReviewRulesOnDisagreements(t *testing.T) {
+	job := campaign(t, unlabelledIris())
+	for name, answers := range map[string][]string{"ann": {"a", "a", "a"}, "bob": {"a", "b", "a"}, "cy": {"b"}} {
+		for row, class := range answers {
+			Show(job.As(name).Label(row, class))
+		}
+	}
+	var out strings.Builder
+	summary := Must(review(job, options{}, func() labeller {
+		return &typist{ctx: t.Context(), in: bufio.NewScanner(strings.NewReader("skip\nundo\nb\nskip\n")), out: &out}
+	}))
+	if got := labelsOf(t, job); !maps.Equal(got, map[int]string{0: "a", 1: "b", 2: "a"}) || summary != "Reviewed 2 of 2 rows, and saved 1 answers." ||
+		!strings.Contains(out.String(), "ann: “a”, bob: “b”. A tie.") {
+		t.Errorf("labels %v after:\n%s%s", got, &out, summary)
 	}
 }
 

@@ -47,7 +47,7 @@ func (t *typist) ask(q question) (answer, error) {
 	answers := make(chan answer, 1)
 	go func() {
 		if t.in.Scan() {
-			answers <- answer{typed, t.in.Text()}
+			answers <- answer{Action: typed, Text: t.in.Text()}
 		} else {
 			answers <- answer{Action: stop}
 		}
@@ -70,8 +70,8 @@ func (q question) text() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n\n%s\n", q.notice, q.heading())
 	used := 0
-	for name, cell := range q.cells() {
-		pair := "   " + name + ": " + cell
+	for _, c := range q.layout.cells(q.row) {
+		pair := "   " + c.Name + ": " + c.Text
 		if used > 0 && used+len(pair) > width {
 			out.WriteString("\n")
 			used = 0
@@ -79,17 +79,23 @@ func (q question) text() string {
 		out.WriteString(pair)
 		used += len(pair)
 	}
+	if q.remark != "" {
+		out.WriteString("\n" + q.remark)
+	}
 	out.WriteString("\nType ")
-	if len(q.classes) == 0 {
+	choices := q.choices()
+	if q.numeric {
+		out.WriteString("its number, ")
+	} else if len(choices) == 0 {
 		out.WriteString("its class, ")
 	}
-	for i, class := range q.classes {
-		if q.numbered() {
-			fmt.Fprintf(&out, "%d for ", i+1)
+	for _, c := range choices {
+		if c.Key != "" {
+			out.WriteString(c.Key + " for ")
 		}
-		out.WriteString(class + ", ")
+		out.WriteString(c.Name + ", ")
 	}
-	if !q.fixed && len(q.classes) > 0 {
+	if !q.fixed && len(choices) > 0 {
 		out.WriteString("new NAME, ")
 	}
 	out.WriteString("skip, undo or stop.\n")

@@ -1,11 +1,17 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"testing"
 
+	"github.com/go-rod/rod"
+
+	"github.com/querist-al/querist/al/plot"
+	"github.com/querist-al/querist/al/report"
 	"github.com/querist-al/querist/notebooks/internal/rig"
 )
 
@@ -57,6 +63,47 @@ func TestChartsInTheExportedPage(t *testing.T) {
 	if n := len(page.MustElements("mjx-container")); n != 1 {
 		t.Errorf("%d formulas are typeset, want 1: users' text has to stay text", n)
 	}
+}
+
+// viewer shows an output as VS Code does: it runs copies of the scripts at the output's end.
+const viewer = `(html => {
+	const output = document.body.appendChild(document.createElement("div"));
+	output.innerHTML = html;
+	for (const {text} of output.querySelectorAll("script")) output.appendChild(Object.assign(document.createElement("script"), {text})).remove();
+})`
+
+func TestChartsInAFrameWithoutJupyter(t *testing.T) {
+	const published = "https://cdn.jsdelivr.net/npm/echarts@5.4.3/dist/echarts.min.js"
+	u, page := rig.NewUser(t), newTab(t, published)
+	install(t, u)
+	echarts := rig.Read(t, u.Spec("echarts.min.js"))
+	bars := func(title string) report.Bars {
+		return report.Bars{Title: title, Names: []string{"a"}, Values: []report.Interval{report.Exact(1)}}
+	}
+	output, err := plot.HTML(report.Report{Blocks: []report.Block{bars("first"), bars("second"), bars("second")}})
+	rig.Check(t, err)
+	// The sandbox gives the page an origin of its own, as an output frame has.
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "sandbox allow-scripts")
+		fmt.Fprint(w, `<!DOCTYPE html><body><script>function define() { window.captured = true } define.amd = {}</script>`)
+	}))
+	defer server.Close()
+	copies := make(chan string, 1)
+	router := page.HijackRequests().MustAdd(published, func(h *rod.Hijack) {
+		h.Response.SetHeader("Access-Control-Allow-Origin", "*", "Content-Type", "text/javascript", "Cache-Control", "no-store").SetBody(<-copies)
+	})
+	go router.Run()
+	defer func() { _ = router.Stop() }()
+	page.MustNavigate(server.URL).MustWaitLoad()
+
+	copies <- echarts + ";window.altered = true"
+	page.MustEval("html => "+viewer+"(html)", output)
+	page.until("window.queristLoading === null && !window.altered && " + stillShown)
+
+	copies <- echarts
+	page.MustEval("html => { document.body.replaceChildren(); "+viewer+"(html) }", output)
+	page.until(chartDrawn + ` && !window.captured && define.amd &&
+		[...document.querySelectorAll(".querist-live")].map(e => /first|second/.exec(e.innerText)).join() === "first,second,second"`)
 }
 
 func TestLabNeedsItsTokenWhateverJupytersSettingsSay(t *testing.T) {

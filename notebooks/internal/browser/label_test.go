@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
@@ -15,20 +16,17 @@ import (
 	"github.com/querist-al/querist/notebooks/internal/rig"
 )
 
-// labelling opens a notebook that asks for labels, in a table that has one
-// each of ham and spam, and runs it. It returns the labels that are given.
-func labelling(t *testing.T, u *rig.User, page tab, goal int, jupyterFlags ...string) map[int]string {
+// mail writes a table that has one each of ham and spam, and a notebook with these
+// cells after its campaign's. It returns the labels that are given.
+func mail(t *testing.T, u *rig.User, cells ...string) map[int]string {
 	var table strings.Builder
 	table.WriteString("length,links,kind\n1.5,0.5,ham\n9.5,8.5,spam\n")
 	for i := range 30 {
 		fmt.Fprintf(&table, "%d.25,%d.75,\n", i*7%11, i*5%13)
 	}
 	rig.Write(t, u.Path("mail.csv"), table.String())
-	u.Notebook("n.ipynb", rig.Imports("al", "al/data", "al/nb")+
-		`var job = al.NewCampaign("mail.labels", data.File("mail.csv", data.Label("kind")))`,
-		fmt.Sprintf("%%%%\nnb.Label(job, %d)", goal))
-	page.open(startLab(t, u, jupyterFlags...), "n.ipynb")
-	page.runAll()
+	u.Notebook("n.ipynb", append([]string{rig.Imports("al", "al/data", "al/nb") +
+		`var job = al.NewCampaign("mail.labels", data.File("mail.csv", data.Label("kind")))`}, cells...)...)
 	return map[int]string{0: "ham", 1: "spam"}
 }
 
@@ -43,39 +41,31 @@ func checkLabels(t *testing.T, u *rig.User, want map[int]string) {
 }
 
 const (
-	openCard   = `document.querySelector(".querist-label:not(.answered)")`
+	liveCard   = ".querist-label:not(.querist-dead, .querist-ended)"
+	openRow    = `document.querySelector("` + liveCard + `[aria-busy=false] .querist-row").dataset.row`
 	openPrompt = ".jp-Stdin-input:not(.answered)"
 )
 
-// row waits for a card that has not been answered, and returns its row.
+// row waits for a card that takes an answer, and returns its row.
 func (p tab) row() int {
 	p.t.Helper()
-	p.until(openCard + `.querySelector("button").onclick`)
-	row, err := strconv.Atoi(p.MustEval(`() => ` + openCard + `.querySelector(".querist-row").dataset.row`).Str())
-	rig.Check(p.t, err)
-	return row
-}
-
-// awaitButtons waits for a cell's first card. On an overloaded machine GoNB's
-// socket can miss its time limit, and the cell then asks for typing; it gets
-// one more try.
-func (p tab) awaitButtons() {
-	p.t.Helper()
-	p.until(fmt.Sprintf(`%s?.querySelector("button") || document.querySelector(%q)`, openCard, openPrompt))
-	if p.MustHas(openPrompt) {
-		p.t.Log("the cell fell back to typing; running it again")
-		p.answer("stop")
-		p.untilText("Saved 0 of")
-		p.runAll()
-	}
+	p.until(openRow)
+	return p.MustEval(`() => +` + openRow).Int()
 }
 
 // click presses a button of the card with the mouse, and returns the card's row.
 func (p tab) click(selector, text string) int {
 	p.t.Helper()
 	row := p.row()
-	p.MustEval(`() => ` + openCard + `.classList.add("answered")`)
-	p.MustElementR(".querist-label "+selector, text).MustClick()
+	p.MustElementR(liveCard+" "+selector, text).MustClick()
+	return row
+}
+
+// press types keys wherever the focus is, and returns the card's row.
+func (p tab) press(keys string) int {
+	p.t.Helper()
+	row := p.row()
+	p.Keyboard.MustType([]input.Key(keys)...)
 	return row
 }
 
@@ -84,43 +74,72 @@ func (p tab) untilText(text string) {
 	p.until(fmt.Sprintf(`document.querySelector(".jp-Notebook").innerText.includes(%q)`, text))
 }
 
-func TestLabellingByClicksAcrossAKernelRestart(t *testing.T) {
+func TestLabellingAcrossAReloadAndARestart(t *testing.T) {
 	u, page := rig.NewUser(t), newTab(t)
-	want := labelling(t, u, page, 4)
-	page.awaitButtons()
+	want := mail(t, u, "%%\nos.WriteFile(\"pid\", fmt.Append(nil, os.Getpid()), 0o600)\nnb.Label(job, 5)")
+	// The kernel makes its workspace in the temporary folder, here within another.
+	workspace := t.TempDir()
+	rig.Write(t, workspace+"/go.work", "go 1.26\n")
+	rig.Write(t, workspace+"/tmp/keep", "")
+	u.Env = append(u.Env, "TMPDIR="+workspace+"/tmp")
+	page.open(startLab(t, u), "n.ipynb")
+	page.runAll()
 
-	want[page.click(".querist-class", "spam")] = "spam"
+	first := page.click(".querist-class", "spam")
 	skipped := page.click(".querist-skip", ".")
-	slip := page.click(".querist-class", "spam")
+	slip := page.press("2")
 	page.click(".querist-undo", ".")
-	if again := page.click(".querist-class", "ham"); again != slip {
+	page.click(".querist-row", ".") // the card must keep the keys: m would make the cell Markdown
+	if again := page.press("am\r"); again != slip {
 		t.Errorf("undo brought back row %d, want %d", again, slip)
 	}
-	want[slip] = "ham"
+	page.click(".querist-earlier", "spam")
+	if again := page.press("1"); again != first {
+		t.Errorf("the earlier answer is of row %d, want %d", again, first)
+	}
+	want[slip], want[first] = "ham", "ham"
 
+	page.press("New York\r")
+	page.untilText("“New York” is not a class yet")
 	const hostile = `<b>eggs</b> & "co"`
-	page.row()
-	page.MustElement(".querist-answer").MustInput(hostile)
+	page.MustElement(".querist-answer").MustSelectAllText().MustInput(hostile)
 	want[page.click(".querist-new", ".")] = hostile
-	waiting := page.row()
+	page.row()
 	checkLabels(t, u, want)
 
-	// The cell is still waiting for its last answer.
-	page.MustEval(`() => ` + openCard + `.classList.add("answered")`)
+	page.MustEval(`() => jupyterapp.shell.currentWidget.context.save()`)
+	if saved := rig.Read(t, u.Path("n.ipynb")); strings.Contains(saved, ".75<") || strings.Contains(saved, "<script") {
+		t.Error("the saved notebook holds a row or a script")
+	}
+	page.MustEval(`() => { window.beforeReload = true; location.reload() }`)
+	page.until(`!window.beforeReload && document.querySelector(".querist-dead").innerText.includes("run the cell again")`)
+	page.connect()
+	page.runAll()
+	want[page.press("3")] = hostile
+	page.row()
+
+	// The cell is still waiting for an answer.
+	pid, err := strconv.Atoi(rig.Read(t, u.Path("pid")))
+	rig.Check(t, err)
 	page.MustEval(`() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()`)
+	page.until(`!document.querySelector("` + liveCard + `")`)
+	rig.Eventually(t, "the cell's program to end", func() bool { return syscall.Kill(pid, 0) != nil })
 	page.connect()
 	checkLabels(t, u, want)
 
 	page.runAll()
-	page.awaitButtons()
-	if row := page.click(".querist-class", hostile); row != waiting {
-		t.Errorf("after the restart the row is %d, want %d", row, waiting)
+	for range 4 {
+		want[page.press("1")] = "ham"
 	}
-	want[waiting] = hostile
-	if row := page.click(".querist-stop", "."); row == skipped {
-		t.Errorf("skipped row %d came back", row)
+	last := page.press("1")
+	page.click(".querist-undo", ".")
+	if again := page.press("2"); again != last || want[skipped] != "" {
+		t.Errorf("undo at the end brought back row %d, want %d; the skipped row has the label %q", again, last, want[skipped])
 	}
-	page.untilText("Saved 1 of 4 labels")
+	want[last] = "spam"
+	page.untilText("Saved 5 of 5 labels")
+	page.Keyboard.MustType('m', 'd', 'd')
+	page.until(`document.activeElement.matches(".querist-ended") && document.querySelectorAll(".jp-CodeCell").length === 2`)
 	checkLabels(t, u, want)
 }
 
@@ -143,10 +162,11 @@ func (p tab) answer(text string) int {
 	return row
 }
 
-// GoNB's widgets cannot reach a server under a prefix, as on JupyterHub.
-func TestLabellingByTypingUnderAURLPrefix(t *testing.T) {
+func TestLabellingUnderHTTPSAndAURLPrefix(t *testing.T) {
 	u, page := rig.NewUser(t), newTab(t)
-	want := labelling(t, u, page, 3, "--ServerApp.base_url=/user/one/")
+	want := mail(t, u, cardAndChart, "%%\nnb.Label(job, 3, nb.Typed())")
+	page.open(secured(t, startLab(t, u, "--ServerApp.base_url=/user/one/")), "n.ipynb")
+	page.useCardAndChart(want)
 
 	want[page.answer("spam")] = "spam"
 	page.answer("skip")

@@ -65,11 +65,11 @@ type User struct {
 	Data    string   // where public data sets are looked for
 	Program string   // the kernel-setup that Try and Run use
 	Env     []string // later entries override earlier ones
-	t       *testing.T
+	t       testing.TB
 }
 
 // NewUser returns a user of this checkout's kernel-setup.
-func NewUser(t *testing.T) *User {
+func NewUser(t testing.TB) *User {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("-short leaves out the tests that need Jupyter")
@@ -183,7 +183,7 @@ func Imports(packages ...string) string {
 }
 
 // Check ends the test if there is an error.
-func Check(t *testing.T, err error) {
+func Check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -191,7 +191,7 @@ func Check(t *testing.T, err error) {
 }
 
 // Read returns the text of a file.
-func Read(t *testing.T, path string) string {
+func Read(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	Check(t, err)
@@ -199,14 +199,14 @@ func Read(t *testing.T, path string) string {
 }
 
 // Write writes a file, and makes its folder.
-func Write(t *testing.T, path, text string) {
+func Write(t testing.TB, path, text string) {
 	t.Helper()
 	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	Check(t, os.WriteFile(path, []byte(text), 0o644))
 }
 
 // Contains fails the test for each part that text lacks.
-func Contains(t *testing.T, text string, parts ...string) {
+func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -216,7 +216,7 @@ func Contains(t *testing.T, text string, parts ...string) {
 }
 
 // Eventually waits until done reports true, and ends the test if it never does.
-func Eventually(t *testing.T, what string, done func() bool) {
+func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
