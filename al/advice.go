@@ -14,13 +14,14 @@ import (
 // docs/labelling.md.
 type Advice int
 
-// The last three are advice to stop.
+// Those from Settled on are advice to stop.
 const (
-	GoOn        Advice = iota // more labels may well help
-	NoSignal                  // the labels look like guesses, so check them and the columns first
-	Settled                   // the model predicts each class, and more labels are unlikely to change much
-	BudgetSpent               // whether or not the model is any good
-	Finished                  // no row is left
+	GoOn          Advice = iota // more labels may well help
+	NoSignal                    // the labels look like guesses, so check them and the columns first
+	Settled                     // the model predicts each class, and more labels are unlikely to change much
+	BudgetSpent                 // whether or not the model is any good
+	Finished                    // no row is left
+	RecallReached               // a search has found as much of its class as was wanted; see [Recall]
 )
 
 // The thresholds of the advice, which al/bench/stop measures.

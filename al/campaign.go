@@ -9,6 +9,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/search"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -41,6 +42,9 @@ type settings struct {
 	budget  int
 	seed    uint64
 	team    labels.Team
+
+	searching bool
+	goal      search.Goal
 }
 
 // Option changes a campaign's settings.
@@ -91,6 +95,9 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 				return err
 			}
 		}
+		if err := c.settings.settleSearch(table); err != nil {
+			return err
+		}
 		if c.store, err = labels.Open(c.path, table, c.settings.classes, c.settings.team); err != nil {
 			return err
 		}
@@ -139,7 +146,7 @@ func (c *Campaign) loopOn(rows, free []int) *loop.Loop {
 		known[row] = c.store.Class(row)
 	}
 	// Until two classes are known, a nameless one stands for those to come.
-	return loop.New(loop.Method(c.settings.method), c.pool, max(2, len(c.store.Classes())), known, free)
+	return loop.New(c.method(), c.pool, max(2, len(c.store.Classes())), known, free)
 }
 
 // Labels returns the class of every labelled row.
@@ -150,7 +157,7 @@ func (c *Campaign) Labels() (map[int]string, error) {
 // Classes returns the classes known so far, and whether the [Classes] option
 // has fixed them.
 func (c *Campaign) Classes() (names []string, fixed bool, err error) {
-	names, err = view(c, func(s *labels.Store) ([]string, error) { return slices.Clone(s.Classes()), nil })
+	names, err = view(c, func(s *labels.Store) ([]string, error) { return c.settings.withSought(slices.Clone(s.Classes())), nil })
 	return names, len(c.settings.classes) > 0, err
 }
 

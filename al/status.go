@@ -30,8 +30,12 @@ type Status struct {
 	// of Classes. They are nil until two classes have labels, and once no row is left.
 	Changes []Change
 
+	// Search is nil unless the campaign has [Find]. It then decides the advice, and there
+	// are no Changes, Suspects, Evaluation or Giveaway.
+	Search *SearchStatus
+
 	Advice Advice
-	Stop   bool   // the Advice is Settled, BudgetSpent or Finished
+	Stop   bool   // the Advice is Settled, BudgetSpent, Finished or RecallReached
 	Reason string // for the Advice
 
 	Suspects  []Suspect    // up to ten, the most doubtful first
@@ -44,8 +48,9 @@ type Status struct {
 	// that stops [Compare]: a copy of them, say. It is "" if there is none.
 	Giveaway string
 
-	excerpts []string // of the Suspects' rows
-	leftOut  string   // a sentence on the columns that are not features
+	excerpts   []string // of the Suspects' rows
+	searchNote string   // on search words or a class that may be misspelt
+	leftOut    string   // a sentence on the columns that are not features
 }
 
 // Conflict is a row whose label in the table is not the answer in the journal,
@@ -87,6 +92,10 @@ func (c *Campaign) Status() (*Status, error) {
 		}
 		for _, conflict := range store.Conflicts() {
 			s.Conflicts = append(s.Conflicts, Conflict(conflict))
+		}
+		if c.settings.searching {
+			s.addReview(store)
+			return c.adviseSearch(s)
 		}
 		e, err := c.examine(s)
 		if err != nil {

@@ -15,8 +15,9 @@ func (s *Status) Report() report.Report {
 	r := report.Report{Title: "Labelling " + s.Table}
 	r.Say("%d of %d rows are labelled, %d skipped and %d left.", s.Labelled, s.Rows, s.Skipped, s.left())
 	s.reportTrouble(&r)
-	r.Say("%s: %s.", map[Advice]string{GoOn: "Go on", NoSignal: "Pause", Settled: "You can stop", BudgetSpent: "Time to stop", Finished: "You can stop"}[s.Advice], s.Reason)
-	if s.Audit != nil || !s.mostlyLabelled() {
+	r.Say("%s: %s.", map[Advice]string{GoOn: "Go on", NoSignal: "Pause", Settled: "You can stop", BudgetSpent: "Time to stop", Finished: "You can stop", RecallReached: "You can stop"}[s.Advice], s.Reason)
+	r.Add(s.Search.Report().Blocks...)
+	if s.Audit != nil || !s.mostlyLabelled() && s.Search == nil {
 		r.Add(s.Audit.Report().Blocks...)
 	}
 	if s.Evaluation != nil {
@@ -64,6 +65,9 @@ func (s *Status) reportTrouble(r *report.Report) {
 	}
 	if s.Giveaway != "" {
 		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[1]q) to ignore it, data.Label(%[1]q) if it holds the classes, or data.Trust(%[1]q) if new rows will have it before they are labelled.", s.Giveaway)
+	}
+	if s.searchNote != "" {
+		r.Say("%s", s.searchNote)
 	}
 	if s.leftOut != "" {
 		r.Say("%s", s.leftOut)

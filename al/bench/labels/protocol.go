@@ -1,18 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/bench/internal/suite"
 )
 
 // protocol is how a table is split, labelled and scored.
@@ -47,11 +44,7 @@ var protocols = map[string]protocol{
 // split orders n rows by the SHA-256 of "repeat:row". The first 30% are the
 // test set, and the pool follows.
 func (p protocol) split(n, repeat int) (test, pool []int) {
-	order, hashes := make([]int, n), make([][sha256.Size]byte, n)
-	for row := range order {
-		order[row], hashes[row] = row, sha256.Sum256(fmt.Appendf(nil, "%d:%d", repeat, row))
-	}
-	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(hashes[a][:], hashes[b][:]) })
+	order := suite.Order(n, repeat)
 	test, pool = order[:3*n/10], order[3*n/10:]
 	return test, pool[:min(len(pool), cmp.Or(p.pool, n))]
 }

@@ -14,16 +14,16 @@ import (
 // that the model rules out, and much later, to gather evidence for stopping.
 const (
 	exploringShare             = 0.3
-	exploreAfter, exploreFully = 10, 40 // answers without a hit
+	exploreAfter, exploreFully = 10, 50 // answers without a hit
 	testingShare               = 0.9
-	testAfter                  = 40 // answers without a hit, and one more for each hit and each 100 rows
+	testAfter                  = 30 // answers without a hit, and one more for each 2 hits and each 50 rows
 )
 
 // drawShare returns the share of the next labels that go to random rows.
 func drawShare(dry, found, rows int) float64 {
 	ramp := func(from, to int) float64 { return min(1, max(0, float64(dry-from)/float64(to-from))) }
-	patience := testAfter + found + rows/100
-	return exploringShare*ramp(exploreAfter, exploreFully) + (testingShare-exploringShare)*ramp(patience, 2*patience)
+	patience := testAfter + found/2 + rows/50
+	return exploringShare*ramp(exploreAfter, exploreFully) + (testingShare-exploringShare)*ramp(patience, patience*3/2)
 }
 
 // drawKey is a row's place in the order of the draws. That is not pool order, on which
@@ -52,6 +52,16 @@ type draw struct {
 // that a batch can be answered in any order.
 const slack = 100
 
+// firstDrawTurn returns the turn before which no draw was offered.
+func (answers Answers) firstDrawTurn() int {
+	for i, a := range answers {
+		if answers[:i+1].dry() > exploreAfter {
+			return a.Turn + 1
+		}
+	}
+	return len(answers)
+}
+
 // drawsOf returns the draws that the answers hold. They need no record: as far as the
 // order of the draws is answered without a break, each row in it is uniform among those
 // that were still open a little before its predecessors had all been answered.
@@ -63,7 +73,7 @@ func drawsOf(seed uint64, answers Answers, open []int) (draws []draw) {
 	unbroken := slices.DeleteFunc(slices.Clone(answers), func(a Answer) bool { return drawKey(seed, a.Row) > end })
 	slices.SortFunc(unbroken, func(a, b Answer) int { return cmp.Compare(drawKey(seed, a.Row), drawKey(seed, b.Row)) })
 
-	rows, outside, hitsOutside, cutoff := len(answers)+len(open), map[int]bool{}, 0, 0
+	rows, outside, hitsOutside, cutoff := len(answers)+len(open), map[int]bool{}, 0, answers.firstDrawTurn()
 	remove := func(a Answer) {
 		if !outside[a.Row] && a.Hit {
 			hitsOutside++

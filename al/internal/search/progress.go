@@ -110,7 +110,7 @@ func (p *Progress) Report() (r report.Report) {
 	if p == nil || p.Found == 0 {
 		return r
 	}
-	text := fmt.Sprintf("Found: %d of class %q, the latest at label %d.", p.Found, p.Class, p.FoundAt[p.Found-1])
+	text := fmt.Sprintf("You have found %d of class %q, the latest at label %d.", p.Found, p.Class, p.FoundAt[p.Found-1])
 	estimated := p.Found >= fewestToEstimate || p.Reached
 	switch {
 	case p.open == 0:

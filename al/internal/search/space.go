@@ -29,17 +29,18 @@ var (
 		{View: kernel.Radius, Weight: 0.25},
 	}
 	textTerms = kernel.Sum{
-		{View: kernel.Words, Weight: 0.9},
-		{View: kernel.Phrases, Weight: 1.1},
+		{View: kernel.Words, Weight: 1.2},
+		{View: kernel.Phrases, Weight: 1},
 		{View: kernel.Topics, Weight: 0.3},
+		{View: kernel.Topics, Weight: 0.35, Length: 0.7},
 		{View: kernel.MainTopics, Weight: 0.11},
-		{View: kernel.MainTopics, Weight: 0.3, Length: 0.6},
-		{View: kernel.BroadTopics, Weight: 0.12},
+		{View: kernel.MainTopics, Weight: 0.25, Length: 0.6},
+		{View: kernel.BroadTopics, Weight: 0.06},
 	}
 )
 
 const (
-	stemWeight = 0.6
+	stemWeight = 0.9
 	// Long documents share enough words, and topics only blur them: at a mean of so
 	// many bytes, those have half their weight.
 	longDocument = 400
