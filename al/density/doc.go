@@ -18,6 +18,11 @@
 // Every fitted ratio but a [Func] can be written with encoding/gob, as a field of
 // type [Ratio]. Only what SourceOverTarget needs is kept, and decoding checks it.
 //
+// That includes rows, as coordinates from which they can be recovered: up to 2,048 labelled
+// ones for [Coverage], and of each sample 1,000 for [KDE], 50 for [ULSIF] and [KLIEP], and 20
+// for a [Classifier] that selected kernel features. A constant ratio holds none, and no ratio
+// holds labels or row numbers.
+//
 // Settings are plain structs whose zero value is the recommended choice. Inputs
 // are never modified or kept, except the pool of a [Tracker]. Results do not
 // change once they are returned, are safe for concurrent use, and are the same on

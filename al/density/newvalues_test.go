@@ -36,6 +36,6 @@ func TestShiftSeesAFarColumnAndLooksPastWildValues(t *testing.T) {
 	source.Set(7, 0, 1e9)
 	near.Set(9, 0, 9999)
 	if got := must(density.Shift(data.FromMatrix(source), data.FromMatrix(near))); math.Abs(got.EffectiveSize/want.EffectiveSize-1) > 0.1 {
-		t.Errorf("two wild values took the effective size from %.0f to %.0f", want.EffectiveSize, got.EffectiveSize)
+		t.Errorf("two outliers took the effective size from %.0f to %.0f", want.EffectiveSize, got.EffectiveSize)
 	}
 }

@@ -38,7 +38,7 @@ const (
 	Clusters
 	// Graph is a row's place in the graph that links near neighbours in
 	// Whitened, as a vector of length 1. Rows are alike in it if many short paths
-	// join them, so a label spreads along a curved cloud but not across a gap.
+	// join them, so a label spreads along a curved cluster but not across empty space.
 	Graph
 	// Radius is the log of a row's squared length in Whitened, centred but not
 	// scaled. It tells typical rows from outlying ones.

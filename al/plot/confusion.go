@@ -111,7 +111,7 @@ func (f confusion) series() charts.SingleSeries {
 
 func (p *panel) matrixAxis() opts.XAxis {
 	axis := opts.XAxis{
-		Type: "category", Name: strings.Join(p.xName, "\n"), NameLocation: "middle", NameGap: int(p.xNameGap()),
+		Type: "category", Name: strings.Join(p.xName, "\n"), NameLocation: "middle", NameGap: int(p.xNameOffset()),
 		AxisLabel: &opts.AxisLabel{Interval: "0"},
 	}
 	if p.slanted {

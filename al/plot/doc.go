@@ -14,6 +14,10 @@
 // frames of a figure. A baseline is dashed, in the colour of the curve that it is
 // [report.Curve.Of].
 //
+// The 14 colours stay apart under red-green colour blindness, and repeat past that many
+// names. A line of over 600 points keeps the lowest and highest of each stretch. A confusion
+// matrix of over 60 classes is an error.
+//
 // For anything else, [XY.Chart] and [Bars.Chart] return a go-echarts chart to
 // change at will, and [ECharts] makes a figure of any go-echarts chart.
 package plot

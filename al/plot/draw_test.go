@@ -155,7 +155,7 @@ func TestAnyNumbersDraw(t *testing.T) {
 	})
 }
 
-func TestGapsBreakLineAndBand(t *testing.T) {
+func TestMissingValuesBreakLineAndBand(t *testing.T) {
 	c := line("a", 1, 2, math.NaN(), 4, 5)
 	for i := range c.Y {
 		c.Y[i].Low, c.Y[i].High = c.Y[i].Mean-1, c.Y[i].Mean+1
@@ -176,7 +176,7 @@ func TestAnAxisOfSharesRunsFrom0To1(t *testing.T) {
 	}
 }
 
-func TestNaNInAUsersChartIsAGap(t *testing.T) {
+func TestNaNInAUsersChartIsNotDrawn(t *testing.T) {
 	own := charts.NewLine().AddSeries("a", []opts.LineData{{Value: 1}, {Value: []float64{2, math.NaN()}}, {Value: math.Inf(1)}})
 	if got, want := draw(t, own).series("")[1], `[{"value":1},{"value":[2,"-"]},{"value":"-"}]`; got != want {
 		t.Errorf("data = %s, want %s", got, want)

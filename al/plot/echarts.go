@@ -49,7 +49,7 @@ func (p *panel) draw(c *charts.RectChart, s *scene) {
 		c.Trigger = "axis"
 	}
 	c.GridList = []opts.Grid{{Left: px(p.left), Right: px(p.right), Top: px(p.top), Bottom: px(p.bottom)}}
-	x, y := p.axis(p.x, p.xName, int(p.xNameGap())), p.axis(p.y, p.yName, int(p.left)-lineHeight*len(p.yName)-3)
+	x, y := p.axis(p.x, p.xName, int(p.xNameOffset())), p.axis(p.y, p.yName, int(p.left)-lineHeight*len(p.yName)-3)
 	c.XAxisList[0] = opts.XAxis{
 		Type: x.Type, Name: x.Name, NameLocation: x.NameLocation, NameGap: x.NameGap,
 		Min: x.Min, Max: x.Max, MinInterval: x.MinInterval, MaxInterval: x.MaxInterval,
@@ -96,9 +96,9 @@ func (p *panel) draw(c *charts.RectChart, s *scene) {
 	}
 }
 
-func (p *panel) axis(s *scale, name []string, gap int) opts.YAxis {
+func (p *panel) axis(s *scale, name []string, offset int) opts.YAxis {
 	a := opts.YAxis{
-		Type: "value", Name: strings.Join(name, "\n"), NameLocation: "middle", NameGap: gap,
+		Type: "value", Name: strings.Join(name, "\n"), NameLocation: "middle", NameGap: offset,
 		Min: s.Min, Max: s.Max, MinInterval: s.step, MaxInterval: s.step,
 		AxisLine:  &opts.AxisLine{OnZero: opts.Bool(false)},
 		SplitLine: &opts.SplitLine{Show: opts.Bool(p.Surface == nil)},

@@ -19,7 +19,7 @@ type Chart interface {
 }
 
 // ECharts returns a go-echarts chart as a figure, to save or to put in [Panels]
-// or a [Timeline]. Its names stay text and its NaNs become gaps. JavaScript
+// or a [Timeline]. Its names stay text and its NaNs are not drawn. JavaScript
 // functions in its options are not run, and its still picture is its title alone.
 func ECharts(c Chart) Figure { return foreign{c} }
 
@@ -66,7 +66,7 @@ var code = regexp.MustCompile(`("(?:formatter|valueFormatter|renderItem|position
 // withoutCode blanks such options, which ECharts would otherwise show as text.
 func withoutCode(options []byte) []byte { return code.ReplaceAll(options, []byte("${1}null")) }
 
-// finite returns a copy of series data with ECharts' mark for a gap, "-", in
+// finite returns a copy of series data with ECharts' mark for a missing value, "-", in
 // place of each NaN and infinity.
 func finite(v reflect.Value) any {
 	switch v.Kind() {

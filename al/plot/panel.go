@@ -193,8 +193,8 @@ type point [2]float64
 
 func (p *panel) point(x, y float64) point { return point{p.x.round(x), p.y.round(y)} }
 
-// xNameGap returns the distance from the x axis down to its name.
-func (p *panel) xNameGap() float64 { return p.bottom - 4 - lineHeight*float64(len(p.xName)) }
+// xNameOffset returns the distance from the x axis down to its name.
+func (p *panel) xNameOffset() float64 { return p.bottom - 4 - lineHeight*float64(len(p.xName)) }
 
 // plotSize returns the size of the area inside the axes.
 func (p *panel) plotSize() (w, h float64) {

@@ -132,12 +132,12 @@ func (s *scale) widen(n, pad float64, round bool) {
 	s.Range = Range{0 - outward(-s.Min), outward(s.Max)}
 }
 
-// logTicks returns round values in r that are about gap decades apart.
-func logTicks(r Range, gap float64) (ticks []float64) {
-	multiples, stride := []float64{1}, max(1, roundUp(0.8*gap))
-	if gap < 0.4 {
+// logTicks returns round values in r that are about so many decades apart.
+func logTicks(r Range, decades float64) (ticks []float64) {
+	multiples, stride := []float64{1}, max(1, roundUp(0.8*decades))
+	if decades < 0.4 {
 		multiples = []float64{1, 2, 5}
-	} else if gap < 0.6 {
+	} else if decades < 0.6 {
 		multiples = []float64{1, 3}
 	}
 	for e := math.Floor(math.Log10(r.Min)/stride) * stride; e <= math.Log10(r.Max)+1e-9; e += stride {

@@ -183,7 +183,7 @@ func (p *panel) stillAxes(out *svg) {
 		out.text(-8, y+4, ` text-anchor="end"`, label)
 	}
 	out.add(`</g><g text-anchor="middle">`)
-	out.lines(w/2, h+p.xNameGap(), lineHeight, "", p.xName)
+	out.lines(w/2, h+p.xNameOffset(), lineHeight, "", p.xName)
 	out.lines(-h/2, 4-p.left, lineHeight, ` transform="rotate(-90)"`, p.yName)
 	out.add(`</g>`)
 	if p.Surface == nil {

@@ -29,7 +29,7 @@ func (i Interval) String() string {
 }
 
 // Curve is one named line, with a band where its values have intervals.
-// X and Y have the same length. A NaN mean leaves a gap.
+// X and Y have the same length. A NaN mean breaks the line.
 type Curve struct {
 	Name      string
 	X         []float64

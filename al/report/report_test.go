@@ -21,7 +21,7 @@ two lines  a b          3`
 	}
 }
 
-func TestACurveEndsBeforeItsLastGap(t *testing.T) {
+func TestACurveEndsBeforeItsLastMissingValue(t *testing.T) {
 	curves := report.Curves{X: report.Axis{Name: "x"}, Y: report.Axis{Name: "y"}, Lines: []report.Curve{
 		report.Line("a", []float64{1, 2}, []float64{5, math.NaN()}), report.Line("b", []float64{1}, []float64{math.NaN()}),
 	}}

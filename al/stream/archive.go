@@ -50,7 +50,7 @@ func (a *archive) refit(standard *prior, n int) []float64 {
 	}
 	for _, i := range newCoin(0).Perm(len(a.answers)) {
 		row := a.answers[i]
-		model.learn(model.logit(row.z), model.aim(row.z), row.label, row.weight*sum/sumSq)
+		model.learn(model.logit(row.z), model.prepare(row.z), row.label, row.weight*sum/sumSq)
 	}
 	a.weights = model.mean
 	return a.weights

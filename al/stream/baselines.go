@@ -44,6 +44,9 @@ func startPlain(m Method, class Class, p policy) (OnlineLearner, error) {
 //	B² + B·(√E + √E′),  where B = C·√L and L = ln(|H|·n/Delta).
 //
 // The form is theirs, but the constant is not, so their guarantee does not carry over.
+//
+// The form has not been checked against the paper. It agrees with a public solution to an
+// exercise of the course 02-750, Automation of Biological Research (2019), which has another B.
 type DHM struct {
 	C     float64 // 0 means 0.5
 	Delta float64 // 0 means 0.05
@@ -77,6 +80,9 @@ func (m DHM) String() string {
 //	G = (c₁/√p − c₁ + 1)·√b + (c₂/p − c₂ + 1)·b.
 //
 // Where no hypothesis disagrees, p is 0.
+//
+// The formulas have not been checked against the paper. They and the Theory constants agree with a
+// public Python experiment, which takes b = C0·ln(k)/k at the kth point. The defaults are our own.
 type IWAL struct {
 	C0 float64 // 0 means 0.05
 	// Theory selects c₁ = 5 + 2√2 and c₂ = 5, as the analysis needs. Otherwise both are 1.

@@ -85,7 +85,7 @@ func TestTraceIsTheFirstRepeat(t *testing.T) {
 	}
 }
 
-func TestEveryMethodGetsOneTwinAndItsOwnName(t *testing.T) {
+func TestEveryMethodGetsOneBaselineAndItsOwnName(t *testing.T) {
 	methods := []stream.Method{stream.Rule{}, stream.Rule{C: 0.5}, &stream.Newton{C: 0.02}, stream.Newton{Mode: stream.Synthesise}}
 	c, err := stream.Compare(&stream.Synthetic{Rows: 1}, stream.Plan{Methods: methods, Repeats: 1})
 	must(t, err)

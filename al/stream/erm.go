@@ -22,7 +22,8 @@ const PaperC = 5
 //	C·(L + √(L·q)),  where L = ln(|H|·n/Delta),
 //
 // and asks otherwise. It always synthesises where no hypothesis disagrees, and
-// otherwise always asks about the first point.
+// otherwise always asks about the first point. The gap is the difference between the
+// least error counts of the hypotheses that call the point true and false.
 type Rule struct {
 	// C is the multiplier; 0 means 0.5, which rests on experiment, not on proof.
 	// From about 0.1 down, noise leads to wrong labels that reinforce themselves.

@@ -19,12 +19,15 @@ import (
 //
 //	gap ≤ C·(L + √(L·q)),  where L = ln(n/Delta).
 //
+// It keeps the weights w and the inverse Hessian S, so m = w·x and v = x·S·x. To learn
+// y = ±1 it solves t = y·m + v·σ(−t), adds S·x·(y·t − m)/v to w, and adds σ(t)·σ(−t)·x·xᵀ to the Hessian.
+//
 // It standardises the columns as it goes, so their units and offsets do not
-// matter, and it keeps wild values and sentinels out as a table's encoder does.
+// matter, and it keeps outliers and sentinels out as a table's encoder does.
 // It spot-checks a few of the points that it is sure of, and more as checks
 // fail, so that a confident mistake is found. If the answers show that the stream
 // is sorted by class, it predicts from a refit that does not depend on their
-// order. A step costs O(columns²).
+// order; that costs labels and accuracy, so shuffle if you can. A step costs O(columns²).
 type Newton struct {
 	Mode  Mode
 	C     float64 // 0 means 0.01, or 0.1 for Synthesise, which locks in mistakes below that
@@ -148,7 +151,7 @@ func (l *Linear) Observe(x []float64, ask func() bool) (Step, error) {
 		step.Threshold = l.bound.threshold(l.tally)
 	}
 	m := l.posterior.logit(l.z)
-	v, aimed := l.variance(m, step.Threshold)
+	v, prepared := l.variance(m, step.Threshold)
 	step.Gap, step.Label = m*m/(2*v), m > 0
 	sure := step.Gap > step.Threshold
 	if sure {
@@ -168,8 +171,8 @@ func (l *Linear) Observe(x []float64, ask func() bool) (Step, error) {
 	l.tally.count(&step)
 	moved := l.prior.mayLag(l.tally.Seen, v) && l.prior.follow(&l.posterior, l.tally.Seen)
 	if step.Decision != Skipped {
-		if moved || !aimed {
-			m, v = l.posterior.logit(l.z), l.posterior.aim(l.z)
+		if moved || !prepared {
+			m, v = l.posterior.logit(l.z), l.posterior.prepare(l.z)
 		}
 		step.Weight = 1
 		l.posterior.learn(m, v, step.Label, step.Weight)
@@ -199,21 +202,21 @@ func (l *Linear) review(step Step) {
 	l.prior.follow(&l.posterior, len(points))
 	for i, step := range steps {
 		if l.take(points[i]); step.Decision == Queried {
-			l.posterior.learn(l.posterior.logit(l.z), l.posterior.aim(l.z), step.Label, step.Weight)
+			l.posterior.learn(l.posterior.logit(l.z), l.posterior.prepare(l.z), step.Label, step.Weight)
 		}
 	}
 }
 
-// variance returns that of the logit m at z. Aiming gives it too, at a higher cost,
-// so it aims at once if recent variances suggest that the point will be learnt.
-func (l *Linear) variance(m, threshold float64) (v float64, aimed bool) {
-	if aimed = l.settings.Mode == Synthesise || m*m <= 2*l.usual*threshold; aimed {
-		v = l.posterior.aim(l.z)
+// variance returns that of the logit m at z. Preparing gives it too, at a higher cost,
+// so it prepares at once if recent variances suggest that the point will be learnt.
+func (l *Linear) variance(m, threshold float64) (v float64, prepared bool) {
+	if prepared = l.settings.Mode == Synthesise || m*m <= 2*l.usual*threshold; prepared {
+		v = l.posterior.prepare(l.z)
 	} else {
 		v = l.posterior.covariance.Quadratic(l.z)
 	}
 	l.usual *= [2]float64{0.9, 1 / 0.9}[bit(v > l.usual)]
-	return v, aimed
+	return v, prepared
 }
 
 // Predict returns whether true is the likelier label for x.

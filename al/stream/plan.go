@@ -11,7 +11,7 @@ import (
 // Plan describes repeated runs. The zero value is the recommended one.
 type Plan struct {
 	// Methods are the methods to compare; nil means [Newton] on a table and [Rule]
-	// on a [Synthetic]. Each one's passive twin is added if it is missing.
+	// on a [Synthetic]. Each one's passive baseline is added if it is missing.
 	Methods []Method
 	// Class serves every method but Newton. Nil means stumps at 32 quantiles on a
 	// table. On a Synthetic it means 257 even thresholds, or as many stump cuts for

@@ -20,13 +20,13 @@ func newPosterior(size int) posterior {
 // logit returns the mean of the logit at z.
 func (p *posterior) logit(z []float64) float64 { return vec.Dot(p.mean, z) }
 
-// aim sets the gain for z, as learn needs, and returns the logit's variance z·S·z.
-func (p *posterior) aim(z []float64) float64 {
+// prepare sets the gain for z, as learn needs, and returns the logit's variance z·S·z.
+func (p *posterior) prepare(z []float64) float64 {
 	p.covariance.MulVec(p.gain, z)
 	return vec.Dot(p.gain, z)
 }
 
-// learn takes in a weighted label for the point last aimed at, whose logit has
+// learn takes in a weighted label for the point last prepared, whose logit has
 // mean m and variance v.
 func (p *posterior) learn(m, v float64, label bool, weight float64) {
 	sign := float64(2*bit(label) - 1)
@@ -58,7 +58,7 @@ func newMargin(margin, reach float64) (t, wrong float64) {
 
 // tighten adds precision, which may be negative, to the prior belief that w·z is 0.
 func (p *posterior) tighten(z []float64, precision float64) {
-	m, v := p.logit(z), p.aim(z)
+	m, v := p.logit(z), p.prepare(z)
 	p.update(-precision*m/(1+precision*v), precision, v)
 }
 

@@ -35,7 +35,7 @@ func TestPosteriorMatchesADirectSolve(t *testing.T) {
 		standard.add(z)
 		standard.follow(&p, n)
 		label, weight := rng.Float64() < 0.5, 1+rng.Float64()
-		p.learn(p.logit(z), p.aim(z), label, weight)
+		p.learn(p.logit(z), p.prepare(z), label, weight)
 		logit := p.logit(z)
 		chance, x := 1/(1+math.Exp(-logit)), mat.NewVecDense(d+1, z)
 		curvature := weight * chance * (1 - chance)
@@ -51,7 +51,7 @@ func TestPosteriorMatchesADirectSolve(t *testing.T) {
 	if mean.SolveVec(hessian, pull) != nil || gain.SolveVec(hessian, probe) != nil {
 		t.Fatal("the Hessian is singular")
 	}
-	m, v := p.logit(probe.RawVector().Data), p.aim(probe.RawVector().Data)
+	m, v := p.logit(probe.RawVector().Data), p.prepare(probe.RawVector().Data)
 	if wantM, wantV := mat.Dot(&mean, probe), mat.Dot(&gain, probe); math.Abs(m/wantM-1) > 1e-3 || math.Abs(v/wantV-1) > 1e-3 {
 		t.Errorf("the score is %v with variance %v, want %v and %v", m, v, wantM, wantV)
 	}

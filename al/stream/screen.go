@@ -15,7 +15,7 @@ const (
 	leniency       = 3  // widens the reach, since so few points seldom show a long tail
 )
 
-// screen replaces the wild values of a stream, one of which would flatten its
+// screen replaces the outliers of a stream, one of which would flatten its
 // column for good. It judges a far value beside the recent ones, so that a column
 // which has moved for good is soon accepted.
 type screen struct {
@@ -54,7 +54,7 @@ func (s *screen) holds(x []float64) bool {
 	return true
 }
 
-// tidy returns x without its wild values, in memory that the next call reuses.
+// tidy returns x without its outliers, in memory that the next call reuses.
 func (s *screen) tidy(x []float64) []float64 {
 	copy(s.tidied, x)
 	for j, v := range x {
@@ -79,7 +79,7 @@ func (s *screen) column(j int) []float64 {
 }
 
 // settle judges the first points, once they have all come. It returns them
-// without their wild values, or nil if they have none.
+// without their outliers, or nil if they have none.
 func (s *screen) settle() (points [][]float64) {
 	for j := range s.low {
 		values := s.column(j)

@@ -5,8 +5,22 @@
 //	go run ./al/bench/labels [flags] FOLDER
 //
 // It prints the test error, log loss and rank on each table, and the ratio of the
-// labels that each peer needs to those that the method needs. The protocols and
-// the ratio are described in docs/default-method.md, and -help lists the flags.
+// labels that each peer needs to those that the method needs. -help lists the flags.
+//
+// For each split, the rows are ordered by the SHA-256 of "split:row". The first 30% are the
+// test set, and the pool follows. A method starts with the class names and no labels. The
+// variable protocols gives the rounds, the checkpoints over which scores are averaged, and the
+// budgets at which ratios are taken. A ratio compares running-best curves, is clipped to [¼, 4],
+// and is averaged geometrically over the budgets and tables.
+//
+// The peers are not tuned. Their curves, for -peers, and their scripts are in al/bench/peers:
+//
+//	suite_curves.csv       everyday   suite.py
+//	text_curves.csv        everyday   suite.py, on the text tables
+//	threshold_curves.csv   everyday   suite.py, on the tables that threshold.py makes
+//	peer_curves.csv        clean      peers.py, for the set-ups that need only modAL
+//	task_curves.csv        clean      quick_peers.py, on the tables of "tasks.py tasks 1"
+//	large_curves.csv       large      large.py
 package main
 
 import (

@@ -39,7 +39,7 @@ def median_seconds(task: Callable[[], object]) -> float:
 
 
 def margin_round(pool: Array, x: Array, y: Array) -> None:
-    """Fit, and pick the row with the smallest margin."""
+    """Fit, and query the row with the smallest margin."""
     ActiveLearner(LogisticRegression().fit(x, y), margin_sampling).query(pool)
 
 
@@ -55,12 +55,12 @@ def density(pool: Array, x: Array) -> None:
 
 
 def core_set(pool: Array, x: Array) -> None:
-    """Pick a batch by greedy k-centre."""
-    gap = pairwise_distances_argmin_min(pool, x)[1] ** 2
+    """Query a batch by greedy k-centre."""
+    distance = pairwise_distances_argmin_min(pool, x)[1] ** 2
     norms = np.einsum("ij,ij->i", pool, pool)
     for _ in range(BATCH):
-        i = gap.argmax()
-        gap = np.minimum(gap, norms + norms[i] - 2 * (pool @ pool[i]))
+        i = distance.argmax()
+        distance = np.minimum(distance, norms + norms[i] - 2 * (pool @ pool[i]))
 
 
 def curve(x: Array, y: Array, checkpoints: list[int], active: bool) -> list[tuple[float, float]]:
@@ -70,13 +70,13 @@ def curve(x: Array, y: Array, checkpoints: list[int], active: bool) -> list[tupl
     scores = []
     model = None
     while len(rows) < checkpoints[-1]:
-        pick = len(rows)
+        query = len(rows)
         if active and model is not None:
             # Masking the labelled rows is quicker than copying the others.
             margins = classifier_margin(model, x[:cut])
             margins[rows] = np.inf
-            pick = int(margins.argmin())
-        rows.append(pick)
+            query = int(margins.argmin())
+        rows.append(query)
         scored = len(rows) in checkpoints
         if len(set(y[rows])) > 1 and (active or scored):
             model = LogisticRegression().fit(x[rows], y[rows])

@@ -2,7 +2,7 @@
 
 Usage: python quick_peers.py DATA_FOLDER OUT.csv
 
-The protocol is that of peers.py, but after 20 labels the peers pick two rows a
+The protocol is that of peers.py, but after 20 labels the peers query two rows a
 round, and after 40 five, which costs them a little. The logistic model and the
 SVM begin with the rows nearest to ten k-means centres. The SVM's probabilities
 are a softmax of its margins, so only its error means much.
@@ -47,7 +47,7 @@ def typical(x: Array) -> list[int]:
 
 
 def run(s: Split, chooser: Any, judge: Any, start: list[int]) -> Curve:
-    """Take the start rows, then pick by the chooser's margin; score the judge."""
+    """Take the start rows, then query by the chooser's margin; score the judge."""
     rows: list[int] = []
     curve: Curve = []
     while (n := len(rows)) < min(BUDGETS[-1], len(s.y)):

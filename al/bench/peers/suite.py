@@ -1,4 +1,4 @@
-"""Curves of Python active-learning set-ups, by the everyday protocol of docs/default-method.md.
+"""Curves of Python active-learning set-ups, by the everyday protocol of al/bench/labels.
 
 Usage: python suite.py FOLDER > OUT.csv
 
@@ -114,23 +114,23 @@ def regress(s: Setup, x: Array, y: Array, pool: list[int], test: list[int]) -> I
     """Yield the root mean squared error, over the deviation of the test rows."""
     rows, free = pool[:5], pool[5:]
     while len(rows) <= min(CHECKPOINTS[-1], len(pool) // 2):
-        n, model, picks = len(rows), s.model(), list(range(batch(len(rows))))
+        n, model, queries = len(rows), s.model(), list(range(batch(len(rows))))
         if s.rule != "random" or n in CHECKPOINTS:
             model.fit(x[rows], y[rows])
         if n in CHECKPOINTS:
             yield n, "rmse", np.sqrt(np.mean((model.predict(x[test]) - y[test]) ** 2)) / y[test].std()
         if s.rule == "deviation":
-            picks = list(np.argsort(-model.predict(x[free], return_std=True)[1])[: batch(n)])
+            queries = list(np.argsort(-model.predict(x[free], return_std=True)[1])[: batch(n)])
         elif s.rule == "committee":
-            picks = list(np.argsort(-np.std([tree.predict(x[free]) for tree in model], axis=0))[: batch(n)])
+            queries = list(np.argsort(-np.std([tree.predict(x[free]) for tree in model], axis=0))[: batch(n)])
         elif s.rule == "greedy":  # far from the labels in both inputs and target (Wu, Lin and Huang, 2019)
             guess = model.predict(x[free])
             far = (cdist(x[free], x[rows]) * np.abs(guess[:, None] - y[rows])).min(axis=1)
-            for j in range(len(picks)):
-                picks[j] = i = int(far.argmax())
+            for j in range(len(queries)):
+                queries[j] = i = int(far.argmax())
                 far = np.minimum(far, cdist(x[free], x[[free[i]]])[:, 0] * np.abs(guess - guess[i]))
                 far[i] = -1
-        rows, free = rows + [free[i] for i in picks], [r for i, r in enumerate(free) if i not in picks]
+        rows, free = rows + [free[i] for i in queries], [r for i, r in enumerate(free) if i not in queries]
 
 
 def search(s: Setup, x: Array, y: Array, pool: list[int], _: list[int]) -> Iterator[Point]:

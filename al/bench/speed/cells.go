@@ -24,7 +24,7 @@ func stamp(cell int) {
 }`
 
 // cells runs a notebook in which every cell notes the time as it ends, so that
-// the gaps are the whole wait: compiling, linking, running and showing.
+// the times between them are the whole wait: compiling, linking, running and showing.
 func cells() {
 	const repeats = 7
 	t := gaussianTask(1_000_000, 16, 3, 200)

@@ -4,8 +4,18 @@
 //	go run ./al/bench/stream -data DIR -python PYTHON [-only labels|speed]
 //
 // DIR holds banknote.csv, phoneme.csv and mammography.csv, each with a header and
-// the class in "label". PYTHON has the package vowpalwabbit. docs/stream.md gives
-// the protocol.
+// the class in "label". PYTHON has the package vowpalwabbit. The command always
+// gives it --simulation, without which --active listens on a port.
+//
+// Each table is shuffled 30 times into a stream of 70% and a test set, and standardised on the
+// stream. Digits is odd against even. Synthetic is six draws of a halfspace in 20 Gaussian columns
+// with 5% flips, with 100,000 points and 20,000 to test on. The target is the test error of batch
+// logistic regression on all labels plus 1 point, or 0.3 for mammography, where a constant guess
+// is within 1. A learner needs the mean labels that it has used when its mean error reaches
+// the target and stays there, interpolated between prefixes that double.
+//
+// For speed, Newton reads from memory on one thread and starts afresh for each pass. Vowpal
+// Wabbit's Python package reads its binary cache on two, at its quickest setting.
 package main
 
 import (

@@ -58,16 +58,16 @@ func TestColumnsTamesSkewAndRareFlags(t *testing.T) {
 	}
 }
 
-func TestWhitenedStretchesTheGapBetweenClusters(t *testing.T) {
+func TestWhitenedStretchesTheSpaceBetweenClusters(t *testing.T) {
 	x := viewsOf(t, 400, func(rng *rand.Rand, i int) []float64 {
 		return []float64{float64(i%2) + 0.05*rng.NormFloat64(), rng.NormFloat64()}
 	}).Dense[kernel.Whitened]
 	if across, along := stat.Variance(x.Row(0), nil), stat.Variance(x.Row(1), nil); across < 5*along {
-		t.Errorf("the variance is %.2f across the gap and %.2f along it", across, along)
+		t.Errorf("the variance is %.2f across the clusters and %.2f along them", across, along)
 	}
 }
 
-func TestGraphDoesNotCrossAGap(t *testing.T) {
+func TestGraphDoesNotCrossEmptySpace(t *testing.T) {
 	const n = 200 // on two concentric rings, in turn
 	p := viewsOf(t, n, func(_ *rand.Rand, i int) []float64 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / n)

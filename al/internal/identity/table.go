@@ -2,8 +2,17 @@
 //
 // A [Fingerprint] describes a row by hashes alone. Its key finds the row if no cell
 // has changed. Its sketches find the row if its numbers were rounded or one cell was
-// corrected, provided that no other row could be mistaken for it. docs/labelling.md
-// gives the rules and the format.
+// corrected, provided that no other row could be mistaken for it.
+//
+// A changed row is clearly the same if it is the only new row that near, no other label could
+// claim it, the changed cell is not an ID, and either its index is the same or a chance
+// likeness is unlikely. That chance is the share of the table's pairs of rows whose other cells
+// agree, times the columns, times the new rows that no label accounts for. It may be 1% while
+// the labelled rows keep their places or no row seems to be gone, and 0.001% otherwise. So a
+// deleted row that is replaced by one very like it passes for a correction.
+//
+// Equal rows are told apart by an index that travels with them, or else by the table's
+// own labels and their order.
 package identity
 
 import (

@@ -8,19 +8,19 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-func TestClusterFindsSeparateClouds(t *testing.T) {
-	const clouds, n = 4, 200
+func TestClusterFindsSeparateBlobs(t *testing.T) {
+	const blobs, n = 4, 200
 	rng, points := rand.New(rand.NewPCG(1, 2)), vec.New(3, n)
 	for j := range points.Rows() {
 		for i := range n {
-			points.Row(j)[i] = 1000*float64(i%clouds) + rng.NormFloat64()
+			points.Row(j)[i] = 1000*float64(i%blobs) + rng.NormFloat64()
 		}
 	}
-	cluster := kmeans.Cluster(rng, points, clouds)
+	cluster := kmeans.Cluster(rng, points, blobs)
 	for i := range n {
-		for cloud := range clouds {
-			if together := cluster[i] == cluster[cloud]; together != (i%clouds == cloud) {
-				t.Fatalf("point %d and cloud %d: together is %t", i, cloud, together)
+		for blob := range blobs {
+			if together := cluster[i] == cluster[blob]; together != (i%blobs == blob) {
+				t.Fatalf("point %d and blob %d: together is %t", i, blob, together)
 			}
 		}
 	}

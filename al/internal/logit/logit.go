@@ -72,14 +72,14 @@ func (p Problem) Solve() (Solution, error) {
 	}
 	s := Solution{Theta: o.matrix(theta), Objective: o.value(theta) + o.offset, Converged: converged}
 	if !converged {
-		s.Shortfall = min(s.Objective, o.gap(theta)) / floats.Sum(o.weight) // J is never below 0
+		s.Shortfall = min(s.Objective, o.suboptimality(theta)) / floats.Sum(o.weight) // J is never below 0
 	}
 	return s, nil
 }
 
-// gap bounds what is left to gain from θ, the last point given to value. J curves
-// at least as much as its squared penalty does, which gives ½·Σ gradient²/λ.
-func (o *objective) gap(theta []float64) (sum float64) {
+// suboptimality bounds what is left to gain from θ, the last point given to value. J
+// curves at least as much as its squared penalty does, which gives ½·Σ gradient²/λ.
+func (o *objective) suboptimality(theta []float64) (sum float64) {
 	if o.L1 {
 		return math.Inf(1)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-// clouds returns a problem with a Gaussian cloud for each class and λ = 0.5/n.
-func clouds(n, width, classes int) Problem {
+// blobs returns a problem with a Gaussian blob for each class and λ = 0.5/n.
+func blobs(n, width, classes int) Problem {
 	rng := rand.New(rand.NewPCG(uint64(n), uint64(width)))
 	p := Problem{Features: vec.New(width, n), Labels: make([]int, n)}
 	p.Lambda = vec.Wrap(slices.Repeat([]float64{0.5 / float64(n)}, classes*width), classes, width)
@@ -73,7 +73,7 @@ func solve(t testing.TB, p Problem) (theta []float64, objective float64) {
 func TestSolutionIsStationary(t *testing.T) {
 	for _, shape := range [][3]int{{1, 3, 2}, {2, 5, 4}, {40, 6, 2}, {40, 6, 5}, {12, 50, 3}} {
 		for _, l1 := range []bool{false, true} {
-			p := uneven(clouds(shape[0], shape[1], shape[2]))
+			p := uneven(blobs(shape[0], shape[1], shape[2]))
 			p.L1 = l1
 			theta, objective := solve(t, p)
 			want := plainLoss(p, theta)
@@ -98,7 +98,7 @@ func TestSolutionIsStationary(t *testing.T) {
 }
 
 func TestNewtonAndLBFGSAgree(t *testing.T) {
-	p := uneven(clouds(60, 8, 4))
+	p := uneven(blobs(60, 8, 4))
 	newton, lbfgs := make([]float64, 32), make([]float64, 32)
 	if o := newObjective(p); !o.newton(newton) || !o.lbfgs(lbfgs, mostSteps) {
 		t.Fatal("no convergence")
@@ -109,7 +109,7 @@ func TestNewtonAndLBFGSAgree(t *testing.T) {
 }
 
 func TestSpanKeepsTheSolution(t *testing.T) {
-	p := clouds(12, 40, 3)
+	p := blobs(12, 40, 3)
 	p.Scale, p.Weight = slices.Repeat([]float64{0.5, 2, 1e-300}, 4), slices.Repeat([]float64{1, 3}, 6)
 	for j := range 40 {
 		p.Features.Row(j)[1] = p.Features.At(j, 0) // one example twice, with two labels
@@ -126,7 +126,7 @@ func TestSpanKeepsTheSolution(t *testing.T) {
 // As a row's scale goes to 0 its pull on θ tends to a limit, while its term of J grows without one.
 func TestVanishingScaleKeepsTheFit(t *testing.T) {
 	for _, width := range []int{4, 1500} {
-		p := uneven(clouds(30, width, 3))
+		p := uneven(blobs(30, width, 3))
 		p.Scale[0] = 1e-9
 		want, _ := solve(t, p)
 		p.Scale[0] = 1e-300
@@ -143,20 +143,20 @@ func TestFreeInterceptGivesClassShares(t *testing.T) {
 	}
 }
 
-func TestGapBoundsWhatIsLeft(t *testing.T) {
-	p := uneven(clouds(60, 8, 4))
+func TestSuboptimalityBoundsWhatIsLeft(t *testing.T) {
+	p := uneven(blobs(60, 8, 4))
 	_, least := solve(t, p)
 	for _, steps := range []int{2, 5, 10} {
 		o, theta := newObjective(p), make([]float64, 32)
 		o.lbfgs(theta, steps)
-		if left := o.value(theta) - least; left <= 0 || o.gap(theta) < left {
-			t.Errorf("after %d steps %g is left, and the bound is %g", steps, left, o.gap(theta))
+		if left := o.value(theta) - least; left <= 0 || o.suboptimality(theta) < left {
+			t.Errorf("after %d steps %g is left, and the bound is %g", steps, left, o.suboptimality(theta))
 		}
 	}
 }
 
 func TestLostDigitsGiveAShortfall(t *testing.T) {
-	p := clouds(60, 4, 3)
+	p := blobs(60, 4, 3)
 	for j := 1; j < 4; j++ {
 		floats.AddConst(1e9, p.Features.Row(j))
 	}
@@ -166,7 +166,7 @@ func TestLostDigitsGiveAShortfall(t *testing.T) {
 }
 
 func TestOverflowIsAnError(t *testing.T) {
-	p := clouds(5, 3, 2)
+	p := blobs(5, 3, 2)
 	p.Features.Row(1)[2] = 1e200
 	if _, err := p.Solve(); err == nil {
 		t.Error("no error")
@@ -174,7 +174,7 @@ func TestOverflowIsAnError(t *testing.T) {
 }
 
 func TestCoresDoNotMatter(t *testing.T) {
-	p := clouds(2200, 250, 10)
+	p := blobs(2200, 250, 10)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	one, _ := solve(t, p)
 	runtime.GOMAXPROCS(3)
@@ -186,7 +186,7 @@ func TestCoresDoNotMatter(t *testing.T) {
 func BenchmarkSolve(b *testing.B) {
 	for _, shape := range [][3]int{{25, 17, 3}, {200, 17, 3}, {50, 65, 10}, {200, 769, 2}, {200, 2001, 3}, {2000, 17, 50}, {2000, 769, 10}, {50_000, 17, 3}} {
 		b.Run(fmt.Sprintf("labels=%d/features=%d/classes=%d", shape[0], shape[1], shape[2]), func(b *testing.B) {
-			p := clouds(shape[0], shape[1], shape[2])
+			p := blobs(shape[0], shape[1], shape[2])
 			b.ReportAllocs()
 			for b.Loop() {
 				solve(b, p)

@@ -1,4 +1,4 @@
-// Package outlier tells a column's wild values and sentinels from its ordinary ones.
+// Package outlier tells a column's extreme values and sentinels from its ordinary ones.
 //
 // It goes by empty stretches, not by quantiles. The ordinary range grows from the
 // densest values for as long as the next are within reach, and the reach grows with

@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// FewestValues is the least from which anything can be called wild.
+// FewestValues is the least from which anything can be called an outlier.
 const FewestValues = 10
 
 const (
-	wildShare  = 0.05 // more far values than this are a part of the column
-	coreValues = 32
+	outlierShare = 0.05 // more far values than this are a part of the column
+	coreValues   = 32
 )
 
 // Summary is what a fence needs to know of a set of ordinary values.
@@ -102,7 +102,7 @@ func Learn(values []float64) Fence {
 	}
 }
 
-// settle reports whether the values out of reach are few enough to be wild, apart
+// settle reports whether the values out of reach are few enough to be outliers, apart
 // from sentinels. If they are not, it widens the range to take in half of them. Only
 // in a varied column does repeating make a far value a sentinel.
 func (f *Fence) settle(values, far []float64, varied bool) bool {
@@ -118,7 +118,7 @@ func (f *Fence) settle(values, far []float64, varied bool) bool {
 	if repeats := count(far, func(v float64) bool { return v == middle }); varied && repeats > 2 && repeats < inner {
 		sentinels, others = []float64{middle}, others-repeats
 	}
-	if float64(others) > max(2, wildShare*float64(inner)) {
+	if float64(others) > max(2, outlierShare*float64(inner)) {
 		f.Low, f.High = min(f.Low, middle), max(f.High, middle)
 		return false
 	}

@@ -12,7 +12,7 @@ import (
 const screenedRows = 256
 
 // Clean reports whether a few of a column's rows, with the extremes of them all,
-// show that it has no wild value. If not, it takes [Learn] to tell. The function
+// show that it has no outlier. If not, it takes [Learn] to tell. The function
 // at returns a row's value, or NaN if it has none.
 func Clean(rows int, at func(row int) float64, low, high float64) bool {
 	if low == high || low == 0 && high == 1 {
