@@ -11,7 +11,8 @@ import (
 // Adapt fits a learner to the labelled rows of one table and predicts the rows of
 // another, which has the same columns but may come from another population. A nil
 // learner means [learner.RBA], which grows less sure as the target's rows lie
-// further from the labelled ones. [density.Shift] says how far that is.
+// further from the labelled ones. [density.Shift] says how far that is. For a
+// numeric target, its intervals widen there, and its means fall back to that of the labels.
 //
 // The learner's pool is the labelled rows and the target's rows together, so a
 // density ratio compares the labelled rows with that whole. Rows of the first
@@ -25,9 +26,9 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if err != nil {
 		return nil, err
 	}
-	rows := rowsWithClass(source)
+	rows := labelledRows(source)
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("%s has no labels to learn from; give the labelled table first and name its column of classes, as in data.File(path, data.Label(column))", source.Name())
+		return nil, fmt.Errorf("%s has no labels to learn from; give the labelled table first and name its column of classes, as in data.File(path, data.Label(column)), or of numbers with data.Target", source.Name())
 	}
 	if target == nil {
 		return nil, errNoTable
@@ -40,11 +41,11 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if err != nil {
 		return nil, err
 	}
-	labels := make(map[int]int, len(rows))
-	for i, class := range classesOf(source, rows) {
-		labels[i] = class
+	labels := make(map[int]float64, len(rows))
+	for i, answer := range answersOf(source, rows) {
+		labels[i] = answer
 	}
-	model, err := loop.New(loop.Method{Learner: l}, pool, max(2, len(source.Classes())), labels, nil).Model()
+	model, err := loop.New(loop.Method{Learner: l}, pool, loopClasses(source, source.Classes()), labels, nil).Model()
 	if err != nil {
 		return nil, err
 	}

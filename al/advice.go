@@ -72,10 +72,14 @@ func (s *Status) advise(budget int, e *evidence) (Advice, string) {
 // judgeModel advises by the labels and the model alone.
 func (s *Status) judgeModel(e *evidence) (Advice, string) {
 	switch {
+	case e == nil && s.numeric:
+		return GoOn, "a model needs at least two different numbers"
 	case e == nil:
 		return GoOn, "a model needs labels of at least two classes"
 	case s.Giveaway != "":
 		return GoOn, fmt.Sprintf("first settle column %q, since no advice holds while it gives the label away", s.Giveaway)
+	case s.numeric:
+		return s.judgeNumbers(e.heldOut.Regression)
 	case s.showsNoSignal(e):
 		return NoSignal, fmt.Sprintf("the labels show no signal so far. Models of some of them rank the rest about as well as guessing would (a ROC AUC of %.2f, against 0.50). "+
 			"Before you label more, check that the labels are consistent, and that the table has columns that bear on them", meanAUC(e.heldOut))

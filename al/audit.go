@@ -9,6 +9,8 @@ import (
 
 	"github.com/querist-al/querist/al/internal/audit"
 	"github.com/querist-al/querist/al/internal/labels"
+	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -18,7 +20,8 @@ import (
 // chance and prediction before the model sees its label. Rows predicted as a rare
 // class, and those where the model may have missed one, get higher chances, which
 // the estimates undo. [Campaign.Suggest] serves the rows first, and [Campaign.Status]
-// gives the estimates. Their labels then train the model like any others.
+// gives the estimates. Their labels then train the model like any others. For a
+// numeric target, every row has the same chance.
 //
 // Calling Audit again draws nothing while an audit is unfinished. Nor does it if
 // the last one was as large, and no labels have come since but in place of rows
@@ -33,7 +36,10 @@ func (c *Campaign) Audit(n int) (Batch, error) {
 			if err != nil {
 				return nil, err
 			}
-			p, err := proba(model, c.pool.Inputs(nil), len(s.Classes()))
+			if s.Numeric() {
+				return audit.DrawNumbers(rng, rows, min(n, len(rows)), c.predictWith(c.loop))
+			}
+			p, err := outputs(model, c.pool.Inputs(nil), len(s.Classes()))
 			if err != nil {
 				return nil, err
 			}
@@ -66,6 +72,9 @@ type AuditResult struct {
 	// Right/(Right + Wrong), since doubtful rows are drawn more often.
 	Accuracy report.Interval
 	Classes  []AuditClass // in the campaign's order
+	// Evaluation takes the place of Accuracy and Classes for a numeric target, once a drawn
+	// row has a label. Right and Wrong then count those inside and outside their 90% intervals.
+	Evaluation *metric.Evaluation
 	// Previous is the latest earlier audit with a result, while this one has none.
 	Previous *AuditResult
 }
@@ -86,6 +95,13 @@ func auditResult(s *labels.Store, age int) *AuditResult {
 	}
 	a := &AuditResult{Labels: drawn.Labels, LabelsSince: max(0, drawn.Since), Population: drawn.Population(), Drawn: len(drawn.Sample), Accuracy: drawn.Accuracy()}
 	a.Right, a.Wrong, a.Outstanding = drawn.Tally()
+	if s.Numeric() {
+		a.Accuracy, a.Right, a.Wrong = report.Exact(math.NaN()), 0, 0
+		if a.Evaluation = drawn.Evaluate(); a.Evaluation != nil {
+			a.Right = int(math.Round(a.Evaluation.Regression.Coverage.Mean * float64(a.Evaluation.Rows)))
+			a.Wrong = a.Evaluation.Rows - a.Right
+		}
+	}
 	for _, class := range s.Classes() {
 		a.Classes = append(a.Classes, AuditClass{class, drawn.Precision(class), drawn.Recall(class), drawn.Count(class)})
 	}
@@ -109,6 +125,8 @@ func (a *AuditResult) Report() (r report.Report) {
 		r.Say("An audit is under way: %d of its %d rows are still to label, and they come next. Its figures come once each is labelled or skipped.", a.Outstanding, a.Drawn)
 	case !a.hasResult():
 		r.Say("No row of the latest audit was labelled, so it measures nothing.")
+	case a.Evaluation != nil:
+		r = a.numberReport()
 	default:
 		r.Say("%s", a.summary())
 		if remark := a.rareClass(); remark != "" {
@@ -136,10 +154,11 @@ func (a *AuditResult) summary() string {
 	if passed := a.Drawn - a.Right - a.Wrong; passed > 0 {
 		text += fmt.Sprintf(" Another %d got no label; the intervals allow for any answer there, and the estimates take them to be like the rest.", passed)
 	}
-	if a.LabelsSince > 0 {
-		text += fmt.Sprintf(" The figures are of that model, and today's has %d labels.", a.Labels+a.Right+a.Wrong+a.LabelsSince)
-	}
-	return text
+	return text + a.since()
+}
+
+func (a *AuditResult) since() string {
+	return name.If(a.LabelsSince > 0, " The figures are of that model, and today's has %d labels.", a.Labels+a.Right+a.Wrong+a.LabelsSince)
 }
 
 // rareClass returns a remark on the rarest class if the accuracy hides it, or "".

@@ -130,8 +130,8 @@ func (c *Campaign) current() (_ *loop.Loop, err error) {
 		c.loop, answered = c.loopOn(slices.Collect(maps.Keys(s.Labels())), s.Free()), nil
 	}
 	for _, row := range answered {
-		if class := s.Class(row); class >= 0 {
-			c.loop.Label(row, class)
+		if answer, ok := s.Answer(row); ok {
+			c.loop.Label(row, answer)
 		} else {
 			c.loop.Withhold(row)
 		}
@@ -141,12 +141,11 @@ func (c *Campaign) current() (_ *loop.Loop, err error) {
 
 // loopOn returns a loop that knows the labels of the given rows only.
 func (c *Campaign) loopOn(rows, free []int) *loop.Loop {
-	known := make(map[int]int, len(rows))
+	known := make(map[int]float64, len(rows))
 	for _, row := range rows {
-		known[row] = c.store.Class(row)
+		known[row], _ = c.store.Answer(row)
 	}
-	// Until two classes are known, a nameless one stands for those to come.
-	return loop.New(c.method(), c.pool, max(2, len(c.store.Classes())), known, free)
+	return loop.New(c.method(), c.pool, loopClasses(c.store.Table(), c.store.Classes()), known, free)
 }
 
 // Labels returns the class of every labelled row.

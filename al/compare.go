@@ -32,7 +32,7 @@ type Result = experiment.Result
 // Querist or an earlier one.
 func LoadComparison(path string) (*Comparison, error) { return experiment.Load(path) }
 
-// Compare simulates labelling a table whose classes are known. Each repeat
+// Compare simulates labelling a table whose labels are known. Each repeat
 // splits the labelled rows into a pool and a test set, and learns their encoding
 // from the pool. Every method then starts with no labels on that same pool, learns
 // a class only by asking for it, and is scored on the test set as its labels grow.
@@ -50,11 +50,19 @@ func Compare(src data.Source, plan Plan) (*Comparison, error) {
 // CompareContext is like [Compare], but stops when ctx is done and returns the
 // repeats that have finished. It is an error if none has.
 func CompareContext(ctx context.Context, src data.Source, plan Plan) (*Comparison, error) {
+	named := len(plan.Methods) > 0
 	plan, err := plan.withDefaults()
 	if err != nil {
 		return nil, err
 	}
-	return compare(ctx, src, plan, plan.arms(""))
+	table, err := load(src)
+	if err != nil {
+		return nil, err
+	}
+	if table.NumericTarget() && !named {
+		plan.Methods = numberMethods()
+	}
+	return compare(ctx, table, plan, plan.arms(""))
 }
 
 // CompareBatches is like [Compare] for one method at several batch sizes. The

@@ -8,7 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/leak"
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/split"
 )
@@ -61,6 +63,9 @@ func fittingSplit(known leak.Labels, testShare float64) (split.Splitter, string)
 	if column := known.GroupColumn(); column != "" {
 		return split.ByGroup{Column: column}, fmt.Sprintf("Column %q is an ID that repeats, so models are tested on groups that they have not seen; Split: split.Random{} in the plan mixes them.", column)
 	}
+	if known.Table.NumericTarget() {
+		return split.Random{}, ""
+	}
 	shares := classShares(known)
 	smallerPart := min(testShare, 1-testShare) * float64(len(known.Rows))
 	if _, uneven := rareClass(shares, len(known.Rows)); uneven || slices.ContainsFunc(shares, func(share float64) bool { return share > 0 && share*smallerPart < fewestTested }) {
@@ -70,6 +75,9 @@ func fittingSplit(known leak.Labels, testShare float64) (split.Splitter, string)
 }
 
 // guess returns the outcomes of giving every test row the classes' shares as its probabilities.
-func guess(classes []string, shares []float64, truth []int) (*metric.Outcomes, error) {
-	return metric.FromProba(classes, truth, mat.NewDense(len(truth), len(shares), slices.Repeat(shares, len(truth))))
+func (s *study) guess(job *loop.Simulation, truth []float64) (*metric.Outcomes, error) {
+	if s.table.NumericTarget() {
+		return guessNumbers(job.Truth, truth)
+	}
+	return metric.FromProba(job.Classes, index.Whole(truth), mat.NewDense(len(truth), len(s.shares), slices.Repeat(s.shares, len(truth))))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -24,7 +25,8 @@ type Importance struct {
 	Intact  report.Interval   // the metric with no column shuffled
 	Columns []string          // the table's own names, the most important first
 	Losses  []report.Interval // for each of Columns; near 0 for one that does not matter
-	// Words are those that speak most for each class, if the model reads free text.
+	// Words are those that speak most for each class, if the model reads free text. A
+	// numeric target has the two classes "Higher values" and "Lower values".
 	Words []ClassWords
 }
 
@@ -62,37 +64,39 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 		return nil, err
 	}
 	columns := p.Columns()
-	var used, labels []int
-	for _, i := range index.Sample(len(t.rows), max(fewestImportanceRows, min(mostImportanceRows, importanceCells/len(columns)))) {
-		used, labels = append(used, t.rows[i]), append(labels, t.labels[i])
-	}
-	x := inputs(table).Take(used)
-	predict := func(x mat.Matrix) (*mat.Dense, error) { return proba(p.saved.Model, x, len(p.saved.Classes)) }
+	sample := index.Sample(len(t.rows), max(fewestImportanceRows, min(mostImportanceRows, importanceCells/len(columns))))
+	x := inputs(table).Take(index.Take(t.rows, sample))
 	intact, losses, err := diagnose.Permutation{
-		Metric: m, Classes: t.classes, X: x, Truth: labels, Widths: p.saved.Encoder.Widths(),
-		Predict: func(x mat.Matrix) (*mat.Dense, error) {
-			chances, err := predict(x)
-			if err != nil {
-				return nil, err
-			}
-			return t.spread(chances, index.UpTo(len(used))), nil
-		},
+		Metric: m, Classes: t.classes, X: x, Truth: index.Take(t.labels, sample), Widths: p.saved.Encoder.Widths(), Predict: p.outputs,
 	}.Run("Shuffling the columns of " + table.Name())
 	if err != nil {
 		return nil, fmt.Errorf("importance on %s: %w", table.Name(), err)
 	}
-	result, order := &Importance{Metric: m, Rows: len(used), Intact: intact}, index.UpTo(len(columns))
+	result, order := &Importance{Metric: m, Rows: len(sample), Intact: intact}, index.UpTo(len(columns))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(losses[b].Mean, losses[a].Mean) })
 	for _, j := range order {
 		result.Columns, result.Losses = append(result.Columns, columns[j]), append(result.Losses, losses[j])
 	}
 	if len(x.Texts) > 0 {
-		err = result.addWords(x, predict, p.saved.Classes)
+		err = result.addWords(x, p)
 	}
 	return result, err
 }
 
-func (imp *Importance) addWords(x encoded.Rows, predict func(mat.Matrix) (*mat.Dense, error), classes []string) error {
+func (imp *Importance) addWords(x encoded.Rows, p *Predictor) error {
+	predict, classes := p.outputs, p.saved.Classes
+	if p.Numeric() {
+		classes = []string{"Higher values", "Lower values"}
+		predict = func(x mat.Matrix) (*mat.Dense, error) {
+			estimates, err := p.outputs(x)
+			if err != nil {
+				return nil, err
+			}
+			var signed mat.Dense
+			signed.Outer(1, estimates.ColView(learner.Mean), mat.NewVecDense(2, []float64{1, -1}))
+			return &signed, nil
+		}
+	}
 	found, err := diagnose.Words(x, predict, shownWords)
 	for k, words := range found {
 		class := ClassWords{Class: classes[k]}
@@ -121,8 +125,8 @@ func (imp *Importance) Report() report.Report {
 			clearly++
 		}
 	}
-	r.Say("Shuffling clearly harms the model for %d of the %d columns, by 95%% intervals on %d rows. %s with none shuffled: %.3f. Columns that say the same can each look small.",
-		clearly, len(imp.Columns), imp.Rows, imp.Metric.Name, imp.Intact.Mean)
+	r.Say("Shuffling clearly harms the model for %d of the %d columns, by 95%% intervals on %d rows. %s with none shuffled: %s. Columns that say the same can each look small.",
+		clearly, len(imp.Columns), imp.Rows, imp.Metric.Name, report.Figure(imp.Intact.Mean, 0))
 	if imp.Words != nil {
 		words := report.Table{Caption: "The words that speak most for each class", Header: []string{"Class", "Words"}}
 		for _, class := range imp.Words {

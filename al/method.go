@@ -15,6 +15,7 @@ type Method struct {
 	Learner learner.Learner
 	// Strategy picks the rows. Nil means strategy.Information if the learner's
 	// model is a [learner.LatentModel], as a GP's is, and otherwise strategy.Margin.
+	// For a numeric target, it means that of [strategy.ForNumbers].
 	Strategy strategy.Strategy
 	// Name, if not empty, stands for the method in charts and reports.
 	Name string
@@ -25,7 +26,10 @@ type Method struct {
 func (m Method) String() string {
 	pool, _ := learner.NewPool(mat.NewDense(1, 1, nil), 0) // the row is finite
 	if m.Name == "" && m.Strategy == nil {
-		model, _ := loop.New(loop.Method(m), pool, 2, nil, nil).Model() // a learner that fails has no ability
+		model, err := loop.New(loop.Method(m), pool, 2, nil, nil).Model()
+		if _, numeric := m.Learner.(learner.Regressor); numeric && err != nil {
+			model, _ = loop.New(loop.Method(m), pool, 0, nil, nil).Model() // a learner that fails has no ability
+		}
 		m.Strategy = loop.StrategyFor(model)
 	}
 	return loop.New(loop.Method(m), pool, 2, nil, nil).Name()

@@ -19,7 +19,7 @@ import (
 // how to write one.
 type Metric = metric.Metric
 
-// The metrics that every comparison measures.
+// The metrics that every comparison on classes measures.
 var (
 	Error         = metric.Error
 	BalancedError = metric.BalancedError
@@ -31,13 +31,15 @@ var (
 type Plan struct {
 	// Methods are the methods to compare. Each is set beside its own learner
 	// with random labels, which is added if it is not listed. Nil means the
-	// default method, RBA with margin and logistic regression with margin.
+	// default method, RBA with margin and logistic regression with margin. For a
+	// numeric target, it means the default method, and a forest and ridge with greedy sampling.
 	Methods []Method
 	// Metric is what the verdict, the savings and the recommendation speak of.
 	// The zero value means [BalancedError] if a class is rare, and otherwise [Error].
+	// For numbers it is [RMSE], or what the first method finds if it is a [strategy.Seeker].
 	Metric Metric
 	// OtherMetrics are measured as well, as are [Error], [BalancedError],
-	// [LogLoss] and [Entropy]. A metric is known by its name.
+	// [LogLoss] and [Entropy], or for numbers [RMSE], [MAE], [R2] and coverage. A metric is known by its name.
 	OtherMetrics []Metric
 	// Split divides the rows into a pool and a test set. Nil means [split.ByGroup]
 	// if an ID column repeats, [split.Stratified] if a class is small, and
@@ -53,7 +55,8 @@ type Plan struct {
 	// Start is the number of first labels that are drawn at random, the same
 	// for every method. They count towards Labels.
 	Start int
-	// Noise is the chance that an answer is another class than the true one.
+	// Noise is the chance that an answer is another class than the true one, or
+	// the number of a random row.
 	// All methods get the same wrong answers, and are scored on the truth.
 	Noise float64
 	// TestShare is the share of rows held out for scoring. 0 means 0.3.
@@ -103,11 +106,11 @@ func (p Plan) withDefaults() (Plan, error) {
 
 var errMetric = errors.New(`a metric needs a Name and a function Of, as in metric.Metric{Name: "Cost", Of: cost}`)
 
-// metrics returns all that the plan measures, each name once.
-func (p Plan) metrics() ([]Metric, error) {
-	all := []Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy}
+// metrics returns all that the plan measures, each name once, starting with the usual ones.
+func (p Plan) metrics(all ...Metric) ([]Metric, error) {
 	for _, m := range append(slices.Clone(p.OtherMetrics), p.Metric) {
 		switch i := slices.IndexFunc(all, func(other Metric) bool { return other.Name == m.Name }); {
+		case i >= 0 && experiment.IsBest(m):
 		case m.Name == "" || m.Of == nil:
 			return nil, errMetric
 		case i >= 0:
@@ -153,7 +156,7 @@ type arm struct {
 
 // labelled returns an arm's loop once it has the answers for some rows of a job.
 func (a arm) labelled(job *loop.Simulation, rows []int) *loop.Loop {
-	labels := make(map[int]int, len(rows))
+	labels := make(map[int]float64, len(rows))
 	for _, row := range rows {
 		labels[row] = job.Answer(row, a.Noise)
 	}

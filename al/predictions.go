@@ -9,23 +9,33 @@ import (
 	"github.com/querist-al/querist/al/report"
 )
 
-// Predictions holds class probabilities for the rows of a table.
+// Predictions holds class probabilities, or predicted numbers, for the rows of a table.
 type Predictions struct {
 	Classes []string
 	Proba   *mat.Dense // one row for each of the table's, one column for each class
+	// For a numeric target these take the place of Classes and Proba: each row's
+	// expected value, and the ends of an interval that should hold 90% of the true ones.
+	Mean, Lower, Upper []float64
 	// Predictor is the model that made them, which can be saved. It may be nil.
 	Predictor *Predictor
 
 	keys []uint64 // of the table's rows, if the predictor knows which it learnt from
 }
 
-// Class returns the likeliest class of a row; a tie goes to the earlier class.
+// Class returns the likeliest class of a row; a tie goes to the earlier class. For a
+// numeric target, it returns the Mean as text.
 func (p *Predictions) Class(row int) string {
+	if p.Mean != nil {
+		return exactly(p.Mean[row])
+	}
 	return p.Classes[floats.MaxIdx(p.Proba.RawRowView(row))]
 }
 
-// Report counts the rows predicted for each class and lists the first ten.
+// Report counts the rows predicted for each class, or sums up the numbers, and lists the first ten.
 func (p *Predictions) Report() report.Report {
+	if len(p.Mean) > 0 {
+		return report.Report{Title: fmt.Sprintf("Predictions for %d rows", len(p.Mean)), Blocks: p.numberBlocks()}
+	}
 	n, _ := p.Proba.Dims()
 	counts := make([]int, len(p.Classes))
 	for row := range n {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/modelfile"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/output"
@@ -34,6 +35,9 @@ func newPredictor(l learner.Learner, model learner.Model, table *data.Table, row
 	p := &Predictor{saved: modelfile.Contents{
 		Table: table.Name(), Learner: name.Of(l), Labels: len(rows), Classes: slices.Clone(classes), Encoder: table.Encoder(), Model: model,
 	}}
+	if numbers, ok := model.(loop.Numbers); ok {
+		p.saved.Model, p.saved.Numbers = nil, numbers.NumberModel
+	}
 	for _, row := range rows {
 		p.learnt = append(p.learnt, table.Keys()[row])
 	}
@@ -61,19 +65,30 @@ func (p *Predictor) Save(path string) error {
 }
 
 func (p *Predictor) check() error {
-	if p == nil || p.saved.Model == nil {
+	if p == nil || p.saved.Encoder == nil {
 		return errors.New("there is no model; take one from a campaign's Predictor or from al.LoadModel, and look at its error")
 	}
 	return nil
 }
 
-// Classes returns the classes, in the order of the probabilities.
+// Numeric reports whether it predicts numbers.
+func (p *Predictor) Numeric() bool { return p.saved.Numbers != nil }
+
+// outputs returns the probabilities or estimates for the rows of x.
+func (p *Predictor) outputs(x mat.Matrix) (*mat.Dense, error) {
+	if p.Numeric() {
+		return outputs(loop.Numbers{NumberModel: p.saved.Numbers}, x, 0)
+	}
+	return outputs(p.saved.Model, x, len(p.saved.Classes))
+}
+
+// Classes returns the classes, in the order of the probabilities. A numeric target has none.
 func (p *Predictor) Classes() []string { return slices.Clone(p.saved.Classes) }
 
 // Columns returns the names of the columns that a table must have.
 func (p *Predictor) Columns() []string { return p.saved.Encoder.Columns() }
 
-// Predict returns the probabilities for the rows of any table that has the
+// Predict returns the predictions for the rows of any table that has the
 // predictor's columns, which are matched by name as [data.Encoder.Encode] says.
 func (p *Predictor) Predict(rows data.Source) (*Predictions, error) {
 	table, err := p.encode(rows)
@@ -96,28 +111,31 @@ func (p *Predictor) encode(rows data.Source) (*data.Table, error) {
 // predict is like Predict for a table that is encoded already.
 func (p *Predictor) predict(table *data.Table) (*Predictions, error) {
 	defer progress.Busy("Predicting " + table.Name())()
-	chances, err := proba(p.saved.Model, table.Inputs(), len(p.saved.Classes))
+	chances, err := p.outputs(table.Inputs())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", table.Name(), err)
 	}
 	predictions := &Predictions{Classes: p.Classes(), Proba: chances, Predictor: p}
+	if p.Numeric() {
+		predictions = &Predictions{Mean: mat.Col(nil, learner.Mean, chances), Lower: mat.Col(nil, learner.Lower, chances), Upper: mat.Col(nil, learner.Upper, chances), Predictor: p}
+	}
 	if p.learnt != nil {
 		predictions.keys = table.Keys()
 	}
 	return predictions, nil
 }
 
-// proba returns a model's probabilities for the rows of x. A lone class is
+// outputs returns a model's probabilities or estimates for the rows of x. Numbers have no classes. A lone class is
 // certain, as no other has a name.
-func proba(model learner.Model, x mat.Matrix, classes int) (*mat.Dense, error) {
+func outputs(model learner.Model, x mat.Matrix, classes int) (*mat.Dense, error) {
 	if n, _ := x.Dims(); classes == 1 {
 		return mat.NewDense(n, 1, slices.Repeat([]float64{1}, n)), nil
 	}
-	p, err := guard.Call(func() (*mat.Dense, error) { return learner.Proba(model, x) })
+	p, err := guard.Call(func() (*mat.Dense, error) { return loop.Outputs(model, x) })
 	if err != nil {
 		return nil, err
 	}
-	if _, k := p.Dims(); k != classes {
+	if _, k := p.Dims(); classes > 0 && k != classes {
 		return nil, fmt.Errorf("the model returned %d logits a row for %d classes; return one for each of the sample's Classes", k, classes)
 	}
 	return p, nil
@@ -137,12 +155,15 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 			return err
 		}
 		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), inputs(piece)
+		if p.Numeric() {
+			layout = layout.ForNumbers()
+		}
 		header := layout.Header()
 		if done == 0 {
 			output.Line(text, header)
 		}
 		err = output.Lines(text, len(header), piece.Len(), func(lo, hi int, write func(cells []string)) error {
-			chances, err := proba(p.saved.Model, x.Range(lo, hi).Matrix(), len(p.saved.Classes))
+			chances, err := p.outputs(x.Range(lo, hi).Matrix())
 			if err != nil {
 				return fmt.Errorf("%s, counting from row %d: %w", piece.Name(), done+lo, err)
 			}
@@ -166,8 +187,12 @@ func (p *Predictor) Report() (r report.Report) {
 	if err := p.check(); err != nil {
 		return report.Report{Blocks: []report.Block{report.Text(err.Error())}}
 	}
-	r.Say("A model by %s from %d labels of %s. It reads the columns %s, and predicts the classes %s.",
-		p.saved.Learner, p.saved.Labels, p.saved.Table, name.List(p.Columns(), strconv.Quote), name.List(p.saved.Classes, strconv.Quote))
+	what := "the classes " + name.List(p.saved.Classes, strconv.Quote)
+	if p.Numeric() {
+		what = "a number with a 90% interval"
+	}
+	r.Say("A model by %s from %d labels of %s. It reads the columns %s, and predicts %s.",
+		p.saved.Learner, p.saved.Labels, p.saved.Table, name.List(p.Columns(), strconv.Quote), what)
 	return r
 }
 

@@ -15,7 +15,10 @@ import (
 
 // model returns the model of all labels, for predictions by class name.
 func (c *Campaign) model() (learner.Model, error) {
-	if len(c.store.Classes()) == 0 {
+	switch {
+	case c.store.Numeric() && len(c.store.Labels()) == 0:
+		return nil, fmt.Errorf("%s has no labels yet, so there is no number to predict; label a few rows first", c.store.Table().Name())
+	case !c.store.Numeric() && len(c.store.Classes()) == 0:
 		return nil, fmt.Errorf("%s has no labels yet, so there is no class to predict; label a few rows first, or name the classes with al.Classes", c.store.Table().Name())
 	}
 	l, err := c.current()
@@ -26,7 +29,7 @@ func (c *Campaign) model() (learner.Model, error) {
 }
 
 // Predictor returns the model of the labels so far, which later labels do not
-// change. At least one class must be known, from a label or from [Classes].
+// change. At least one class must be known, from a label or from [Classes], or one number.
 func (c *Campaign) Predictor() (*Predictor, error) {
 	return view(c, func(s *labels.Store) (*Predictor, error) {
 		model, err := c.model()
@@ -47,7 +50,7 @@ func (c *Campaign) SaveModel(path string) error {
 	return p.Save(path)
 }
 
-// Predict returns the current model's probabilities for the rows of any table
+// Predict returns the current model's predictions for the rows of any table
 // that has the pool's columns; see [Predictor.Predict]. Nil stands for the pool.
 func (c *Campaign) Predict(rows data.Source) (*Predictions, error) {
 	p, err := c.Predictor()
@@ -62,7 +65,8 @@ func (c *Campaign) Predict(rows data.Source) (*Predictions, error) {
 
 // Export writes every row of the table to a CSV file, followed by its class
 // (querist_label), whether that was "given" or "predicted" (querist_source), and
-// the model's probability for each class. Until two classes have labels there is
+// the model's probability for each class, or for numbers querist_mean, querist_lower and
+// querist_upper. Until two classes have labels, or two rows numbers, there is
 // nothing to predict from, and those cells are left blank. Cells that a
 // spreadsheet would run as formulas get a leading apostrophe. It replaces only
 // an export of this campaign that nobody has changed, and returns a sentence on what
@@ -71,14 +75,17 @@ func (c *Campaign) Export(path string) (report.Text, error) {
 	return view(c, func(s *labels.Store) (report.Text, error) {
 		var chances func(lo, hi int) (*mat.Dense, error)
 		rest := "left blank, since predictions need labels of at least two classes"
-		if s.HasTwoClasses() {
+		if s.Numeric() {
+			rest = "left blank, since predictions need at least two labels"
+		}
+		if s.HasTwoClasses() || s.Numeric() && len(s.Labels()) > 1 {
 			model, err := c.model()
 			if err != nil {
 				return "", err
 			}
 			x := encoded.Of(c.pool.Inputs(nil))
 			rest, chances = "with predicted ones", func(lo, hi int) (*mat.Dense, error) {
-				return proba(model, x.Range(lo, hi).Matrix(), len(s.Classes()))
+				return outputs(model, x.Range(lo, hi).Matrix(), len(s.Classes()))
 			}
 		}
 		if err := s.Export(path, chances); err != nil {

@@ -64,6 +64,9 @@ func compareSearches(ctx context.Context, src data.Source, plan Plan, arms []arm
 	if s.table, s.rows, err = loadLabelled(src); err != nil {
 		return nil, err
 	}
+	if s.table.NumericTarget() {
+		return nil, errFindNumbers
+	}
 	known := leak.Of(s.table)
 	class := data.FindClass(s.table.Classes(), plan.Find)
 	if !slices.Contains(known.Classes, class) {
@@ -101,13 +104,13 @@ func (s *searchStudy) class() int { return slices.Index(s.table.Classes(), s.goa
 
 // sought counts a pool's rows of the class.
 func (s *searchStudy) sought(pool *data.Table) int {
-	return len(slices.DeleteFunc(classesOf(pool, index.UpTo(pool.Len())), func(class int) bool { return class != s.class() }))
+	return len(slices.DeleteFunc(answersOf(pool, index.UpTo(pool.Len())), func(class float64) bool { return int(class) != s.class() }))
 }
 
 func (s *searchStudy) repeat(ctx context.Context, repeat int) (r experiment.Repeat, err error) {
 	pool, seed := s.pool(repeat)
 	job := &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
-	job.Truth = classesOf(pool, job.Free)
+	job.Truth = answersOf(pool, job.Free)
 	if job.Pool, err = learner.NewPool(pool.Inputs(), seed); err != nil {
 		return r, err
 	}
@@ -144,8 +147,8 @@ func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a arm, soug
 			}
 			row, answer := queue[0], job.Answer(queue[0], a.Noise)
 			l.Label(row, answer)
-			queue, answers = queue[1:], append(answers, search.Answer{Row: row, Hit: answer == class, Turn: len(answers)})
-			if answer == class && job.Truth[row] == class {
+			queue, answers = queue[1:], append(answers, search.Answer{Row: row, Hit: int(answer) == class, Turn: len(answers)})
+			if int(answer) == class && int(job.Truth[row]) == class {
 				found++
 			}
 		}

@@ -28,7 +28,10 @@ type Status struct {
 	Counts     []int // labels of each of Classes
 	// Changes say how much the second half of the labels moved the predictions of each
 	// of Classes. They are nil until two classes have labels, and once no row is left.
+	// A numeric target has one.
 	Changes []Change
+	// Best is nil unless the strategy searches for extreme numbers, as [strategy.Improvement] does.
+	Best *Best
 
 	// Search is nil unless the campaign has [Find]. It then decides the advice, and there
 	// are no Changes, Suspects, Evaluation or Giveaway.
@@ -48,6 +51,7 @@ type Status struct {
 	// that stops [Compare]: a copy of them, say. It is "" if there is none.
 	Giveaway string
 
+	numeric    bool
 	excerpts   []string // of the Suspects' rows
 	searchNote string   // on search words or a class that may be misspelt
 	leftOut    string   // a sentence on the columns that are not features
@@ -65,7 +69,8 @@ type Conflict struct {
 // Change is how far the predictions of a class moved while the labels grew From one
 // number To another. With A and B the rows predicted as the class before and after,
 // Share is 1 − 2·|A ∩ B|/(|A| + |B|), or 0 if there are none. It is measured on
-// 2,000 rows, or up to 20,000 if a class is rare.
+// 2,000 rows, or up to 20,000 if a class is rare. For a numeric target, Share is the root mean
+// square of the change, over the error that the model expects of itself.
 type Change struct {
 	From, To int
 	Share    float64
@@ -73,7 +78,8 @@ type Change struct {
 }
 
 // Suspect is a label that may be a mistake: a model fitted without it, by
-// cross-validation, finds another class at least twice as likely.
+// cross-validation, finds another class at least twice as likely, or puts a number four
+// standard deviations away. Predicted then has its interval, and Probability is that of so large an error.
 type Suspect struct {
 	Row              int
 	Given, Predicted string
@@ -89,6 +95,7 @@ func (c *Campaign) Status() (*Status, error) {
 			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), Tied: store.Tied(), SetAside: store.Aside(),
 			Reattached: store.Reattached(), Unfinished: store.Unfinished(), leftOut: leak.LeftOut(store.Table()),
 			Classes: slices.Clone(store.Classes()), Counts: store.Counts(), Audit: auditResult(store, 0),
+			Best: c.best(), numeric: store.Numeric(),
 		}
 		for _, conflict := range store.Conflicts() {
 			s.Conflicts = append(s.Conflicts, Conflict(conflict))
@@ -139,6 +146,9 @@ func (c *Campaign) examine(s *Status) (*evidence, error) {
 	given := c.store.InOrderGiven(known.Rows)
 	half := len(given) / 2
 	earlier := c.fit(given[:half])
+	if s.numeric {
+		return &e, c.examineNumbers(s, known, c.predictWith(l), earlier)
+	}
 	if e.classes, err = diagnose.Watch(c.predictWith(l), earlier, func(n int) []int { return c.pool.First(n, nil) }); err != nil {
 		return nil, err
 	}
@@ -201,6 +211,6 @@ func (c *Campaign) predictWith(l *loop.Loop) diagnose.Predict {
 		if err != nil {
 			return nil, err
 		}
-		return proba(model, c.pool.Inputs(rows), len(c.store.Classes()))
+		return outputs(model, c.pool.Inputs(rows), len(c.store.Classes()))
 	}
 }

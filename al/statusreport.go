@@ -17,13 +17,16 @@ func (s *Status) Report() report.Report {
 	s.reportTrouble(&r)
 	r.Say("%s: %s.", map[Advice]string{GoOn: "Go on", NoSignal: "Pause", Settled: "You can stop", BudgetSpent: "Time to stop", Finished: "You can stop", RecallReached: "You can stop"}[s.Advice], s.Reason)
 	r.Add(s.Search.Report().Blocks...)
-	if s.Audit != nil || !s.mostlyLabelled() && s.Search == nil {
+	if s.Audit != nil || !s.mostlyLabelled() && s.Best == nil && s.Search == nil {
 		r.Add(s.Audit.Report().Blocks...)
 	}
 	if s.Evaluation != nil {
 		r.Add(s.Evaluation.Report().Blocks...)
 	} else if s.mostlyLabelled() && s.Giveaway != "" {
 		r.Say("Cross-validation waits until column %q is settled.", s.Giveaway)
+	}
+	if s.Best != nil {
+		r.Add(s.Best.Report().Blocks...)
 	}
 	if len(s.Classes) > 0 {
 		counts := report.Table{Header: []string{"Class", "Labels"}}
@@ -35,7 +38,7 @@ func (s *Status) Report() report.Report {
 	if s.Agreement != nil {
 		r.Add(s.Agreement.Report().Blocks...)
 	}
-	if len(s.Changes) > 0 {
+	if len(s.Changes) > 0 && !s.numeric {
 		r.Add(s.changeBars())
 	}
 	if len(s.Suspects) > 0 {
@@ -64,7 +67,7 @@ func (s *Status) reportTrouble(r *report.Report) {
 		r.Say("The journal ends in a line that is not a whole entry, and does not count: %.200q.", s.Unfinished)
 	}
 	if s.Giveaway != "" {
-		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[1]q) to ignore it, data.Label(%[1]q) if it holds the classes, or data.Trust(%[1]q) if new rows will have it before they are labelled.", s.Giveaway)
+		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[1]q) to ignore it, data.Label(%[1]q) or data.Target if it holds the labels, or data.Trust(%[1]q) if new rows will have it before they are labelled.", s.Giveaway)
 	}
 	if s.searchNote != "" {
 		r.Say("%s", s.searchNote)

@@ -3,7 +3,6 @@ package al
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/querist-al/querist/al/internal/leak"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/split"
@@ -71,11 +71,16 @@ func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Co
 func (s *study) fitPlan() (err error) {
 	known := leak.Of(s.table)
 	s.strata, s.shares = index.Strata(known.Rows, known.Classes), classShares(known)
+	usual := []Metric{Error, BalancedError, LogLoss, Entropy}
+	judge, reason := fittingMetric(known)
+	if s.table.NumericTarget() {
+		usual, judge, reason = numberMetrics(s.arms)
+	}
 	if s.plan.Metric.Name == "" && s.plan.Metric.Of == nil {
-		s.plan.Metric, s.Reason = fittingMetric(known)
+		s.plan.Metric, s.Reason = judge, reason
 	}
 	s.Metric = s.plan.Metric
-	if s.Metrics, err = s.plan.metrics(); err != nil {
+	if s.Metrics, err = s.plan.metrics(usual...); err != nil {
 		return err
 	}
 	if s.plan.Split == nil {
@@ -101,7 +106,7 @@ func (s *study) split(repeat int) (pool *data.Table, test data.Source, rng *rand
 	})
 	switch {
 	case err != nil:
-	case pool == nil || test == nil || len(rowsWithClass(pool)) < pool.Len() || pool.Len() < s.PoolRows:
+	case pool == nil || test == nil || len(labelledRows(pool)) < pool.Len() || pool.Len() < s.PoolRows:
 		err = fmt.Errorf("the splitter %s must return two parts of the table that it is given, the same for the same generator", name.Of(s.plan.Split))
 	case pool.Len() < 2:
 		err = fmt.Errorf("%s leaves a pool of one row, which is too few to compare on; bring more rows or change the plan's TestShare", s.Table)
@@ -119,7 +124,7 @@ func (s *study) sample(rng *rand.Rand, rows []int, strata [][]int) []int {
 
 // prepare returns a repeat's labelling job and its test rows, all encoded as the
 // pool's rows alone say.
-func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth []int, err error) {
+func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth []float64, err error) {
 	pool, held, rng, err := s.split(repeat)
 	if err != nil {
 		return nil, nil, nil, err
@@ -129,16 +134,16 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth [
 		return nil, nil, nil, err
 	}
 	job = &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
-	job.Truth = classesOf(pool, job.Free)
-	rows := rowsWithClass(test)
+	job.Truth = answersOf(pool, job.Free)
+	rows := labelledRows(test)
 	if len(rows) == 0 {
 		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
 	}
-	rows = s.sample(rng, rows, index.Strata(rows, classesOf(test, rows)))
+	rows = s.sample(rng, rows, index.Strata(rows, leak.Of(test).Classes))
 	visible, tested := inputs(pool), inputs(test).Take(rows)
-	x, truth, s.testRows[repeat] = tested.Remembering(), classesOf(test, rows), len(rows)
-	s.untested[repeat] = len(index.Without(job.Truth, truth)) > 0
-	if last := slices.Max(truth); last >= len(job.Classes) {
+	x, truth, s.testRows[repeat] = tested.Remembering(), answersOf(test, rows), len(rows)
+	s.untested[repeat] = !pool.NumericTarget() && len(index.Without(index.Whole(job.Truth), index.Whole(truth))) > 0
+	if last := int(slices.Max(truth)); !pool.NumericTarget() && last >= len(job.Classes) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
 			test.Name(), test.Classes()[last], s.Table)
 	}
@@ -163,6 +168,7 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 		if err != nil {
 			return err
 		}
+		s.recordBest(measures, job, l.Labelled())
 		return s.measure(measures, outcomes)
 	}
 	if r.Results, err = s.runArms(ctx, job, test); err != nil {
@@ -177,13 +183,14 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 			return r, err
 		}
 	}
-	outcomes, err := guess(job.Classes, s.shares, truth)
+	outcomes, err := s.guess(job, truth)
 	if err != nil {
 		return r, err
 	}
 	r.Guess = experiment.Measures{}
+	s.recordBest(r.Guess, job, nil)
 	if err := s.measure(r.Guess, outcomes); err != nil {
-		return r, fmt.Errorf("for the guess that gives every row the same probabilities, %w", err)
+		return r, fmt.Errorf("for the guess that gives every row the same prediction, %w", err)
 	}
 	return r, nil
 }
@@ -225,11 +232,16 @@ func (s *study) link(results []Result) {
 
 func (s *study) measure(measures experiment.Measures, outcomes *metric.Outcomes) error {
 	for _, m := range s.Metrics {
+		if experiment.IsBest(m) {
+			continue
+		}
 		v, err := guard.Call(func() (float64, error) { return m.Of(outcomes), nil })
 		switch {
 		case err != nil:
 			return fmt.Errorf("the metric %q: %w", m.Name, err)
-		case math.IsNaN(v) || math.IsInf(v, 0):
+		case !vec.Finite(v) && outcomes.Numeric():
+			return fmt.Errorf("the metric %q is %g for a numeric target; use one for numbers, such as al.RMSE", m.Name, v)
+		case !vec.Finite(v):
 			return fmt.Errorf("the metric %q is %g on the %d test rows of a repeat, whose classes are among %q; check the spelling of a class that it names, or raise the plan's TestShare so that each class is tested",
 				m.Name, v, outcomes.Len(), outcomes.Classes())
 		}
@@ -275,6 +287,6 @@ func (s *study) describe() {
 	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
 	classes := s.table.Classes()
 	note(len(classes) > 20 && !slices.ContainsFunc(classes, func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }),
-		"The %d numbers in column %q were taken as classes without an order; if they measure something, group them into a few ranges first.", len(classes), s.table.LabelColumn())
+		"The %d numbers in column %q were taken as classes without an order; if they measure something, name the column with data.Target in place of data.Label.", len(classes), s.table.LabelColumn())
 	note(s.TestRows < 20, "With only %d test rows, the result says little about rows beyond this table.", s.TestRows)
 }

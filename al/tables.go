@@ -23,41 +23,59 @@ func load(src data.Source) (*data.Table, error) {
 	return table.Subset(nil), nil
 }
 
-// loadLabelled returns a table and those of its rows that have a class, having
+// loadLabelled returns a table and those of its rows that have a label, having
 // checked that labelling can be simulated on them.
 func loadLabelled(src data.Source) (table *data.Table, rows []int, err error) {
 	if table, err = load(src); err != nil {
 		return nil, nil, err
 	}
-	rows = rowsWithClass(table)
-	switch classes := classesOf(table, rows); {
+	rows = labelledRows(table)
+	switch answers := answersOf(table, rows); {
 	case len(rows) == 0 && table.LabelColumn() == "":
-		err = fmt.Errorf(`%s has no labels, and a simulation needs the true classes; name their column, as in data.File(path, data.Label(%q)), or label the table with al.NewCampaign`,
+		err = fmt.Errorf(`%s has no labels, and a simulation needs the true classes; name their column, as in data.File(path, data.Label(%q)) or with data.Target for numbers, or label the table with al.NewCampaign`,
 			table.Name(), table.Header()[len(table.Header())-1])
 	case len(rows) == 0:
 		err = fmt.Errorf("%s has no labels in column %q, and a simulation needs the true classes; label the table with al.NewCampaign", table.Name(), table.LabelColumn())
-	case slices.Min(classes) == slices.Max(classes):
-		err = fmt.Errorf("every labelled row of %s has class %q, so there is nothing to learn; check that %q is the right label column", table.Name(), table.Classes()[classes[0]], table.LabelColumn())
+	case slices.Min(answers) == slices.Max(answers):
+		err = fmt.Errorf("every labelled row of %s has %s %q, so there is nothing to learn; check that %q is the right label column",
+			table.Name(), map[bool]string{false: "class", true: "the value"}[table.NumericTarget()], table.Label(rows[0]), table.LabelColumn())
 	}
 	return table, rows, err
 }
 
-func rowsWithClass(table *data.Table) (rows []int) {
+// answerOf returns a row's number or the index of its class, as the loop takes them, or false if it has neither.
+func answerOf(table *data.Table, row int) (float64, bool) {
+	if class, ok := table.Class(row); ok {
+		return float64(class), true
+	}
+	return table.Target(row)
+}
+
+func labelledRows(table *data.Table) (rows []int) {
 	for row := range table.Len() {
-		if _, ok := table.Class(row); ok {
+		if _, ok := answerOf(table, row); ok {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-// classesOf returns the class of each of the given labelled rows.
-func classesOf(table *data.Table, rows []int) []int {
-	classes := make([]int, len(rows))
+// answersOf returns that of each of the given labelled rows.
+func answersOf(table *data.Table, rows []int) []float64 {
+	answers := make([]float64, len(rows))
 	for i, row := range rows {
-		classes[i], _ = table.Class(row)
+		answers[i], _ = answerOf(table, row)
 	}
-	return classes
+	return answers
+}
+
+// loopClasses returns the number of classes for a loop on a table: 0 for numbers. Until
+// two are known, a nameless one stands for those to come.
+func loopClasses(table *data.Table, known []string) int {
+	if table.NumericTarget() {
+		return 0
+	}
+	return max(2, len(known))
 }
 
 // inputs returns all a table's rows as learners get them.

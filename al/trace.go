@@ -36,7 +36,7 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &loop.Simulation{Classes: table.Classes(), Free: rows, Truth: classesOf(table, index.UpTo(table.Len())), First: first}
+	job := &loop.Simulation{Classes: table.Classes(), Free: rows, Truth: answersOf(table, index.UpTo(table.Len())), First: first}
 	if job.Pool, err = learner.NewPool(table.Inputs(), plan.Seed); err != nil {
 		return nil, err
 	}
@@ -49,12 +49,18 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 		job.First = job.Pool.First(plan.Start, rows)
 	}
 	run := &Run{Table: table, Name: m.String(), arm: plan.arms("")[0], job: job}
-	_, err = job.Run(context.Background(), run.arm.Method, run.arm.Conditions, min(plan.Labels, len(rows)), func(_ *loop.Loop, row int) error {
+	l, err := job.Run(context.Background(), run.arm.Method, run.arm.Conditions, min(plan.Labels, len(rows)), func(_ *loop.Loop, row int) error {
 		run.Rows = append(run.Rows, row)
 		return nil
 	})
 	if err != nil {
 		return nil, err
+	}
+	if table.NumericTarget() { // whose default strategy is another
+		if _, err := l.Model(); err != nil {
+			return nil, err
+		}
+		run.Name = l.Name()
 	}
 	return run, nil
 }
@@ -67,7 +73,8 @@ func (r *Run) after(n int) (*loop.Loop, error) {
 	return r.arm.labelled(r.job, r.Rows[:n]), nil
 }
 
-// Model returns the model after the first n labels.
+// Model returns the model after the first n labels. For a numeric target, it is a
+// [learner.NumberModel].
 func (r *Run) Model(n int) (learner.Model, error) {
 	l, err := r.after(n)
 	if err != nil {
@@ -83,14 +90,23 @@ func (r *Run) Outcomes(n int) (*metric.Outcomes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, classesOf(r.Table, r.job.Free))
+	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, answersOf(r.Table, r.job.Free))
 }
 
-// Report lists the rows asked about and the answers.
+// Report lists the rows asked about and the answers. For a search among numbers, it is that of a [Best].
 func (r *Run) Report() report.Report {
 	t := report.Table{Caption: r.Name + " on " + r.Table.Name(), Header: []string{"Query", "Row", "Answer"}}
+	best := Best{Smallest: r.arm.Seeks() < 0, Rows: r.Rows}
 	for i, row := range r.Rows {
-		t.AddRow(i+1, row, r.job.Classes[r.job.Answer(row, r.arm.Noise)])
+		if answer := r.job.Answer(row, r.arm.Noise); r.Table.NumericTarget() {
+			t.AddRow(i+1, row, exactly(answer))
+			best.Values = append(best.Values, answer)
+		} else {
+			t.AddRow(i+1, row, r.job.Classes[int(answer)])
+		}
+	}
+	if r.arm.Seeks() != 0 {
+		return report.Report{Title: t.Caption, Blocks: best.Report().Blocks}
 	}
 	return t.Report()
 }

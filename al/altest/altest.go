@@ -8,6 +8,7 @@
 // labels, one class, a class that comes late, equal rows, one row, one column
 // and a constant column. Learners and estimators also meet uneven classes and
 // dirty tables. The error lists every case that failed, and a panic counts as a failure.
+// [Regressor] and [NumberStrategy] are for a numeric target.
 package altest
 
 import (
@@ -19,6 +20,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -28,7 +30,7 @@ type scene struct {
 	x       *mat.Dense
 	rows    []int
 	labels  []int
-	classes int
+	classes int // 0 if each label stands for a number
 }
 
 func scenes() []scene {
@@ -69,12 +71,22 @@ func (s scene) sample() learner.Sample {
 	if err != nil {
 		panic(err) // the scenes are finite and not empty
 	}
-	return learner.Sample{Pool: pool, Rows: slices.Clone(s.rows), Labels: slices.Clone(s.labels), Classes: s.classes}
+	if s.classes > 0 {
+		return learner.Sample{Pool: pool, Rows: slices.Clone(s.rows), Labels: slices.Clone(s.labels), Classes: s.classes}
+	}
+	sample := learner.Sample{Pool: pool, Rows: slices.Clone(s.rows), Numeric: true}
+	for _, class := range s.labels {
+		sample.Values = append(sample.Values, 2.5*float64(class*class)-1)
+	}
+	return sample
 }
 
 // earlier returns a sample on the same pool from before the last class was
 // known, with fewer labels. What a method keeps from it must not show later.
 func earlier(s learner.Sample) learner.Sample {
+	if s.Numeric {
+		return s.Take(index.UpTo(len(s.Rows) * 2 / 3))
+	}
 	before := learner.Sample{Pool: s.Pool, Classes: max(2, s.Classes-1)}
 	for i, row := range s.Rows[:len(s.Rows)*2/3] {
 		if s.Labels[i] < before.Classes {
@@ -86,16 +98,16 @@ func earlier(s learner.Sample) learner.Sample {
 
 // unchanged returns an error if the sample is no longer the scene.
 func (s scene) unchanged(sample learner.Sample) error {
-	if !mat.Equal(s.x, sample.Pool.Matrix()) || !slices.Equal(s.rows, sample.Rows) || !slices.Equal(s.labels, sample.Labels) {
+	if was := s.sample(); !mat.Equal(s.x, sample.Pool.Matrix()) || !slices.Equal(was.Rows, sample.Rows) || !slices.Equal(was.Labels, sample.Labels) || !slices.Equal(was.Values, sample.Values) {
 		return errors.New("it modified its inputs")
 	}
 	return nil
 }
 
 // inEveryScene runs check on each scene and joins what goes wrong.
-func inEveryScene(subject string, check func(scene) error) error {
+func inEveryScene(scenes []scene, subject string, check func(scene) error) error {
 	var failures []error
-	for _, s := range scenes() {
+	for _, s := range scenes {
 		failures = append(failures, attempt(subject, s.name, func() error { return check(s) }))
 	}
 	return errors.Join(failures...)

@@ -20,7 +20,7 @@ import (
 // average, and for shifted ones larger on the source's side, also where the tables
 // had wild values, sentinels, missing values or later dates before they were encoded.
 func Estimator(e density.Estimator) error {
-	sound := inEveryScene(name.Of(e), func(s scene) error {
+	sound := inEveryScene(scenes(), name.Of(e), func(s scene) error {
 		sample := s.sample()
 		source := sample.Pool.Gather(append(sample.Rows, 0))
 		before := mat.DenseCopyOf(source)

@@ -7,10 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/strategy"
 )
 
 // Learner returns nil if l keeps the contract of [learner.Learner]. Its models
@@ -23,17 +25,17 @@ import (
 // five points at most. Wild values, sentinels, informative missing values and later
 // dates may add ten points at most to its error on the same table without them.
 func Learner(l learner.Learner) error {
-	return errors.Join(keepsContract(l), copesWithTables(l))
+	return errors.Join(keepsContract(l, scenes()), copesWithTables(l))
 }
 
-func keepsContract(l learner.Learner) error {
-	return inEveryScene(name.Of(l), func(s scene) error {
+func keepsContract(l learner.Learner, scenes []scene) error {
+	return inEveryScene(scenes, name.Of(l), func(s scene) error {
 		sample, x := s.sample(), mat.DenseCopyOf(s.x)
 		model, want, err := fitted(l, sample, x)
 		if err != nil {
 			return err
 		}
-		if _, classes := want.Dims(); classes != s.classes {
+		if _, classes := want.Dims(); classes != s.classes && !sample.Numeric {
 			return fmt.Errorf("it gave %d logits a row for %d classes", classes, s.classes)
 		}
 		if _, again, err := fitted(l, s.sample(), x); err != nil || !mat.Equal(again, want) {
@@ -43,9 +45,10 @@ func keepsContract(l learner.Learner) error {
 		reversed := s.sample()
 		slices.Reverse(reversed.Rows)
 		slices.Reverse(reversed.Labels)
+		slices.Reverse(reversed.Values)
 		resumed := s.sample()
 		for _, other := range []learner.Sample{earlier(resumed), earlier(sample)} {
-			if _, err := l.Fit(other); err != nil {
+			if _, _, err := fitted(l, other, x); err != nil {
 				return err
 			}
 		}
@@ -63,12 +66,13 @@ func keepsContract(l learner.Learner) error {
 
 const tolerance = 1e-6
 
+// fitted returns a sample's model, and its probabilities or estimates for the rows of x.
 func fitted(l learner.Learner, s learner.Sample, x mat.Matrix) (learner.Model, *mat.Dense, error) {
-	model, err := l.Fit(s)
+	model, err := loop.Fit(new(strategy.NewQuery(l, s, nil)))
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := learner.Proba(model, x)
+	p, err := loop.Outputs(model, x)
 	return model, p, err
 }
 
@@ -85,10 +89,10 @@ func consistent(model learner.Model, pool *learner.Pool, want *mat.Dense) error 
 		ways = append(ways, fixed(logits))
 	}
 	for i, way := range ways {
-		got, err := learner.Proba(way, pool.Gather([]int{n - 1}))
+		got, err := loop.Outputs(way, pool.Gather([]int{n - 1}))
 		if err != nil || !mat.EqualApprox(got, want.RowView(n-1).T(), tolerance) {
 			return errors.Join(errors.New([]string{
-				"a row's probabilities depend on the other rows or on a later fit",
+				"a row's predictions depend on the other rows or on a later fit",
 				"the model embeds one of the library's, whose logits strategies would use in place of its own; hold that in a named field",
 			}[i]), err)
 		}

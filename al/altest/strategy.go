@@ -18,7 +18,11 @@ func Strategy(s strategy.Strategy, l learner.Learner) error {
 	if l == nil {
 		l = learner.Logistic{}
 	}
-	return inEveryScene(name.Of(s), func(sc scene) error {
+	return selectsSoundly(s, l, scenes())
+}
+
+func selectsSoundly(s strategy.Strategy, l learner.Learner, scenes []scene) error {
+	return inEveryScene(scenes, name.Of(s), func(sc scene) error {
 		sample, resumed := sc.sample(), sc.sample()
 		if _, err := selected(s, l, earlier(resumed), 2); err != nil {
 			return err

@@ -17,7 +17,10 @@ type Evaluation struct {
 	Title string   // of the report
 	Notes []string // paragraphs that the report shows first
 
-	Rows             int
+	Rows int
+	// Regression is nil for classes. For a numeric target, it takes the place of all that follows.
+	Regression *Regression
+
 	Accuracy         report.Interval // 1 − [Error]
 	BalancedAccuracy report.Interval // 1 − [BalancedError], the mean recall
 	LogLoss          report.Interval // in bits
@@ -60,6 +63,10 @@ type Class struct {
 func Evaluate(o *Outcomes) *Evaluation {
 	e := &Evaluation{Title: "Evaluation", Accuracy: undefined(), BalancedAccuracy: undefined(), LogLoss: undefined()}
 	if o == nil || o.Len() == 0 {
+		return e
+	}
+	if o.Numeric() {
+		e.Rows, e.Regression = o.Len(), o.numbers.evaluate()
 		return e
 	}
 	n, commonest := float64(o.Len()), floats.MaxIdx(o.rows)

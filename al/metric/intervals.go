@@ -59,30 +59,30 @@ func meanRecall(classes []Class) report.Interval {
 	return report.Interval{Mean: mean.Mean, Low: min(mean.Low, (sum-below)/n), High: max(mean.High, (sum+above)/n)}
 }
 
-// logLossInterval treats the summed loss as a gamma variable, since a few costly
-// rows skew it. As in Fay and Feuer's interval for weighted counts, the upper end
-// allows for one more such row. That costs as much as the worst seen, or as the
-// average row would if its prediction were turned round, whichever is more.
+// logLossInterval allows for one more row that costs as much as the worst seen, or as
+// the average row would if its prediction were turned round, whichever is more.
 func (o *Outcomes) logLossInterval() report.Interval {
-	mean, n := logLoss(o), float64(o.Len())
-	if n < 2 {
-		return report.Interval{Mean: mean, Low: math.NaN(), High: math.NaN()}
-	}
-	loss := o.converted().loss
-	reversed := 0.0
+	loss, n, reversed := o.converted().loss, float64(o.Len()), 0.0
 	for _, v := range loss {
 		// The floor keeps a model that is certain, and right, from having no upper end.
 		reversed -= math.Log(max(1-math.Exp(-v), 1/(n*n))) / n
 	}
-	variance, unseen := n*stat.Variance(loss, nil), max(floats.Max(loss), reversed)
+	nats := meanLoss(loss, o.loss, max(floats.Max(loss), reversed))
+	return report.Interval{Mean: nats.Mean / math.Ln2, Low: nats.Low / math.Ln2, High: nats.High / math.Ln2}
+}
+
+// meanLoss treats the sum of the losses as a gamma variable, since a few costly rows skew
+// it. As in Fay and Feuer's interval for weighted counts, the upper end allows for one more, unseen.
+func meanLoss(losses []float64, sum, unseen float64) report.Interval {
+	n := float64(len(losses))
+	if n < 2 {
+		return report.Interval{Mean: sum / n, Low: math.NaN(), High: math.NaN()}
+	}
+	variance := n * stat.Variance(losses, nil)
 	if !vec.Finite(variance + unseen*unseen) {
-		return report.Interval{Mean: mean, Low: 0, High: math.Inf(1)}
+		return report.Interval{Mean: sum / n, Low: 0, High: math.Inf(1)}
 	}
-	return report.Interval{
-		Mean: mean,
-		Low:  min(mean, gammaQuantile(o.loss, variance, -z95)/n/math.Ln2),
-		High: gammaQuantile(o.loss+unseen, variance+unseen*unseen, z95) / n / math.Ln2,
-	}
+	return report.Interval{Mean: sum / n, Low: min(sum, gammaQuantile(sum, variance, -z95)) / n, High: gammaQuantile(sum+unseen, variance+unseen*unseen, z95) / n}
 }
 
 // gammaQuantile returns the quantile of a gamma distribution that answers to the

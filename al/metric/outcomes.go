@@ -17,6 +17,8 @@ import (
 // Outcomes holds predictions beside the truth. Rows and classes are numbered
 // from 0. It is safe for concurrent use.
 type Outcomes struct {
+	numbers *numbers // nil for classes
+
 	classes []string
 	truth   []int
 	scores  vec.Mat // the logits or probabilities as given

@@ -22,6 +22,10 @@ func (e *Evaluation) Report() report.Report {
 	for _, note := range e.Notes {
 		r.Add(report.Text(note))
 	}
+	if e.Regression != nil {
+		r.Add(e.Regression.blocks()...)
+		return r
+	}
 	classes := e.occurring()
 	switch len(classes) {
 	case 0:

@@ -3,6 +3,7 @@ package plot
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,8 +22,8 @@ const (
 	maxFrames  = 30   // in a replay
 )
 
-// Map draws a table's rows over a model's class probabilities, with the queried
-// rows numbered in order. The model may be nil, for the rows alone. Of more than
+// Map draws a table's rows over a model's class probabilities or predicted numbers,
+// with the queried rows numbered in order. The model may be nil, for the rows alone. Of more than
 // 1,500 rows, a fixed sample is drawn.
 //
 // A table of more than two columns is drawn on the first two principal axes of
@@ -183,7 +184,16 @@ func (p *plane) draw(title string, model learner.Model, queried []int) (XY, erro
 	}
 	x.fit(1, 0.07, false)
 	y.fit(1, 0.07, false)
-	proba, err := learner.Proba(model, p.lift(Grid(x.Range, y.Range)))
+	grid := p.lift(Grid(x.Range, y.Range))
+	if numbers, ok := model.(learner.NumberModel); ok && p.table.NumericTarget() {
+		estimates, err := learner.Estimates(numbers, grid)
+		if err != nil {
+			return XY{}, err
+		}
+		f.Surface = &Surface{X: x.Range, Y: y.Range, Name: "Predicted " + p.table.LabelColumn(), Values: mat.Col(nil, learner.Mean, estimates), Limits: p.targets()}
+		return f, nil
+	}
+	proba, err := learner.Proba(model, grid)
 	if err != nil {
 		return XY{}, err
 	}
@@ -193,6 +203,20 @@ func (p *plane) draw(title string, model learner.Model, queried []int) (XY, erro
 	}
 	f.Surface = &Surface{X: x.Range, Y: y.Range, Classes: classes, Proba: proba}
 	return f, nil
+}
+
+// targets returns the range of the table's numeric target, or the zero Range if that is no more than a point.
+func (p *plane) targets() Range {
+	r := Range{math.Inf(1), math.Inf(-1)}
+	for row := range p.table.Len() {
+		if v, ok := p.table.Target(row); ok {
+			r = Range{min(r.Min, v), max(r.Max, v)}
+		}
+	}
+	if r.Min < r.Max {
+		return r
+	}
+	return Range{}
 }
 
 // lift returns the table rows that points of the plane stand for.

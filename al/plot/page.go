@@ -52,7 +52,7 @@ func reportHTML(r report.Report) (string, error) {
 			out.WriteString(markup.Table(b))
 		default:
 			row.Figures = append(row.Figures, figureOf(b))
-			if i+1 < len(r.Blocks) && isCurves(b) && isCurves(r.Blocks[i+1]) {
+			if i+1 < len(r.Blocks) && hasAxes(b) && hasAxes(r.Blocks[i+1]) {
 				continue
 			}
 			chart, err := figureHTML(row)
@@ -66,9 +66,12 @@ func reportHTML(r report.Report) (string, error) {
 	return out.String(), nil
 }
 
-func isCurves(b report.Block) bool {
-	_, ok := b.(report.Curves)
-	return ok
+func hasAxes(b report.Block) bool {
+	switch b.(type) {
+	case report.Curves, report.Scatter:
+		return true
+	}
+	return false
 }
 
 // figureOf returns a figure as it is, the figure that draws a block of a report, or else nil.
@@ -78,6 +81,12 @@ func figureOf(value any) Figure {
 		return v
 	case report.Curves:
 		return Lines(v)
+	case report.Scatter:
+		f := XY{Title: v.Title, X: v.XAxis, Y: v.YAxis, Lines: v.Lines}
+		for _, g := range v.Groups {
+			f.Points = append(f.Points, Points{Name: g.Name, X: g.X, Y: g.Y})
+		}
+		return f
 	case report.Bars:
 		return Bars{Title: v.Title, Value: v.Axis.Name, Categories: v.Names, Groups: []BarGroup{{Values: v.Values}}}
 	case report.Confusion:

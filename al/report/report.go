@@ -23,7 +23,7 @@ type Report struct {
 	Blocks []Block
 }
 
-// Block is one part of a report: a [Text], a [Table], [Curves], [Bars] or a [Confusion].
+// Block is one part of a report: a [Text], a [Table], [Curves], a [Scatter], [Bars] or a [Confusion].
 type Block interface {
 	fmt.Stringer
 	block()

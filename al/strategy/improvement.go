@@ -27,6 +27,22 @@ type Improvement struct {
 	Smallest bool // seek the smallest values, and not the largest
 }
 
+// Seeker is a strategy that searches for extreme numbers, as [Improvement] does. A
+// campaign, a trace and a comparison then report the best value so far.
+type Seeker interface {
+	Strategy
+	// Direction returns 1 if it seeks the largest values, and −1 for the smallest.
+	Direction() float64
+}
+
+// Direction implements [Seeker].
+func (s Improvement) Direction() float64 {
+	if s.Smallest {
+		return -1
+	}
+	return 1
+}
+
 const (
 	exploringLabels = 5
 	leadingRows     = 256 // among which a batch is chosen
@@ -48,11 +64,7 @@ func (s Improvement) Select(q Query, k int) ([]int, error) {
 	if len(q.Values) < exploringLabels || slices.Min(q.Values) == slices.Max(q.Values) {
 		return ForNumbers(model).Select(q, k)
 	}
-	sign := 1.0
-	if s.Smallest {
-		sign = -1
-	}
-	leaders := top.New(leadingRows)
+	sign, leaders := s.Direction(), top.New(leadingRows)
 	for i, row := range q.Rows {
 		leaders.Offer(top.Entry{Score: sign * q.Values[i], Rank: q.Pool.Rank(row), Row: row})
 	}

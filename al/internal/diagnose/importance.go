@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -29,9 +30,9 @@ const (
 // (Breiman, 2001).
 type Permutation struct {
 	Metric  metric.Metric
-	Classes []string
+	Classes []string     // nil for numbers
 	X       encoded.Rows // in random order
-	Truth   []int
+	Truth   []float64
 	Widths  []int // how many adjacent features each column makes; they move together
 	Predict func(x mat.Matrix) (proba *mat.Dense, err error)
 }
@@ -44,7 +45,11 @@ func (p Permutation) Run(title string) (intact report.Interval, losses []report.
 		return intact, nil, err
 	}
 	if math.IsNaN(base[0]) {
-		return intact, nil, fmt.Errorf("%s is not defined on these rows; choose another metric, or bring rows of each class", p.Metric.Name)
+		advice := "or bring rows of each class"
+		if len(p.Classes) == 0 {
+			advice = "such as al.RMSE"
+		}
+		return intact, nil, fmt.Errorf("%s is not defined on these rows; choose another metric, %s", p.Metric.Name, advice)
 	}
 	starts := make([]int, len(p.Widths)+1)
 	for j, width := range p.Widths {
@@ -89,13 +94,7 @@ func (p Permutation) measure(x encoded.Rows) ([]float64, error) {
 	n, groups := len(p.Truth), min(jackknifeGroups, len(p.Truth))
 	var values []float64
 	for without := -1; without < groups && (n > 1 || without < 0); without++ {
-		kept, truth := make([]float64, 0, n*len(p.Classes)), make([]int, 0, n)
-		for i := range n {
-			if i%groups != without {
-				kept, truth = append(kept, proba.RawRowView(i)...), append(truth, p.Truth[i])
-			}
-		}
-		outcomes, err := metric.FromProba(p.Classes, truth, mat.NewDense(len(truth), len(p.Classes), kept))
+		outcomes, err := Outcomes(p.Classes, p.Truth, proba, slices.DeleteFunc(index.UpTo(n), func(i int) bool { return i%groups == without }))
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,16 @@ type Suspect struct {
 
 // Suspects returns the labels that are most at odds with their predictions.
 func (h HeldOut) Suspects() (suspects []Suspect) {
+	if h.Values != nil {
+		suspects = h.numberSuspects()
+	} else {
+		suspects = h.classSuspects()
+	}
+	slices.SortFunc(suspects, func(x, y Suspect) int { return cmp.Or(cmp.Compare(x.Probability, y.Probability), x.Row-y.Row) })
+	return suspects[:min(maxSuspects, len(suspects))]
+}
+
+func (h HeldOut) classSuspects() (suspects []Suspect) {
 	counts := h.counts()
 	for i, class := range h.Classes {
 		p := h.Proba.RawRowView(i)
@@ -26,6 +36,5 @@ func (h HeldOut) Suspects() (suspects []Suspect) {
 			suspects = append(suspects, Suspect{h.Rows[i], h.Names[class], h.Names[best], p[class]})
 		}
 	}
-	slices.SortFunc(suspects, func(x, y Suspect) int { return cmp.Or(cmp.Compare(x.Probability, y.Probability), x.Row-y.Row) })
-	return suspects[:min(maxSuspects, len(suspects))]
+	return suspects
 }

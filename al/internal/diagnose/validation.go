@@ -22,13 +22,13 @@ type Validation struct {
 // HeldOut is labels, each with the prediction of a model that did not learn from it.
 type HeldOut struct {
 	leak.Labels
-	Proba *mat.Dense // a row for each of Rows
+	Proba *mat.Dense // a row for each of Rows; estimates, for a numeric target
 }
 
 // Run cross-validates labels that come in random order. Each class is spread over
 // the folds, and each group, if there are groups, stays in one.
 func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
-	h := HeldOut{known, mat.NewDense(len(known.Rows), len(known.Names), nil)}
+	h := HeldOut{Labels: known}
 	counts, units := h.counts(), known.Groups
 	if units == nil {
 		units = known.Rows
@@ -55,6 +55,9 @@ func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
 		if err != nil {
 			return h, err
 		}
+		if h.Proba == nil {
+			h.Proba = mat.NewDense(len(known.Rows), p.RawMatrix().Cols, nil)
+		}
 		for at, i := range places {
 			h.Proba.SetRow(i, p.RawRowView(at))
 		}
@@ -73,17 +76,17 @@ func (h HeldOut) counts() []int {
 // Evaluate measures the predictions. Its intervals take rows to be independent, so
 // of each group it uses only as many as nearly are.
 func (h HeldOut) Evaluate() (*metric.Evaluation, error) {
-	outcomes, err := metric.FromProba(h.Names, h.Classes, h.Proba)
+	answers, classes := h.Answers()
+	outcomes, err := Outcomes(classes, answers, h.Proba, index.UpTo(len(answers)))
 	if err == nil && h.Groups != nil {
-		var truth []int
-		var kept []float64
+		var kept []int
 		most, taken := h.independentPerGroup(outcomes), map[int]float64{}
 		for i, group := range h.Groups {
 			if taken[group]++; taken[group] <= most {
-				truth, kept = append(truth, h.Classes[i]), append(kept, h.Proba.RawRowView(i)...)
+				kept = append(kept, i)
 			}
 		}
-		outcomes, err = metric.FromProba(h.Names, truth, mat.NewDense(len(truth), len(h.Names), kept))
+		outcomes, err = Outcomes(classes, answers, h.Proba, kept)
 	}
 	if err != nil {
 		return nil, err
@@ -93,11 +96,17 @@ func (h HeldOut) Evaluate() (*metric.Evaluation, error) {
 
 // independentPerGroup returns the m at which the design effect 1 + (m − 1)·ρ is still
 // small, where ρ is the correlation within groups of being of one class, or
-// of being predicted wrongly, whichever is greater.
+// of being predicted wrongly, whichever is greater. A number counts as wrong if it is too high.
 func (h HeldOut) independentPerGroup(o *metric.Outcomes) float64 {
 	const designEffect = 1.2
-	wrong := h.correlation(func(i int) bool { return o.Predicted(i) != o.Truth(i) })
-	alike := h.correlation(func(i int) bool { return o.Truth(i) == o.Truth(0) })
+	wrong := h.correlation(func(i int) bool {
+		if o.Numeric() {
+			mean, _, _ := o.Estimate(i)
+			return mean > o.Value(i)
+		}
+		return o.Predicted(i) != o.Truth(i)
+	})
+	alike := h.correlation(func(i int) bool { return h.Classes[i] == h.Classes[0] })
 	return 1 + (designEffect-1)/max(0, wrong, alike)
 }
 

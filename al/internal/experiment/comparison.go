@@ -144,7 +144,7 @@ func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Resu
 // level lines for the Guess and the Ceiling. There are none for a metric that was
 // not measured, and the title then says so.
 func (c *Comparison) Curves(m metric.Metric) report.Curves {
-	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil, " on the test rows")), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
+	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil && !IsBest(m), " on the test rows")), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
 	for _, level := range []Level{c.Guess, c.Ceiling} {
 		if score, ok := level.Score(m); ok {
 			curves.Lines = append(curves.Lines, report.Reference(level.Name, x, slices.Repeat([]float64{score}, len(x))))
@@ -183,10 +183,10 @@ func (c *Comparison) axes(m metric.Metric, of string) report.Curves {
 }
 
 // tabulated returns the metrics that tables show, and their headings. Entropy
-// reads no label, so it is no measure of success.
+// reads no label, and more coverage need not be better, so they are no measures of success.
 func (c *Comparison) tabulated() (metrics []metric.Metric, headings []string) {
 	for _, m := range c.Metrics {
-		if m.Name == metric.Entropy.Name && m.Name != c.Metric.Name {
+		if (m.Name == metric.Entropy.Name || m.Name == metric.Coverage.Name) && m.Name != c.Metric.Name {
 			continue
 		}
 		metrics, headings = append(metrics, m), append(headings, m.Name)
@@ -205,7 +205,7 @@ func (c *Comparison) Final() report.Table {
 	add := func(name string, score func(metric.Metric) report.Interval) {
 		cells := []any{name}
 		for _, m := range metrics {
-			cells = append(cells, score(m))
+			cells = append(cells, c.cell(score(m)))
 		}
 		t.AddRow(cells...)
 	}
@@ -223,7 +223,7 @@ func (c *Comparison) Final() report.Table {
 	return t
 }
 
-// Report returns the setting, the curves of the Metric and of log loss, the verdict,
+// Report returns the setting, the curves of the Metric and of log loss or coverage, the verdict,
 // and the tables of [Comparison.Savings] and [Comparison.Final].
 func (c *Comparison) Report() report.Report {
 	if c == nil || len(c.Results) == 0 {
@@ -237,8 +237,10 @@ func (c *Comparison) Report() report.Report {
 		r.Add(report.Text(c.Reason))
 	}
 	r.Add(Setting(c), c.Curves(c.Metric))
-	if second := metric.LogLoss; c.Metric.Name != second.Name && c.Results[0].Values(second) != nil {
-		r.Add(c.Curves(second))
+	for _, second := range []metric.Metric{metric.LogLoss, metric.Coverage} {
+		if c.Metric.Name != second.Name && !IsBest(c.Metric) && c.Results[0].Values(second) != nil {
+			r.Add(c.Curves(second))
+		}
 	}
 	for _, sentence := range append(Verdicts(c), c.Recommendation()) {
 		if sentence != "" {

@@ -83,6 +83,12 @@ func (c *Comparison) beatsGuess(losses []float64) bool {
 func (c *Comparison) hasSignal() bool {
 	guess, overlap := c.losses(c.Guess.Values), min(0.5, float64(c.TestRows)/float64(c.PoolRows))
 	least := 2 * math.Abs(stats.Mean(guess).Mean) / math.Sqrt(float64(c.TestRows))
+	switch {
+	case IsBest(c.Metric): // it has no test rows
+		return true
+	case c.Metric.Name == metric.R2.Name: // the guess is 0, but its error is 1
+		least = 2 / math.Sqrt(float64(c.TestRows))
+	}
 	return slices.ContainsFunc(c.Results, func(r Result) bool {
 		own := stats.Paired(c.losses(r.ByLabels), guess)
 		leads := func(losses []float64) bool {
@@ -142,7 +148,7 @@ func (c *Comparison) Savings() report.Table {
 	c.paired(func(r, baseline Result) {
 		cells := []any{r.Name}
 		for _, m := range metrics {
-			cells = append(cells, c.difference(r, baseline, m))
+			cells = append(cells, c.cell(c.difference(r, baseline, m)))
 		}
 		t.AddRow(append(cells, c.find(r, baseline).savedCell())...)
 	})

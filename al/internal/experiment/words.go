@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/querist-al/querist/al/metric"
+	"github.com/querist-al/querist/al/report"
 )
 
 // sign is the factor that turns a metric into a loss, of which less is better.
@@ -30,6 +31,12 @@ func noun(m metric.Metric) string {
 func value(m metric.Metric, v float64) string {
 	if m.Percent {
 		return fmt.Sprintf("%.1f%%", 100*v)
+	}
+	if IsBest(m) { // values near the best differ little
+		return report.Figure(v, v/10)
+	}
+	if math.Abs(v) >= 100 {
+		return report.Figure(v, v)
 	}
 	return fmt.Sprintf("%#.3g", v)
 }

@@ -83,3 +83,12 @@ func Take[T any](values []T, at []int) []T {
 	}
 	return taken
 }
+
+// Whole returns the indices that some whole numbers stand for.
+func Whole(values []float64) []int {
+	indices := make([]int, len(values))
+	for i, v := range values {
+		indices[i] = int(v)
+	}
+	return indices
+}

@@ -21,7 +21,12 @@ func Of(t *data.Table) Labels {
 	for row := range t.Len() {
 		if class, ok := t.Class(row); ok {
 			l.Rows, l.Classes = append(l.Rows, row), append(l.Classes, class)
+		} else if value, ok := t.Target(row); ok {
+			l.Rows, l.Values = append(l.Rows, row), append(l.Values, value)
 		}
+	}
+	if t.NumericTarget() {
+		return OfNumbers(t, l.Rows, l.Values)
 	}
 	return l
 }
@@ -55,7 +60,7 @@ func (l Labels) GroupColumn() string {
 			continue
 		}
 		agreement := l.agreement(grouped.Groups)
-		if agreement > 1-2*copySlips && groups <= len(l.Names) {
+		if agreement > 1-2*copySlips && groups <= len(l.Names) && l.Values == nil {
 			continue // it is the ID of the class
 		}
 		excess := max(0, agreement-l.agreement(make([]int, len(l.Rows))))

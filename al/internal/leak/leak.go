@@ -38,9 +38,10 @@ const (
 type Labels struct {
 	Table   *data.Table
 	Rows    []int
-	Classes []int    // of each of Rows, as an index into Names
-	Names   []string // of the classes
-	Groups  []int    // of each of Rows, if a split keeps groups together
+	Classes []int     // of each of Rows, as an index into Names
+	Names   []string  // of the classes
+	Groups  []int     // of each of Rows, if a split keeps groups together
+	Values  []float64 // of each of Rows, for a numeric target; see [OfNumbers]
 }
 
 // Giveaway is a feature column from which the labels can be read.
@@ -70,7 +71,9 @@ func (l Labels) Giveaway() *Giveaway {
 	if len(l.Rows) == 0 {
 		return nil
 	}
-	l = l.shuffled(mostRows)
+	if l = l.shuffled(mostRows); l.Values != nil {
+		return l.copiedTarget()
+	}
 	part, features := l.Table.Subset(l.Rows), len(l.Table.Columns())
 	all, independent := index.UpTo(len(l.Rows)), l.independent()
 	needed := leastBits + math.Log2(float64(features))
@@ -116,6 +119,9 @@ func (l Labels) shuffled(n int) Labels {
 			picked = append(picked, from[i])
 		}
 		return picked
+	}
+	if l.Values != nil {
+		l.Values = index.Take(l.Values, order)
 	}
 	l.Rows, l.Classes, l.Groups = pick(l.Rows), pick(l.Classes), pick(l.Groups)
 	return l

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/guard"
@@ -46,18 +47,25 @@ type Loop struct {
 	query  *strategy.Query // holds the fitted model until the state changes
 }
 
-// New starts a loop from the given classes by row. It takes over free.
-func New(m Method, pool *learner.Pool, classes int, labels map[int]int, free []int) *Loop {
+// New starts a loop from the given answers by row. It takes over free. An answer is the
+// index of one of so many classes, or a number if there are 0 of them.
+func New(m Method, pool *learner.Pool, classes int, answers map[int]float64, free []int) *Loop {
 	m.Learner = m.LearnerOrDefault()
-	l := &Loop{method: m, free: free, sample: learner.Sample{Pool: pool, Classes: classes}}
-	for row := range labels {
-		l.sample.Rows = append(l.sample.Rows, row)
-	}
-	slices.SortFunc(l.sample.Rows, l.poolOrder)
-	for _, row := range l.sample.Rows {
-		l.sample.Labels = append(l.sample.Labels, labels[row])
+	l := &Loop{method: m, free: free, sample: learner.Sample{Pool: pool, Classes: classes, Numeric: classes == 0}}
+	for i, row := range slices.SortedFunc(maps.Keys(answers), l.poolOrder) {
+		l.insert(i, row, answers[row])
 	}
 	return l
+}
+
+// insert puts a label at a position in the sample.
+func (l *Loop) insert(i, row int, answer float64) {
+	s := &l.sample
+	if s.Rows = slices.Insert(s.Rows, i, row); s.Numeric {
+		s.Values = slices.Insert(s.Values, i, answer)
+	} else {
+		s.Labels = slices.Insert(s.Labels, i, int(answer))
+	}
 }
 
 func (l *Loop) poolOrder(a, b int) int {
@@ -80,13 +88,14 @@ func (l *Loop) Name() string {
 // Labelled returns the labelled rows in pool order. They must not be modified.
 func (l *Loop) Labelled() []int { return l.sample.Rows }
 
-// Label gives a free row its class.
-func (l *Loop) Label(row, class int) {
+// Label gives a free row its answer.
+func (l *Loop) Label(row int, answer float64) {
 	l.Withhold(row)
 	// Clipping makes Insert copy, which leaves earlier models their own sample.
-	i, _ := slices.BinarySearchFunc(l.sample.Rows, row, l.poolOrder)
-	l.sample.Rows = slices.Insert(slices.Clip(l.sample.Rows), i, row)
-	l.sample.Labels = slices.Insert(slices.Clip(l.sample.Labels), i, class)
+	s := &l.sample
+	s.Rows, s.Labels, s.Values = slices.Clip(s.Rows), slices.Clip(s.Labels), slices.Clip(s.Values)
+	i, _ := slices.BinarySearchFunc(s.Rows, row, l.poolOrder)
+	l.insert(i, row, answer)
 }
 
 // Withhold stops a row from being asked about.
@@ -104,11 +113,11 @@ func (l *Loop) current() *strategy.Query {
 	return l.query
 }
 
-// Model returns the model of the labels so far.
+// Model returns the model of the labels so far, which for numbers is a [Numbers].
 func (l *Loop) Model() (learner.Model, error) {
-	model, err := guard.Call(l.current().Model)
+	model, err := guard.Call(func() (learner.Model, error) { return Fit(l.current()) })
 	if err == nil && model == nil {
-		err = errors.New("the learner's Fit returned neither a model nor an error; with no labels, return a model of equal logits")
+		err = errors.New("the learner's Fit returned neither a model nor an error; with no labels, return a model of equal logits or wide intervals")
 	}
 	if err != nil {
 		return nil, l.Blame(err)
@@ -121,6 +130,9 @@ func (l *Loop) Model() (learner.Model, error) {
 
 // StrategyFor returns the default strategy for a model, which may be nil.
 func StrategyFor(model learner.Model) strategy.Strategy {
+	if numbers, ok := model.(Numbers); ok {
+		return strategy.ForNumbers(numbers.NumberModel)
+	}
 	if _, ok := model.(learner.LatentModel); ok {
 		return strategy.Information{}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/guard"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 )
@@ -18,10 +19,10 @@ import (
 // the answers that they ask for; the truth stays here.
 type Simulation struct {
 	Pool    *learner.Pool
-	Classes []string
-	Free    []int // the pool rows that may be asked about, ascending
-	Truth   []int // by pool row
-	First   []int // the rows that every method starts with
+	Classes []string  // nil for numbers
+	Free    []int     // the pool rows that may be asked about, ascending
+	Truth   []float64 // by pool row
+	First   []int     // the rows that every method starts with
 }
 
 // Conditions are those under which a method runs.
@@ -43,12 +44,15 @@ func (c Conditions) batch(n int) int {
 	return max(1, c.Batch)
 }
 
-// Answer returns the class given for a row: the true one, or with chance noise
-// any other. It depends on the row alone, so methods share their bad luck.
-func (s *Simulation) Answer(row int, noise float64) int {
+// Answer returns the one given for a row: the true one, or with chance noise any other
+// class, or the number of any row. It depends on the row alone, so methods share their bad luck.
+func (s *Simulation) Answer(row int, noise float64) float64 {
 	if noise > 0 {
 		if rng := rand.New(rand.NewPCG(s.Pool.Rank(row), 1)); rng.Float64() < noise {
-			return (s.Truth[row] + 1 + rng.IntN(len(s.Classes)-1)) % len(s.Classes)
+			if len(s.Classes) == 0 {
+				return s.Truth[s.Free[rng.IntN(len(s.Free))]]
+			}
+			return float64((int(s.Truth[row]) + 1 + rng.IntN(len(s.Classes)-1)) % len(s.Classes))
 		}
 	}
 	return s.Truth[row]
@@ -78,13 +82,20 @@ func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int
 	return l, nil
 }
 
-// Test sets the present model's predictions for the rows of x beside their classes.
-func (l *Loop) Test(x mat.Matrix, classes []string, truth []int) (*metric.Outcomes, error) {
+// Test sets the present model's predictions for the rows of x beside their true answers.
+func (l *Loop) Test(x mat.Matrix, classes []string, truth []float64) (*metric.Outcomes, error) {
 	model, err := l.Model()
 	if err != nil {
 		return nil, err
 	}
 	outcomes, err := guard.Call(func() (*metric.Outcomes, error) {
+		if numbers, ok := model.(Numbers); ok {
+			estimates, err := numbers.Estimates(suited(x, numbers.NumberModel))
+			if err != nil {
+				return nil, err
+			}
+			return metric.FromEstimates(truth, estimates)
+		}
 		logits, err := model.Logits(suited(x, model))
 		if err != nil {
 			return nil, err
@@ -92,7 +103,7 @@ func (l *Loop) Test(x mat.Matrix, classes []string, truth []int) (*metric.Outcom
 		if logits == nil || logits.RawMatrix().Rows != len(truth) || logits.RawMatrix().Cols != len(classes) {
 			return nil, errors.New("the model must return one logit for each row and class")
 		}
-		return metric.FromLogits(classes, truth, logits)
+		return metric.FromLogits(classes, index.Whole(truth), logits)
 	})
 	if err != nil {
 		return nil, l.Blame(err)

@@ -37,13 +37,23 @@ type Contents struct {
 	Classes []string
 	Encoder *data.Encoder
 	Model   learner.Model
+	Numbers learner.NumberModel // in place of the Model and the Classes, for a numeric target
 }
 
 // Valid implements codec.Decoded. It ends with a trial prediction, which shows
 // that the encoder, the model and the classes belong together.
 func (c *Contents) Valid() bool {
-	if decoded, checks := c.Model.(codec.Decoded); c.Encoder == nil || c.Model == nil || checks && !decoded.Valid() {
+	var model any = c.Model
+	if c.Model == nil {
+		model = c.Numbers
+	}
+	if decoded, checks := model.(codec.Decoded); c.Encoder == nil || (c.Model == nil) == (c.Numbers == nil) || checks && !decoded.Valid() {
 		return false
+	}
+	trial := mat.NewDense(1, len(c.Encoder.Features()), nil)
+	if c.Numbers != nil {
+		_, err := learner.Estimates(c.Numbers, trial)
+		return err == nil && len(c.Classes) == 0
 	}
 	if len(c.Classes) == 0 || slices.Contains(c.Classes, "") || len(slices.Compact(slices.Sorted(slices.Values(c.Classes)))) < len(c.Classes) {
 		return false
@@ -51,7 +61,7 @@ func (c *Contents) Valid() bool {
 	if len(c.Classes) == 1 {
 		return true
 	}
-	p, err := learner.Proba(c.Model, mat.NewDense(1, len(c.Encoder.Features()), nil))
+	p, err := learner.Proba(c.Model, trial)
 	return err == nil && p.RawMatrix().Cols == len(c.Classes)
 }
 
