@@ -170,13 +170,13 @@ func (r *run) measure(ctx context.Context, c *experiment.Comparison, budget int,
 func (r *run) scorer() func() (float64, error) {
 	erm, ok := r.learner.(interface{ Best() int })
 	if !ok {
-		return func() (float64, error) { return r.test.errorOf(r.learner) }
+		return func() (float64, error) { return r.test.errorOf(r.learner.Predict) }
 	}
 	known := map[int]float64{}
 	return func() (e float64, err error) {
 		e, ok := known[erm.Best()]
 		if !ok {
-			e, err = r.test.errorOf(r.learner)
+			e, err = r.test.errorOf(r.learner.Predict)
 			known[erm.Best()] = e
 		}
 		return e, err

@@ -38,10 +38,10 @@ type testPoint struct {
 
 type testSet []testPoint
 
-func (t testSet) errorOf(l OnlineLearner) (float64, error) {
+func (t testSet) errorOf(predict func(x []float64) (bool, error)) (float64, error) {
 	sum := 0.0
 	for _, point := range t {
-		says, err := l.Predict(point.x)
+		says, err := predict(point.x)
 		if err != nil {
 			return 0, err
 		}

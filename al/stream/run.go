@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
+	"github.com/querist-al/querist/al/stream/internal/points"
 )
 
 // run is one learner on one stream. It keeps its own tally, since the learner may
@@ -74,6 +76,8 @@ type Run struct {
 	Learner OnlineLearner // as it ended
 	Tally   Tally
 	Error   float64 // of the final model, on the test points
+
+	test testSet
 }
 
 // Trace runs one method on the stream that [Compare] would use for the plan's
@@ -93,22 +97,47 @@ func Trace(src data.Source, method Method, plan Plan) (*Run, error) {
 		return nil, err
 	}
 	trace := &Run{
-		Name: name.Of(plan.Methods[0]), Class: plan.Class, Learner: r.learner,
+		Name: name.Of(plan.Methods[0]), Class: plan.Class, Learner: r.learner, test: r.test,
 		Truth: make([]bool, 0, pop.rows), Steps: make([]Step, 0, pop.rows),
 	}
-	points := make([]float64, 0, pop.rows*pop.columns)
+	values := make([]float64, 0, pop.rows*pop.columns)
 	err = r.play(context.Background(), pop.rows, plan.Labels, func(x []float64, truth bool, step Step) error {
-		points, trace.Truth, trace.Steps = append(points, x...), append(trace.Truth, truth), append(trace.Steps, step)
+		values, trace.Truth, trace.Steps = append(values, x...), append(trace.Truth, truth), append(trace.Steps, step)
 		return nil
 	})
 	if err == nil {
-		trace.Error, err = r.test.errorOf(r.learner)
+		trace.Error, err = r.test.errorOf(r.learner.Predict)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", trace.Name, err)
 	}
-	trace.X, trace.Tally = mat.NewDense(len(trace.Steps), pop.columns, points), r.tally
+	trace.X, trace.Tally = mat.NewDense(len(trace.Steps), pop.columns, values), r.tally
 	return trace, nil
+}
+
+// Best returns the hypothesis of the run's class with the lowest test error, the
+// lowest-numbered of a tie, and that error. On a [Synthetic] it is h*, up to the
+// spacing of the test points.
+func (r *Run) Best() (h int, testError float64, err error) {
+	oracle, err := open(r.Class)
+	if err != nil {
+		return 0, 0, err
+	}
+	if len(r.test) == 0 {
+		return 0, 0, errors.New("the run has no test points: make it with Trace")
+	}
+	for _, point := range r.test {
+		if err := points.Check(point.x, r.Class.Columns()); err != nil {
+			return 0, 0, err
+		}
+		// Only the excess of the likelier label tells hypotheses apart.
+		if excess := 2*point.chanceTrue - 1; excess != 0 {
+			oracle.Add(point.x, excess > 0, math.Abs(excess))
+		}
+	}
+	h = oracle.Best()
+	testError, err = r.test.errorOf(func(x []float64) (bool, error) { return r.Class.Predict(h, x), nil })
+	return h, testError, err
 }
 
 // Report gives the counts, the model, its error and any [Tally.Warning].
