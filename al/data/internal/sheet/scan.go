@@ -25,6 +25,14 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 			fields[k].quick = s.Dialect.Separator
 		}
 	}
+	for k, f := range slices.Backward(fields) {
+		if f.quick == s.Dialect.Separator || s.Dialect.Runs {
+			continue
+		}
+		if fields[k].run = 1; k+1 < len(fields) && fields[k+1].skip == 0 && fields[k+1].mark == f.mark {
+			fields[k].run += fields[k+1].run
+		}
+	}
 	width := len(columns)
 	values := huge.Floats(s.Rows * width)
 	var mu sync.Mutex
@@ -87,6 +95,7 @@ type scanField struct {
 	column int32
 	skip   int32 // columns before it that are not read
 	span   int   // their bytes in the row before, or 0 if rows may be short
+	run    int   // adjacent columns from it on that cell.ScanRun may read together
 	mark   byte
 	quick  byte // the mark, or the separator where each cell must go through a tally
 }
@@ -106,7 +115,7 @@ func (w *scanner) widenExtremes(row []float64) {
 func (w *scanner) row(i int, out []float64) error {
 	d, text, fields := w.Dialect, w.Text, w.fields[:len(out)]
 	p, more := d.skipRun(text, int(w.Starts[i])), true
-	for j := range fields {
+	for j, failures := 0, 0; j < len(fields); j++ {
 		f, mark := &fields[j], fields[j].quick
 		if from := p; f.skip > 0 {
 			if p, more = d.leap(text, p, int(f.skip), min(f.span-8, int(w.Starts[i+1])-p)); w.Spare == 0 {
@@ -115,6 +124,15 @@ func (w *scanner) row(i int, out []float64) error {
 		}
 		if !more && int(f.column) < len(w.Columns)-w.Spare { // past the row's end, each field is empty
 			return w.widthError(i)
+		}
+		if f.run > 1 && failures <= 1+j/8 { // a row of quoted numbers or exponents soon stops trying
+			n, end := cell.ScanRun(out[j:j+f.run], text, p, d.Separator, mark)
+			if n > 0 {
+				j += n - 1
+				p, more = d.after(text, end)
+				continue
+			}
+			failures++
 		}
 		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
 			if c := text[p+n]; c == d.Separator && !d.Runs {

@@ -1,0 +1,7 @@
+version: "2"
+linters:
+  settings:
+    staticcheck:
+      dot-import-whitelist:
+        - github.com/mmcloughlin/avo/build
+        - github.com/mmcloughlin/avo/operand
