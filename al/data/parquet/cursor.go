@@ -17,47 +17,91 @@ const (
 	maxList = 1 << 20
 )
 
-// cursor walks over the values of one column, across row groups and files.
+// pages walks over the pages of one column, across row groups and files.
+type pages struct {
+	path    []string
+	chunks  []chunk // that are not open yet
+	reader  pq.Pages
+	page    pq.Page
+	defined byte // the level of a value in it that is not null
+}
+
+// chunk is a column's part of a row group. One file of a folder may allow nulls where another does not.
+type chunk struct {
+	pq.ColumnChunk
+	defined byte
+}
+
+func (t *table) pages(path []string) pages {
+	p := pages{path: path}
+	for _, file := range t.files {
+		found, _ := file.Schema().Lookup(path...)
+		for _, group := range file.RowGroups() {
+			if group.NumRows() > 0 {
+				p.chunks = append(p.chunks, chunk{group.ColumnChunks()[found.ColumnIndex], byte(found.MaxDefinitionLevel)})
+			}
+		}
+	}
+	return p
+}
+
+// turn moves to the next page, which is nil after the last.
+func (p *pages) turn() (err error) {
+	pq.Release(p.page)
+	for p.page = nil; p.page == nil && (p.reader != nil || len(p.chunks) > 0); {
+		if p.reader == nil {
+			p.reader, p.defined, p.chunks = p.chunks[0].Pages(), p.chunks[0].defined, p.chunks[1:]
+		}
+		if p.page, err = p.reader.ReadPage(); errors.Is(err, io.EOF) {
+			p.close()
+		} else if err != nil {
+			return damaged(err)
+		}
+	}
+	return nil
+}
+
+func (p *pages) close() {
+	if p.reader != nil {
+		pq.Release(p.page)
+		_ = p.reader.Close()
+		p.reader, p.page = nil, nil
+	}
+}
+
+func (p *pages) tooLong() error {
+	return fmt.Errorf("column %q has a list of more than the limit of %d items; save the table without it", strings.Join(p.path, "."), maxList)
+}
+
+// endedEarly returns the error for a column that lacks a row, unless err says why.
+func endedEarly(err error) error { return cmp.Or(err, damaged(io.ErrUnexpectedEOF)) }
+
+// cursor walks over the values of one column.
 type cursor struct {
-	path          []string
-	chunks        []pq.ColumnChunk // that are not open yet
-	reader        pq.ColumnChunkValueReader
+	pages
+	unread        pq.ValueReader // the rest of the page
 	buffer, ready []pq.Value
 	list          []pq.Value
 }
 
 func (t *table) newCursor(path []string) *cursor {
-	c := &cursor{path: path, buffer: make([]pq.Value, batch)}
-	for _, file := range t.files {
-		found, _ := file.Schema().Lookup(path...)
-		for _, group := range file.RowGroups() {
-			if group.NumRows() > 0 {
-				c.chunks = append(c.chunks, group.ColumnChunks()[found.ColumnIndex])
-			}
-		}
-	}
-	return c
-}
-
-func (c *cursor) close() {
-	if c.reader != nil {
-		_ = c.reader.Close()
-		c.reader = nil
-	}
+	return &cursor{pages: t.pages(path), buffer: make([]pq.Value, batch)}
 }
 
 // refill makes values ready, unless the column has ended.
 func (c *cursor) refill() error {
-	for len(c.ready) == 0 && (c.reader != nil || len(c.chunks) > 0) {
-		if c.reader == nil {
-			c.reader, c.chunks = pq.NewColumnChunkValueReader(c.chunks[0]), c.chunks[1:]
+	for len(c.ready) == 0 {
+		if c.unread == nil {
+			if err := c.turn(); err != nil || c.page == nil {
+				return err
+			}
+			c.unread = c.page.Values()
 		}
-		n, err := c.reader.ReadValues(c.buffer)
-		if err != nil && !errors.Is(err, io.EOF) {
+		n, err := c.unread.ReadValues(c.buffer)
+		if c.ready = c.buffer[:n]; errors.Is(err, io.EOF) {
+			c.unread = nil
+		} else if err != nil {
 			return damaged(err)
-		}
-		if c.ready = c.buffer[:n]; n == 0 && err != nil {
-			c.close()
 		}
 	}
 	return nil
@@ -66,7 +110,7 @@ func (c *cursor) refill() error {
 // values returns the next values of a column that is no list: at least one, and up to most.
 func (c *cursor) values(most int) ([]pq.Value, error) {
 	if err := c.refill(); err != nil || len(c.ready) == 0 {
-		return nil, cmp.Or(err, damaged(io.ErrUnexpectedEOF))
+		return nil, endedEarly(err)
 	}
 	values := c.ready[:min(most, len(c.ready))]
 	c.ready = c.ready[len(values):]
@@ -86,7 +130,7 @@ func (c *cursor) row() ([]pq.Value, error) {
 		}
 		switch {
 		case len(c.list) > maxList:
-			return nil, fmt.Errorf("column %q has a list of more than the limit of %d items; save the table without it", strings.Join(c.path, "."), maxList)
+			return nil, c.tooLong()
 		case len(c.ready) > 0 && c.ready[0].RepetitionLevel() > 0:
 			c.list, c.ready = append(c.list, c.ready[0].Clone()), c.ready[1:]
 		case len(c.list) == 1 && c.list[0].IsNull():

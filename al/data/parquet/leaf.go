@@ -17,7 +17,7 @@ type leaf struct {
 	path     []string
 	name     string
 	repeated bool
-	doubles  bool
+	paged    bool     // numbers can read it
 	length   int      // of a list that is spread over columns, or else 0
 	classes  []string // that its codes stand for
 	encoder
@@ -41,7 +41,7 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {
 		l.classes, l.plain = t.declared.classes[l.name], &plain
 	}
-	l.doubles = found.Node.Type().Kind() == pq.Double && l.annotated == nil
+	l.paged = l.annotated == nil && l.plain == nil && found.Node.Type().Kind() != pq.Boolean
 	if !l.repeated || !l.numeric || unspread && plain.annotated != nil {
 		return l, nil
 	}
@@ -52,12 +52,23 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	return l, err
 }
 
-// commonLength returns the length of the lists that have items, or 0 if they differ.
+func (l *leaf) numbers() *numbers { return &numbers{pages: l.table.pages(l.path)} }
+
 func (l *leaf) commonLength() (length int, err error) {
+	if l.paged {
+		lists := l.numbers()
+		defer lists.close()
+		return commonLength(l.table.rows, lists.row)
+	}
 	lists := l.table.newCursor(l.path)
 	defer lists.close()
-	for range l.table.rows {
-		items, err := lists.row()
+	return commonLength(l.table.rows, lists.row)
+}
+
+// commonLength returns the length of the lists that have items, or 0 if they differ.
+func commonLength[T any](rows int, next func() ([]T, error)) (length int, err error) {
+	for range rows {
+		items, err := next()
 		if err != nil || len(items) > 0 && length > 0 && len(items) != length {
 			return 0, err
 		}
@@ -80,7 +91,14 @@ func (l *leaf) names() []string {
 func itemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1) }
 
 func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
-	if l.plain != nil {
+	switch {
+	case l.paged && !l.repeated:
+		c := l.numbers()
+		return func(first, end int) error { return c.fillColumn(b, column, first, end) }, c.close
+	case l.paged && l.length > 0:
+		c := l.numbers()
+		return func(first, end int) error { return c.fillLists(b, column, l.length, first, end) }, c.close
+	case l.plain != nil:
 		l.stored = make([]float64, l.table.rows)
 	}
 	c, store := l.table.newCursor(l.path), l.storeValues
@@ -98,11 +116,6 @@ func (l *leaf) storeValues(b *sheet.Builder, c *cursor, column, row, end int) er
 		}
 		for k := range values {
 			v := &values[k]
-			if l.doubles && !v.IsNull() { // the commonest kind by far
-				b.Number(row, column, v.Double())
-				row++
-				continue
-			}
 			if l.plain != nil {
 				l.scratch = l.plain.append(l.scratch[:0], *v)
 				l.stored[row] = cell.Read(l.scratch, '.').Float()

@@ -145,7 +145,8 @@ func (v *vector) start(b *sheet.Builder, column int) (filler, func()) {
 func (v *vector) finish(s *sheet.Sheet, column int) {
 	s.Spread = true
 	for k := range v.indices {
-		s.Columns[column+k].Declared = sheet.Numeric
+		c := &s.Columns[column+k]
+		c.Declared, c.Extremes = sheet.Numeric, nil // they leave out the zeros
 	}
 	if omitted := v.size - len(v.indices); omitted > 0 {
 		s.Series, s.Notes = append(s.Series, v.name+"_"), append(s.Notes, format.NoteOmitted(omitted)...)

@@ -20,9 +20,10 @@ type Builder struct {
 	// FileSize bounds the text that the cells may hold; see [Builder.Err].
 	FileSize int64
 
-	sheet   *Sheet
-	columns []builtColumn
-	held    atomic.Int64 // bytes of text
+	sheet    *Sheet
+	columns  []builtColumn
+	extremes []extremes
+	held     atomic.Int64 // bytes of text
 }
 
 // builtColumn keeps the text of the cells that were not given as numbers. A
@@ -45,16 +46,30 @@ const (
 // NewBuilder starts a sheet, whose size the caller has checked.
 func NewBuilder(names []string, rows int) *Builder {
 	s := &Sheet{Layout: Layout{Rows: rows, Columns: Name(names)}, Values: huge.Floats(rows * len(names)), Stride: len(names)}
-	return &Builder{sheet: s, columns: make([]builtColumn, len(names))}
+	return &Builder{sheet: s, columns: make([]builtColumn, len(names)), extremes: noExtremes(len(names))}
 }
 
 // Number sets a cell to v. NaN is a missing value.
 func (b *Builder) Number(row, j int, v float64) {
 	if math.Abs(v) <= math.MaxFloat64 {
 		b.sheet.Values[row*b.sheet.Stride+j] = v
+		b.extremes[j].widen(v)
 	} else {
 		b.Text(row, j, []byte(cell.Format(v)))
 	}
+}
+
+// Numbers sets the cells of column j from a row on, and returns how many. It
+// leaves to [Builder.Number] the first value that is not between earlier ones.
+func (b *Builder) Numbers(row, j int, values []float64) int {
+	cells, stride, e := b.sheet.Values[row*b.sheet.Stride+j:], b.sheet.Stride, b.extremes[j]
+	for i, v := range values {
+		if !(v >= e.low && v <= e.high) {
+			return i
+		}
+		cells[i*stride] = v
+	}
+	return len(values)
 }
 
 // Text sets a cell as if a file had this text, which must be UTF-8.
@@ -62,7 +77,7 @@ func (b *Builder) Text(row, j int, text []byte) {
 	c := &b.columns[j]
 	v, _ := c.read(slices.Clip(text), '.', row)
 	b.sheet.Values[row*b.sheet.Stride+j] = v.Float()
-	if len(text) == 0 {
+	if b.extremes[j].widen(v.Float()); len(text) == 0 {
 		return
 	}
 	if c.ids == nil {
@@ -105,13 +120,14 @@ func (c *builtColumn) text(id int32) []byte {
 	return c.blocks[at.block][at.start:at.end]
 }
 
-// Sheet returns the finished sheet.
+// Sheet returns the finished sheet, whose extremes are those of the cells that were set.
 func (b *Builder) Sheet() *Sheet {
 	s := b.sheet
 	s.FileSize = b.FileSize
 	for j := range b.columns {
 		c := &b.columns[j]
 		s.Columns[j].sum([]*tally{&c.tally})
+		s.setExtremes(j, b.extremes[j])
 		c.known = nil
 		s.Columns[j].text = func(row int) string {
 			if c.ids == nil || c.ids[row] == 0 {

@@ -42,7 +42,7 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 	parallel.Workers(s.Rows, 1+1<<17/width, func() func(lo, hi int) {
 		w := &scanner{
 			Sheet: s, fields: slices.Clone(fields), tallies: make([]tally, width),
-			extremes: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, width),
+			extremes: noExtremes(width),
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -68,16 +68,14 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 	})
 	for k, j := range columns {
 		var tallies []*tally
-		c, low, high := &s.Columns[j], math.Inf(1), math.Inf(-1)
+		c, all := &s.Columns[j], scanners[0].extremes[k]
 		for _, w := range scanners {
-			tallies, low, high = append(tallies, &w.tallies[k]), min(low, w.extremes[k][0]), max(high, w.extremes[k][1])
+			tallies, all = append(tallies, &w.tallies[k]), extremes{min(all.low, w.extremes[k].low), max(all.high, w.extremes[k].high)}
 		}
 		if c.sum(tallies); !c.Watched {
 			c.Digest = unknownDigest
 		}
-		if c.Extremes = nil; s.Count(j, cell.Number) == s.Rows {
-			c.Extremes = []float64{low, high}
-		}
+		s.setExtremes(j, all)
 	}
 	return values, failure
 }
@@ -87,7 +85,7 @@ type scanner struct {
 	*Sheet
 	fields   []scanField
 	tallies  []tally
-	extremes [][2]float64
+	extremes []extremes
 }
 
 // scanField is how a scanner reads one column.
@@ -103,12 +101,29 @@ type scanField struct {
 func (w *scanner) widenExtremes(row []float64) {
 	extremes := w.extremes[:len(row)]
 	for k, v := range row {
-		if v < extremes[k][0] {
-			extremes[k][0] = v
-		}
-		if v > extremes[k][1] {
-			extremes[k][1] = v
-		}
+		extremes[k].widen(v)
+	}
+}
+
+// extremes are the least and the greatest of some numbers.
+type extremes struct{ low, high float64 }
+
+func noExtremes(columns int) []extremes {
+	return slices.Repeat([]extremes{{math.Inf(1), math.Inf(-1)}}, columns)
+}
+
+func (e *extremes) widen(v float64) {
+	if v < e.low {
+		e.low = v
+	}
+	if v > e.high {
+		e.high = v
+	}
+}
+
+func (s *Sheet) setExtremes(j int, e extremes) {
+	if s.Columns[j].Extremes = nil; s.Count(j, cell.Number) == s.Rows {
+		s.Columns[j].Extremes = []float64{e.low, e.high}
 	}
 }
 
