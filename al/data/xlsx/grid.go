@@ -2,12 +2,10 @@ package xlsx
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
@@ -19,38 +17,40 @@ const widestGap = 100
 
 // grid is the cells of a worksheet that hold anything.
 type grid struct {
-	lines   [][]entry // one for each row of the worksheet
-	columns []int     // of the worksheet, that the text has
-	starts  []int64   // of each line in the text
+	cells   []entry
+	fields  []byte  // their texts, end to end
+	lines   []int   // the number of cells in each row of the worksheet
+	columns []int   // of the worksheet, that the text has
+	starts  []int64 // of each line in the text
 }
 
-type entry struct {
-	column int
-	text   string
-}
+type entry struct{ column, size int32 }
 
-func readGrid(book *excelize.File, name string, fileSize int64) (*grid, error) {
+func readGrid(book *workbook, name string, fileSize int64) (*grid, marks, error) {
 	g := new(grid)
 	var used []bool
 	rows, room := 0, sheet.ForCells.Bytes(fileSize)/2 // each text is held twice
-	err := eachRow(book, name, func(row []string) error {
-		line := make([]entry, 0, min(len(row), 32)) // a stray cell far to the right must cost nothing
-		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
-		for j, text := range row {
-			if len(text) == len(isoDate) {
-				text = strings.TrimSuffix(text, " 00:00:00")
-			}
-			if text != "" {
-				line, used[j], room = append(line, entry{j, text}), true, room-int64(len(text))
-			}
+	m, err := book.eachCell(name, func(line, j int, text []byte) error {
+		if len(text) == len(isoDate) {
+			text = bytes.TrimSuffix(text, []byte(" 00:00:00"))
 		}
-		if g.lines, rows = append(g.lines, line), rows+min(1, len(line)); room < 0 {
+		if int64(len(g.fields)+len(text)) > room {
 			return fmt.Errorf("the worksheet's text is %w", sheet.ForCells.Exceeded(fileSize))
 		}
+		if line >= len(g.lines) {
+			g.lines, rows = append(g.lines, make([]int, line+1-len(g.lines))...), rows+1
+		}
+		if j >= len(used) {
+			used = append(used, make([]bool, j+1-len(used))...)
+		}
+		start := len(g.fields)
+		g.fields = format.AppendField(g.fields, text)
+		g.cells, used[j] = append(g.cells, entry{int32(j), int32(len(g.fields) - start)}), true
+		g.lines[line]++
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, m, err
 	}
 	gap := 0
 	for j, filled := range used {
@@ -63,18 +63,18 @@ func readGrid(book *excelize.File, name string, fileSize int64) (*grid, error) {
 			g.columns = append(g.columns, j)
 		}
 	}
-	return g, sheet.ForCells.Check(rows, len(g.columns), fileSize)
+	return g, m, sheet.ForCells.Check(rows, len(g.columns), fileSize)
 }
 
-// write writes a line of comma-separated text for each row of the worksheet.
+// write moves the cells to a line of comma-separated text for each row of the worksheet.
 func (g *grid) write(dst io.Writer) error {
 	out, size := bufio.NewWriterSize(dst, 1<<18), int64(0)
-	for _, line := range g.lines {
-		record := out.AvailableBuffer()
-		if len(line) > 0 {
+	for _, count := range g.lines {
+		record, line := out.AvailableBuffer(), g.cells[:count]
+		if g.cells = g.cells[count:]; count > 0 {
 			for _, column := range g.columns {
-				if len(line) > 0 && line[0].column == column {
-					record, line = format.AppendField(record, line[0].text), line[1:]
+				if len(line) > 0 && int(line[0].column) == column {
+					record, g.fields, line = append(record, g.fields[:line[0].size]...), g.fields[line[0].size:], line[1:]
 				}
 				record = append(record, ',')
 			}

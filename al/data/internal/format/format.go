@@ -51,10 +51,10 @@ var (
 var Written = sheet.Options{Separator: ',', Decimal: '.', Header: sheet.Present, Exact: true}
 
 // AppendField appends text as one comma-separated field.
-func AppendField(dst []byte, text string) []byte {
+func AppendField[Text string | []byte](dst []byte, text Text) []byte {
 	for i := range len(text) {
 		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
-			return sheet.AppendQuoted(dst, text)
+			return sheet.AppendQuoted(dst, string(text))
 		}
 	}
 	return append(dst, text...)
