@@ -158,20 +158,16 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 		if p.Numeric() {
 			layout = layout.ForNumbers()
 		}
-		header := layout.Header()
 		if done == 0 {
-			output.Line(text, header)
+			output.Line(text, layout.Header())
 		}
-		err = output.Lines(text, len(header), piece.Len(), func(lo, hi int, write func(cells []string)) error {
+		err = layout.Write(text, output.Rows{Table: piece, Predict: func(lo, hi int) (*mat.Dense, error) {
 			chances, err := p.outputs(x.Range(lo, hi).Matrix())
 			if err != nil {
-				return fmt.Errorf("%s, counting from row %d: %w", piece.Name(), done+lo, err)
+				return nil, fmt.Errorf("%s, counting from row %d: %w", piece.Name(), done+lo, err)
 			}
-			for row := lo; row < hi; row++ {
-				write(layout.Line(piece.PointRecord(row), "", chances.RawRowView(row-lo)))
-			}
-			return nil
-		})
+			return chances, nil
+		}})
 		if err = errors.Join(err, text.Flush()); err != nil {
 			return err
 		}

@@ -2,11 +2,14 @@ package data_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/output"
@@ -16,19 +19,30 @@ import (
 func export(t *testing.T, table *data.Table, classes, labels []string) string {
 	t.Helper()
 	layout, path := output.NewLabelled(table.ExportHeader(), classes), filepath.Join(t.TempDir(), "export.csv")
-	proba := make([]float64, len(classes))
-	proba[0] = 1
-	content, _ := output.CSV(path, layout.Header(), table.Len(), func(lo, hi int, write func([]string)) error {
-		for row := lo; row < hi; row++ {
-			write(layout.Line(table.PointRecord(row), labels[row], proba))
-		}
-		return nil
-	})
+	given := maps.Collect(slices.All(labels))
+	content, _ := layout.CSV(path, output.Rows{Table: table, Given: given, Predict: func(lo, hi int) (*mat.Dense, error) {
+		proba := mat.NewDense(hi-lo, len(classes), nil)
+		proba.SetCol(0, slices.Repeat([]float64{1}, hi-lo))
+		return proba, nil
+	}})
 	if err := output.Replace(path, content, nil); err != nil {
 		t.Fatal(err)
 	}
 	text, _ := os.ReadFile(path)
 	return string(text)
+}
+
+func TestAnExportCopiesOnlyTheLinesThatNeedNoChange(t *testing.T) {
+	text := "a,b,c\r\n1.50,-2,x y\r\n,,\r\n2.0,3,=x\n2.5,1.234.567,z\n3.5, 4,\"z\"\n4.5,5,z,\n5.5,+6,é"
+	want := []string{"1.50,-2,x y", "2.0,3,'=x", "2.5,1234567,z", `3.5," 4",z`, "4.5,5,z", "5.5,+6,é"}
+	table := read(t, text)
+	_, got, _ := strings.Cut(export(t, table, []string{"k"}, nil), "\n")
+	if end := ",k,predicted,1\n"; got != strings.Join(want, end)+end {
+		t.Errorf("the lines are\n%s", got)
+	}
+	if got := export(t, table.Subset([]int{5, 2}), []string{"k"}, nil); !strings.Contains(got, want[5]+",k,predicted,1,\n"+want[2]) {
+		t.Errorf("a subset's lines are\n%s", got)
+	}
 }
 
 func TestAnExportReadsBackTheSame(t *testing.T) {

@@ -3,13 +3,10 @@ package data
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
@@ -19,6 +16,7 @@ import (
 type Table struct {
 	*contents
 	identifiable
+	copyable
 	recipe recipe // reads nothing again
 	rows   selection
 
@@ -71,7 +69,7 @@ func (c *contents) table(r recipe) *Table {
 	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
 	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
 	t.keys = sync.OnceValue(func() []uint64 { return t.asWritten().hashRows(t.inKey, c.sheet.Omitted) })
-	t.identifiable = t.identityView
+	t.identifiable, t.copyable = t.identityView, t.appendPointLine
 	return t
 }
 
@@ -175,23 +173,6 @@ func (t *Table) Record(row int) []string {
 			if c.kind == label {
 				record[j] = ""
 			}
-		}
-	}
-	return record
-}
-
-// PointRecord is like [Table.Record], but writes numbers such as 1.234,5 with a
-// decimal point, as the readers of a comma-separated file expect them.
-func (t *Table) PointRecord(row int) []string {
-	record := t.Record(row)
-	for j, text := range record {
-		c := t.sheet.Cells(j).At(t.rows.at(row))
-		if c.Kind() != cell.Number || !strings.Contains(text, ",") && (!whole(c.Float()) || c.Float() == 0 || !strings.Contains(text, ".")) {
-			continue
-		}
-		text = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
-		if v, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && v == c.Float() {
-			record[j] = text
 		}
 	}
 	return record

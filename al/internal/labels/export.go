@@ -21,22 +21,7 @@ func (s *Store) Export(path string, proba func(lo, hi int) (*mat.Dense, error)) 
 	if s.Numeric() {
 		layout = layout.ForNumbers()
 	}
-	content, err := output.CSV(path, layout.Header(), s.table.Len(), func(lo, hi int, write func(cells []string)) (err error) {
-		var p *mat.Dense
-		if proba != nil {
-			if p, err = proba(lo, hi); err != nil {
-				return err
-			}
-		}
-		for row := lo; row < hi; row++ {
-			var chances []float64
-			if p != nil {
-				chances = p.RawRowView(row - lo)
-			}
-			write(layout.Line(s.table.PointRecord(row), s.labels[row], chances))
-		}
-		return s.table.Err()
-	})
+	content, err := layout.CSV(path, output.Rows{Table: s.table, Given: s.labels, Predict: proba})
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,13 @@
 package output
 
 import (
+	"bufio"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // The columns that Querist adds to a table's own. The prefix keeps them apart.
@@ -73,24 +75,90 @@ func (l Labelled) Header() []string {
 	return slices.Concat(l.Own(l.header), []string{LabelColumn, SourceColumn}, l.predictions, l.roles)
 }
 
-// Line returns the cells for a record. Its given label may be empty, and its prediction nil.
-func (l Labelled) Line(record []string, given string, prediction []float64) []string {
-	cells, format := l.Own(record), Number
+// Table is a *data.Table.
+type Table interface {
+	Len() int
+	PointRecord(row int) []string
+	Err() error
+	appendLine(dst []byte, row int) ([]byte, bool)
+}
+
+// LineSource appends a row of a table as its file has it, or reports false. If that
+// line has no quotes and a comma between each two cells, they are the row's PointRecord.
+// A table embeds it, which exports nothing.
+type LineSource func(dst []byte, row int) ([]byte, bool)
+
+func (s LineSource) appendLine(dst []byte, row int) ([]byte, bool) { return s(dst, row) }
+
+// Rows is what a [Labelled] file holds.
+type Rows struct {
+	Table Table
+	Given map[int]string // labels by row
+	// Predict returns the predictions for rows lo to hi−1, and is called concurrently. It is nil if there are none.
+	Predict func(lo, hi int) (*mat.Dense, error)
+}
+
+// CSV is like the function [CSV], for the header and the rows.
+func (l Labelled) CSV(path string, rows Rows) (Content, error) {
+	return withHeader(path, l.Header(), func(w *bufio.Writer) error { return l.Write(w, rows) })
+}
+
+// Write writes a line for each row.
+func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
+	predicted := make([][]byte, len(l.classes))
+	for k, class := range l.classes {
+		predicted[k] = appendCells(nil, []string{class, Predicted})
+	}
+	return writeLines(w, len(l.Header()), rows.Table.Len(), func(text []byte, lo, hi int) (_ []byte, err error) {
+		var all *mat.Dense
+		if rows.Predict != nil {
+			if all, err = rows.Predict(lo, hi); err != nil {
+				return nil, err
+			}
+		}
+		for row := lo; row < hi; row++ {
+			var prediction []float64
+			if all != nil {
+				prediction = all.RawRowView(row - lo)
+			}
+			switch text = l.appendOwn(text, rows.Table, row); {
+			case rows.Given[row] != "":
+				text = appendCells(text, []string{rows.Given[row], Given})
+			case prediction == nil:
+				text = append(text, ',')
+			case l.classes == nil:
+				text = append(l.appendNumber(text, prediction[0]), ","+Predicted...)
+			default:
+				text = append(text, predicted[floats.MaxIdx(prediction)]...)
+			}
+			for k := range len(l.predictions) + len(l.roles) {
+				if text = append(text, ','); k < len(prediction) {
+					text = l.appendNumber(text, prediction[k])
+				}
+			}
+			text = append(text, '\n')
+		}
+		return text, rows.Table.Err()
+	})
+}
+
+// appendOwn appends a row's own cells, each with a comma after it. Most lines of a CSV file can be copied.
+func (l Labelled) appendOwn(dst []byte, table Table, row int) []byte {
+	switch len(l.own) {
+	case 0:
+		return dst
+	case len(l.header):
+		if line, ok := table.appendLine(dst, row); ok && isPlain(line[len(dst):], len(l.own)) {
+			return append(line, ',')
+		}
+		return append(appendCells(dst, table.PointRecord(row)), ',')
+	}
+	return append(appendCells(dst, l.Own(table.PointRecord(row))), ',')
+}
+
+func (l Labelled) appendNumber(dst []byte, v float64) []byte {
 	if l.classes == nil { // six digits may not tell a mean from the ends of its interval
-		format = func(v float64) string { return strconv.FormatFloat(v, 'g', 12, 64) }
+		return strconv.AppendFloat(dst, v, 'g', 12, 64)
 	}
-	switch {
-	case given != "":
-		cells = append(cells, given, Given)
-	case prediction == nil:
-		cells = append(cells, "", "")
-	case l.classes == nil:
-		cells = append(cells, format(prediction[0]), Predicted)
-	default:
-		cells = append(cells, l.classes[floats.MaxIdx(prediction)], Predicted)
-	}
-	for _, v := range prediction {
-		cells = append(cells, format(v))
-	}
-	return append(cells, make([]string, len(l.predictions)-len(prediction)+len(l.roles))...)
+	return appendNumber(dst, v)
 }

@@ -4,7 +4,6 @@ package output
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
@@ -17,8 +16,6 @@ import (
 
 	"github.com/google/renameio/v2"
 	"github.com/zeebo/xxh3"
-
-	"github.com/querist-al/querist/al/internal/parallel"
 )
 
 // Exists reports whether writing to path would replace something.
@@ -90,51 +87,27 @@ const byteOrderMark = "\ufeff"
 // it, or an error if path names another format. It will call fill concurrently, to
 // pass lines lo to hi−1 to write.
 func CSV(path string, header []string, n int, fill func(lo, hi int, write func(cells []string)) error) (Content, error) {
+	return withHeader(path, header, func(w *bufio.Writer) error {
+		return writeLines(w, len(header), n, func(text []byte, lo, hi int) ([]byte, error) {
+			err := fill(lo, hi, func(cells []string) { text = append(appendCells(text, cells), '\n') })
+			return text, err
+		})
+	})
+}
+
+func withHeader(path string, header []string, lines Content) (Content, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".parquet", ".json", ".gz"}, strings.ToLower(filepath.Ext(path))) {
 		return nil, fmt.Errorf("%s would hold plain CSV under another format's name; end the name in .csv, which spreadsheets and pandas open", path)
 	}
 	return func(w *bufio.Writer) error {
 		_, _ = w.WriteString(byteOrderMark) // the writer keeps its first error for Flush
 		Line(w, header)
-		return Lines(w, len(header), n, fill)
+		return lines(w)
 	}, nil
 }
 
 // Line writes one line, with every cell as [Text] returns it.
-func Line(w *bufio.Writer, cells []string) { lineWriter(w)(cells) }
-
-// Lines writes n lines of so many cells, as [CSV] does below its header.
-func Lines(w *bufio.Writer, cells, n int, fill func(lo, hi int, write func(cells []string)) error) error {
-	// A few chunks at a time bound the text that is held.
-	var texts [16]bytes.Buffer
-	var errs [len(texts)]error
-	chunk := 1 + 1<<16/cells
-	for start := 0; start < n; start += chunk * len(texts) {
-		parallel.Chunks(min(n-start, chunk*len(texts)), chunk, func(lo, hi int) {
-			text := bufio.NewWriter(&texts[lo/chunk])
-			errs[lo/chunk] = errors.Join(fill(start+lo, start+hi, lineWriter(text)), text.Flush())
-		})
-		for i := range texts {
-			if _, err := texts[i].WriteTo(w); errs[i] != nil || err != nil {
-				return cmp.Or(errs[i], err)
-			}
-		}
-	}
-	return nil
-}
-
-// lineWriter returns a function that writes a line of cells to w.
-func lineWriter(w *bufio.Writer) func(cells []string) {
-	lines := csv.NewWriter(w) // it adopts w's buffer, so flushing w is enough
-	var safe []string
-	return func(cells []string) {
-		safe = safe[:0]
-		for _, cell := range cells {
-			safe = append(safe, Text(cell))
-		}
-		_ = lines.Write(safe)
-	}
-}
+func Line(w *bufio.Writer, cells []string) { _, _ = w.Write(append(appendCells(nil, cells), '\n')) }
 
 // HasColumns reports whether the file at path is one that [CSV] wrote, with
 // these columns among its own.

@@ -1,6 +1,8 @@
 package output
 
 import (
+	"encoding/csv"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -39,6 +41,26 @@ func TestCSVKeepsLinesInOrderAcrossChunks(t *testing.T) {
 	for i, line := range lines[1:] {
 		if line != strconv.Itoa(i) {
 			t.Fatalf("line %d is %q", i, line)
+		}
+	}
+}
+
+func TestLinesAreThoseOfEncodingCSV(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	parts := strings.Split("1|1|1|25|.|.|-|-|+|e|x|é|,|\"|'|=|@| |\t|\n|\r|\\|\u00a0|\u0085|\u1680|\u2003|\u3000|€", "|")
+	for range 50_000 {
+		var cells, safe []string
+		for k := range 1 + rng.IntN(3) {
+			cells = append(cells, "")
+			for range rng.IntN(4) {
+				cells[k] += parts[rng.IntN(len(parts))]
+			}
+			safe = append(safe, Text(cells[k]))
+		}
+		var want strings.Builder
+		_ = csv.NewWriter(&want).WriteAll([][]string{safe})
+		if got := string(appendCells(nil, cells)) + "\n"; got != want.String() {
+			t.Fatalf("%q became %q, want %q", cells, got, want.String())
 		}
 	}
 }

@@ -42,9 +42,11 @@ func isFormula(cell string) bool {
 }
 
 // Number returns v to six digits, or nothing for NaN.
-func Number(v float64) string {
+func Number(v float64) string { return string(appendNumber(nil, v)) }
+
+func appendNumber(dst []byte, v float64) []byte {
 	if math.IsNaN(v) {
-		return ""
+		return dst
 	}
-	return strconv.FormatFloat(v, 'g', 6, 64)
+	return strconv.AppendFloat(dst, v, 'g', 6, 64)
 }

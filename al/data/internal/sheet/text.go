@@ -35,6 +35,22 @@ func (s *Sheet) field(row, j int) (content string) {
 	return content
 }
 
+// AppendLine appends the text of a row without its line end, if that is all its
+// cells with commas between, in quotes or not.
+func (s *Sheet) AppendLine(dst []byte, row int) (_ []byte, ok bool) {
+	if s.record != nil || s.Starts == nil || s.Numbered || s.Dialect != (Dialect{Separator: ','}) {
+		return dst, false
+	}
+	for j := range s.Columns {
+		if s.Columns[j].text != nil {
+			return dst, false
+		}
+	}
+	start := len(dst)
+	s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { dst = append(dst, text...) })
+	return dst[:start+len(bytes.TrimRight(dst[start:], "\r\n"))], true
+}
+
 // EachText passes the text of each cell in column j to use, which must not keep it.
 // It is far quicker than asking for them one by one.
 func (s *Sheet) EachText(j int, use func(row int, text []byte)) {

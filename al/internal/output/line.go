@@ -1,0 +1,108 @@
+package output
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/querist-al/querist/al/internal/parallel"
+)
+
+// appendCells appends cells as [Text] returns them, with commas between and quotes where they are needed.
+func appendCells(dst []byte, cells []string) []byte {
+	start := len(dst)
+	for _, cell := range cells {
+		dst = append(append(dst, cell...), ',')
+	}
+	if !isPlain(dst[start:], len(cells)+1) {
+		dst = dst[:start]
+		for _, cell := range cells {
+			dst = append(appendField(dst, Text(cell)), ',')
+		}
+	}
+	return dst[:max(start, len(dst)-1)]
+}
+
+// appendField quotes as encoding/csv does, which can write only whole lines.
+func appendField(dst []byte, field string) []byte {
+	if first, _ := utf8.DecodeRuneInString(field); !unicode.IsSpace(first) && field != `\.` && !strings.ContainsAny(field, ",\"\r\n") {
+		return append(dst, field...)
+	}
+	return append(append(append(dst, '"'), strings.ReplaceAll(field, `"`, `""`)...), '"')
+}
+
+// The states of isPlain. Each is its own position in a word of transitions.
+const (
+	atCell = 6 * iota
+	afterSign
+	inNumber
+	inWord
+	inDoubt
+)
+
+func nextState(state uint64, c byte) uint64 {
+	switch {
+	case state == inDoubt || c == '"' || c < ' ':
+		return inDoubt
+	case c == ',' && state != afterSign:
+		return atCell
+	case state == atCell && (c == '-' || c == '+'):
+		return afterSign
+	case state == atCell && strings.IndexByte(" '=@\\\xc2\xe1\xe2\xe3", c) < 0, state == inWord: // the last four begin Unicode's spaces
+		return inWord
+	case state != atCell && (c == '.' || '0' <= c && c <= '9'):
+		return inNumber
+	}
+	return inDoubt
+}
+
+var transitions = sync.OnceValue(func() *[256]uint64 {
+	var words [256]uint64
+	for c := range words {
+		for state := uint64(atCell); state <= inDoubt; state += afterSign {
+			words[c] |= nextState(state, byte(c)) << state
+		}
+	}
+	return &words
+})
+
+// isPlain reports whether a line has so many cells between commas, and surely none
+// that needs quotes or an apostrophe. It takes one shift for each byte.
+func isPlain(line []byte, cells int) bool {
+	state, words := uint64(atCell), transitions()
+	rest := line
+	for ; len(rest) >= 4; rest = rest[4:] {
+		state = words[rest[0]] >> (state & 63)
+		state = words[rest[1]] >> (state & 63)
+		state = words[rest[2]] >> (state & 63)
+		state = words[rest[3]] >> (state & 63)
+	}
+	for _, c := range rest {
+		state = words[c] >> (state & 63)
+	}
+	return words[',']>>(state&63)&63 == atCell && bytes.Count(line, []byte{','}) == cells-1
+}
+
+// writeLines writes n lines of so many cells. It calls fill concurrently, to append lines lo to hi−1 to text.
+func writeLines(w *bufio.Writer, cells, n int, fill func(text []byte, lo, hi int) ([]byte, error)) error {
+	// A few chunks at a time bound the text that is held.
+	var texts [16][]byte
+	var errs [len(texts)]error
+	chunk := 1 + 1<<16/cells
+	for start := 0; start < n; start += chunk * len(texts) {
+		size := min(n-start, chunk*len(texts))
+		parallel.Chunks(size, chunk, func(lo, hi int) {
+			texts[lo/chunk], errs[lo/chunk] = fill(texts[lo/chunk][:0], start+lo, start+hi)
+		})
+		for i := 0; i*chunk < size; i++ {
+			if _, err := w.Write(texts[i]); errs[i] != nil || err != nil {
+				return cmp.Or(errs[i], err)
+			}
+		}
+	}
+	return nil
+}
