@@ -53,6 +53,7 @@ async function (id, near, spec) {
 
   const box = make(null, `max-width:${spec.width * 1.12}px;font:12px/1.35 ${spec.font};margin:8px 0 14px`);
   root.querySelector('img').replaceWith(box);
+  root.querySelectorAll('img').forEach(e => e.remove());
   const heading = make(box, 'font-size:15px;font-weight:bold;margin-bottom:4px');
   const least = `max(min(100%,${0.75 * spec.width / spec.columns}px),${Math.floor(100 / spec.columns)}%)`;
   const grid = make(box, `display:grid;grid-template-columns:repeat(auto-fill,minmax(${least},1fr))`);

@@ -125,18 +125,24 @@ func Still(f Figure) (string, error) {
 	return s.image(), nil
 }
 
+// image returns the still picture as HTML, in parts if it has several panels.
 func (s *scene) image() string {
-	return fmt.Sprintf(`<img alt="%s" style="max-width:100%%" src="data:image/svg+xml;base64,%s">`,
-		html.EscapeString(s.frames[s.start].describe()), base64.StdEncoding.EncodeToString([]byte(s.still())))
-}
-
-// describe returns the frame's title, or else its panels' titles.
-func (f frame) describe() string {
-	var titles []string
-	for _, p := range f.panels {
-		if p.Title != "" {
-			titles = append(titles, p.Title)
+	img := func(alt, style, picture string) string {
+		if picture == "" {
+			return ""
 		}
+		return fmt.Sprintf(`<img alt="%s" style="max-width:100%%%s" src="data:image/svg+xml;base64,%s">`,
+			html.EscapeString(alt), style, base64.StdEncoding.EncodeToString([]byte(picture)))
 	}
-	return cmp.Or(f.title, strings.Join(titles, "; "), "Chart")
+	now := s.frames[s.start]
+	if len(now.panels) == 1 {
+		return img(cmp.Or(now.title, now.panels[0].Title, "Chart"), "", s.still())
+	}
+	const alone, inRow = ";display:block;margin:0", ";vertical-align:top;margin:0"
+	title, panels, legend := s.stillParts()
+	parts := []string{img(now.title, alone, title)}
+	for i, p := range now.panels {
+		parts = append(parts, img(cmp.Or(p.Title, "Chart"), inRow, panels[i]))
+	}
+	return strings.Join(parts, "") + img("Legend", alone, legend)
 }

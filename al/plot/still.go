@@ -44,45 +44,94 @@ func (out *svg) lines(x, y, height float64, attributes string, lines []string) f
 // still returns the scene's first frame as an SVG picture.
 func (s *scene) still() string {
 	var body svg
-	now := s.frames[s.start]
-	y := body.lines(inset, inset, 20, ` font-size="15" font-weight="bold"`, wrap(now.title, 16.5, s.width-2*inset, 3))
-	for row := range slices.Chunk(now.panels, s.columns) {
-		titles, tallest, height := make([][]string, len(row)), 0, 0.0
-		for i, p := range row {
-			titles[i] = wrap(p.Title, 14, p.width-2*inset, 3)
-			tallest, height = max(tallest, len(titles[i])), max(height, p.height)
-		}
-		y += 4 + 17*float64(tallest)
-		for i, p := range row {
-			body.add(`<g transform="translate(%.0f %.0f)">`, float64(i)*p.width, y)
-			body.lines(inset, -17*float64(len(titles[i])), 17, ` font-size="13" font-weight="bold"`, titles[i])
-			p.still(&body, s)
-			body.add(`</g>`)
-		}
-		y += height
+	y := s.stillTitle(&body, s.width)
+	for row := range slices.Chunk(s.frames[s.start].panels, s.columns) {
+		y = s.stillRow(&body, y, row, titleLines(row))
 	}
-	y = s.stillLegend(&body, y)
+	return body.card(s.width, s.stillFoot(&body, y, s.width))
+}
+
+// stillParts returns the same as a picture each for the title, the panels and the
+// legend, so that a narrow page can wrap them and need not shrink them. The title
+// and the legend may be empty.
+func (s *scene) stillParts() (title string, panels []string, legend string) {
+	const narrow = 450 // fits a notebook in a window of 900 pixels
+	now := s.frames[s.start]
+	for row := range slices.Chunk(now.panels, s.columns) {
+		for i, p := range row {
+			var body svg
+			height := s.stillRow(&body, 0, row[i:i+1], titleLines(row))
+			panels = append(panels, body.card(p.width, height))
+		}
+	}
+	var head, foot svg
+	if y := s.stillTitle(&head, narrow); head.Len() > 0 {
+		title = head.card(narrow, y+inset/2)
+	}
+	if y := s.stillFoot(&foot, 0, narrow); foot.Len() > 0 {
+		legend = foot.card(narrow, y)
+	}
+	return title, panels, legend
+}
+
+// card returns what has been written as a whole picture.
+func (out *svg) card(width, height float64) string {
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" font-family="%s" font-size="%d" fill="%s">`+
+		`<rect width="100%%" height="100%%" rx="6" fill="#fff"/>%s</svg>`, width, height, font, nameSize, ink, out.String())
+}
+
+// stillTitle writes the frame's title, and returns the y below it.
+func (s *scene) stillTitle(out *svg, width float64) float64 {
+	return out.lines(inset, inset, 20, ` font-size="15" font-weight="bold"`, wrap(s.frames[s.start].title, 16.5, width-2*inset, 3))
+}
+
+func (p *panel) wrappedTitle() []string { return wrap(p.Title, 14, p.width-2*inset, 3) }
+
+// titleLines returns the lines of the tallest title in a row.
+func titleLines(row []*panel) (lines int) {
+	for _, p := range row {
+		lines = max(lines, len(p.wrappedTitle()))
+	}
+	return lines
+}
+
+// stillRow writes panels side by side from y down, and returns the y below them.
+func (s *scene) stillRow(out *svg, y float64, row []*panel, titleLines int) float64 {
+	y += 4 + 17*float64(titleLines)
+	height := 0.0
+	for i, p := range row {
+		title := p.wrappedTitle()
+		out.add(`<g transform="translate(%.0f %.0f)">`, float64(i)*p.width, y)
+		out.lines(inset, -17*float64(len(title)), 17, ` font-size="13" font-weight="bold"`, title)
+		p.still(out, s)
+		out.add(`</g>`)
+		height = max(height, p.height)
+	}
+	return y + height
+}
+
+// stillFoot writes the legend and the notes from y down, and returns the picture's height.
+func (s *scene) stillFoot(out *svg, y, width float64) float64 {
+	y = s.stillLegend(out, y, width)
 	notes := s.notes
 	if len(s.frames) > 1 {
-		notes = append([]string{s.slider + ": " + now.label + "."}, notes...)
+		notes = append([]string{s.slider + ": " + s.frames[s.start].label + "."}, notes...)
 	}
-	y = body.lines(inset, y, 17, ` fill="`+muted+`"`, wrap(strings.Join(notes, " "), nameSize, s.width-2*inset, 4)) + inset
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" font-family="%s" font-size="%d" fill="%s">`+
-		`<rect width="100%%" height="100%%" rx="6" fill="#fff"/>%s</svg>`, s.width, y, font, nameSize, ink, body.String())
+	return out.lines(inset, y, 17, ` fill="`+muted+`"`, wrap(strings.Join(notes, " "), nameSize, width-2*inset, 4)) + inset
 }
 
 // stillLegend writes the legend in rows from y down, and returns the y below it.
-func (s *scene) stillLegend(out *svg, y float64) float64 {
-	x := s.width
+func (s *scene) stillLegend(out *svg, y, right float64) float64 {
+	x := right
 	place := func(width float64) float64 {
-		if x+width > s.width-inset {
+		if x+width > right-inset {
 			x, y = inset, y+19
 		}
 		x += width + 14
 		return x - width - 14
 	}
 	for _, k := range s.keys {
-		name := shorten(k.Name, keySize, s.width-60)
+		name := shorten(k.Name, keySize, right-60)
 		at := place(26 + textWidth(name, keySize))
 		switch k.Glyph {
 		case "line":
@@ -97,7 +146,7 @@ func (s *scene) stillLegend(out *svg, y float64) float64 {
 		out.text(at+26, y-5, "", name)
 	}
 	for i, r := range s.ramps {
-		label := shorten(r.Name, nameSize, s.width-240) + ":  " + r.Low
+		label := shorten(r.Name, nameSize, right-240) + ":  " + r.Low
 		lead := textWidth(label, nameSize) + 5
 		at := place(lead+105+textWidth(r.High, nameSize)) + lead
 		out.text(at-5, y-5, ` text-anchor="end"`, label)
