@@ -2,7 +2,7 @@
 // contract that the rest of Querist relies on. Every method in the library is
 // held to it, and one of your own can be, in a test or in a notebook cell:
 //
-//	nb.Show(altest.Strategy(myStrategy{}, nil))
+//	nb.Show(altest.Strategy(myStrategy{}, nil), "It passes every check.")
 //
 // Each check runs on small pools that are known to break active learners: no
 // labels, one class, a class that comes late, equal rows, one row, one column

@@ -29,7 +29,7 @@ func TestRunReportsEachFailureAndGoesOn(t *testing.T) {
 	before := rig.Read(t, u.Path("sub/good.ipynb"))
 
 	out := u.Fail("run", "-out", "pages", "typo.ipynb", "sub/error.ipynb", "sub/good.ipynb")
-	rig.Contains(t, out, "undefined: misspelt", "absent.csv", "failed: typo.ipynb, sub/error.ipynb\n")
+	rig.Contains(t, out, "undefined: misspelt", "a restart forgets every declaration", "absent.csv", "failed: typo.ipynb, sub/error.ipynb\n")
 	if strings.Contains(out, "Traceback") {
 		t.Errorf("the message has a Python traceback:\n%s", out)
 	}
