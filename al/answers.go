@@ -1,6 +1,10 @@
 package al
 
-import "github.com/querist-al/querist/al/internal/labels"
+import (
+	"slices"
+
+	"github.com/querist-al/querist/al/internal/labels"
+)
 
 // Label gives a row its class, which is on disk when Label returns. Giving the
 // same class again records nothing; another class replaces it, and the journal
@@ -44,7 +48,11 @@ func (c *Campaign) AddClass(name string) error {
 // ClassKeys returns the classes in the order of the numbers, from 1, that stand for them
 // when a person answers. A class keeps its number for the life of the campaign, so
 // one that is gone leaves "" in its place.
-func (c *Campaign) ClassKeys() ([]string, error) { return view(c, (*labels.Store).Keys) }
+func (c *Campaign) ClassKeys() ([]string, error) {
+	return view(c, func(s *labels.Store) ([]string, error) {
+		return s.Keys(c.settings.withSought(slices.Clone(s.Classes())))
+	})
+}
 
 // MissingRowsError says that rows which have labels in the journal are gone from
 // the table, or have changed so that it is not clear where they are. Restore them,

@@ -160,6 +160,12 @@ func TestAClassKeepsItsNumberFromCallToCall(t *testing.T) {
 	}
 }
 
+func TestASearchOffersItsClassFromTheStart(t *testing.T) {
+	if out := typeIn(t, campaign(t, unlabelledIris(), al.Find("rare")), 2, "new other\n1\n"); !strings.Contains(out, "1 for rare, 2 for other") {
+		t.Errorf("the class is not offered in:\n%s", out)
+	}
+}
+
 func TestNumbersAreTyped(t *testing.T) {
 	job := al.NewCampaign(filepath.Join(t.TempDir(), "labels"), data.FromMatrix(mat.NewDense(3, 1, []float64{1, 2, 3})), al.Numbers(), al.Using(al.Method{Strategy: strategy.Random{}}))
 	out := typeIn(t, job, 2, "many\nInf\nnew 3\n12,5\n-1e3\n")

@@ -8,17 +8,17 @@ import (
 )
 
 // Keys returns every class that has had a number, in their order, with "" for one that
-// is gone. Once there is an answer, it records the numbers that it gives out.
-func (s *Store) Keys() (keys []string, err error) {
-	if len(s.withNewKeys()) > len(s.keys) && len(s.lastAnswer) > 0 {
+// is not among the present classes. Once there is an answer, it records the numbers that it gives out.
+func (s *Store) Keys(classes []string) (keys []string, err error) {
+	if len(s.withNewKeys(classes)) > len(s.keys) && len(s.lastAnswer) > 0 {
 		err = s.write(func() ([]journal.Entry, error) {
-			names, _ := json.Marshal(s.withNewKeys()[len(s.keys):]) // strings cannot fail
+			names, _ := json.Marshal(s.withNewKeys(classes)[len(s.keys):]) // strings cannot fail
 			return []journal.Entry{{Action: journal.Keys, Class: string(names)}}, nil
 		})
 	}
-	keys = s.withNewKeys()
+	keys = s.withNewKeys(classes)
 	for i, class := range keys {
-		if !slices.Contains(s.classes, class) {
+		if !slices.Contains(classes, class) {
 			keys[i] = ""
 		}
 	}
@@ -26,8 +26,8 @@ func (s *Store) Keys() (keys []string, err error) {
 }
 
 // withNewKeys returns the recorded order, and then the other classes: first those that need no label.
-func (s *Store) withNewKeys() []string {
-	return appendNew(slices.Clone(s.keys), slices.Concat(s.known, s.classes))
+func (s *Store) withNewKeys(classes []string) []string {
+	return appendNew(slices.Clone(s.keys), slices.Concat(s.known, classes))
 }
 
 // appendNew appends the names that list lacks.

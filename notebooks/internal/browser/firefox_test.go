@@ -91,7 +91,8 @@ func TestCardAndChartInFirefox(t *testing.T) {
 	f := newFirefox(t, u)
 	want := mail(t, u, cardAndChart)
 	f.call("browsingContext.navigate", object{"context": f.context, "url": notebookAt(startLab(t, u), "n.ipynb")})
-	f.until(kernel + `.connectionStatus === "connected" && ` + kernel + `.status === "idle" && !document.getElementById("jupyterlab-splash")`)
+	f.until(`Promise.all([jupyterapp.restored, ` + kernel + `.info]).then(() => window.ready = true) && window.ready`)
+	f.until(`!document.getElementById("jupyterlab-splash")`)
 	f.until(runAll + ", true")
 
 	want[f.number(openRow)] = "spam"
