@@ -44,11 +44,15 @@ func suggest(job *al.Campaign, k int, guess bool) ([]topic, error) {
 func guesses(job *al.Campaign, rows []int) (texts []string) {
 	table, _ := job.Table() // it has been read
 	p, err := job.Predict(table.Subset(rows))
-	if err != nil || len(p.Classes) < 2 {
+	if err != nil || len(p.Classes) == 1 {
 		return nil
 	}
 	for i := range rows {
-		texts = append(texts, fmt.Sprintf("The model guesses “%s” (%.0f%%).", p.Class(i), 100*slices.Max(p.Proba.RawRowView(i))))
+		if p.Mean != nil {
+			texts = append(texts, fmt.Sprintf("The model guesses %.4g (%.4g to %.4g).", p.Mean[i], p.Lower[i], p.Upper[i]))
+		} else {
+			texts = append(texts, fmt.Sprintf("The model guesses “%s” (%.0f%%).", p.Class(i), 100*slices.Max(p.Proba.RawRowView(i))))
+		}
 	}
 	return texts
 }

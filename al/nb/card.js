@@ -57,7 +57,7 @@ function (root, send) {
   };
   const enter = () => {
     const typed = box.value.trim();
-    if (view.row < 0) answer('stop');
+    if (view.row < 0) answer(typed ? 'typed' : 'stop', typed);
     else if (naming && typed) answer('label', typed);
     else if (matches[chosen]) answer('label', matches[chosen].value);
     else if (typed) answer('typed', typed);

@@ -17,7 +17,6 @@ import (
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/learner"
-	"github.com/querist-al/querist/al/strategy"
 )
 
 func campaign(t *testing.T, pool data.Source, opts ...al.Option) *al.Campaign {
@@ -167,10 +166,13 @@ func TestASearchOffersItsClassFromTheStart(t *testing.T) {
 }
 
 func TestNumbersAreTyped(t *testing.T) {
-	job := al.NewCampaign(filepath.Join(t.TempDir(), "labels"), data.FromMatrix(mat.NewDense(3, 1, []float64{1, 2, 3})), al.Numbers(), al.Using(al.Method{Strategy: strategy.Random{}}))
+	job := al.NewCampaign(filepath.Join(t.TempDir(), "labels"), data.FromMatrix(mat.NewDense(3, 1, []float64{1, 2, 3})), al.Numbers())
 	out := typeIn(t, job, 2, "many\nInf\nnew 3\n12,5\n-1e3\n")
 	if got := slices.Sorted(maps.Values(labelsOf(t, job))); !slices.Equal(got, []string{"-1000", "12.5"}) || strings.Count(out, "Not saved") != 3 {
 		t.Errorf("labels %q after:\n%s", got, out)
+	}
+	if guess := Must(inStep(job, true)(nil)).remark; !strings.Contains(guess, " to ") {
+		t.Errorf("the guess is %q, want an interval", guess)
 	}
 }
 

@@ -109,6 +109,8 @@ func (s *session) apply(a answer) (notice string, err error) {
 	case a.Action == revisit:
 		q.topic, s.revisited = topic{row: a.Row, remark: "You have answered this row. Another answer replaces that one.", again: true}, true
 		return "", nil
+	case q.row < 0:
+		return "", errors.New("there is no further row")
 	case a.Action == skip && q.again:
 		notice = fmt.Sprintf("Left row %d as it was.", q.row)
 	case a.Action == skip:

@@ -52,7 +52,7 @@ func TestTheCardFitsALaptopsScreen(t *testing.T) {
 		nb.Label(job("classes", many), 9, nb.Columns("message", "reading_0", "reading_1"))
 		nb.Label(job("columns", few), 9, nb.Columns(nb.Must(job("columns").Table()).Header()[1:]...))
 		nb.Label(job("pictures", few), 9, nb.Columns("photo", "message"))
-		nb.Label(job("number", al.Numbers(), al.Using(al.Method{Strategy: strategy.Random{}})), 9, nb.Columns("message"))
+		nb.Label(job("number", al.Numbers()), 9, nb.Columns("message"))
 		team := job("team", few)
 		nb.Show(team.As("ann").Label(3, "billing"), team.As("bob").Label(3, "delivery"), team.As("ann").Label(4, "billing"), team.As("bob").Label(4, "other"))
 		nb.Review(team, nb.Columns("message", "reading_0", "reading_1"))`)

@@ -46,6 +46,7 @@ func BenchmarkNextRow(b *testing.B) {
 				page.press(fmt.Sprint(1 + classes[page.row()]))
 				took = append(took, page.MustEval(`() => took`).Num())
 			}
+			b.Logf("%.0f", took)
 			slices.Sort(took)
 			b.ReportMetric(0, "ns/op")
 			for unit, share := range map[string]float64{"median-ms": 0.5, "p90-ms": 0.9, "worst-ms": 1} {
