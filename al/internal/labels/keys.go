@@ -27,7 +27,8 @@ func (s *Store) Keys(classes []string) (keys []string, err error) {
 
 // withNewKeys returns the recorded order, and then the other classes: first those that need no label.
 func (s *Store) withNewKeys(classes []string) []string {
-	return appendNew(slices.Clone(s.keys), slices.Concat(s.known, classes))
+	unlabelled := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return s.counts[class] > 0 })
+	return appendNew(slices.Clone(s.keys), slices.Concat(s.known, unlabelled, classes))
 }
 
 // appendNew appends the names that list lacks.
