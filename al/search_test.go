@@ -52,6 +52,17 @@ func remarks(rows int, rare map[int]string) haystack {
 	return h
 }
 
+// labelled returns the table with a label column, which has the classes of some rows.
+func (h haystack) labelled(known func(row int) bool) data.Source {
+	var rows [][]string
+	for i, row := range h.rows {
+		if rows = append(rows, append(row, "")); known(i) {
+			rows[i][len(row)] = h.truth[i]
+		}
+	}
+	return data.With(data.Records(append(h.header, "class"), rows), data.Label("class"))
+}
+
 func (h haystack) campaign(path string, opts ...al.Option) *al.Campaign {
 	return al.NewCampaign(path, data.Records(h.header, h.rows), append([]al.Option{al.Find("rare")}, opts...)...)
 }
@@ -107,7 +118,7 @@ func TestASearchAdvisesByItsRecallAlone(t *testing.T) {
 	if early.Stop || early.Search.Found != 40 || early.Search.Left > 3 || early.Changes != nil {
 		t.Fatalf("got %v", early)
 	}
-	if again := must(h.campaign(path).Suggest(20)); !slices.Equal(again.Rows, must(job.Suggest(20)).Rows) {
+	if again := must(h.campaign(path, al.Recall(0.8)).Suggest(20)); !slices.Equal(again.Rows, must(job.Suggest(20)).Rows) {
 		t.Error("a resumed search suggests other rows")
 	}
 	if s := must(h.campaign(path, al.Budget(100)).Status()); s.Advice != al.BudgetSpent || !s.Stop {
@@ -161,12 +172,7 @@ func TestALargePoolIsSearchedWhole(t *testing.T) {
 
 func TestASearchLearnsFromThousandsOfLabels(t *testing.T) {
 	h := clustered(3000)
-	for i := range h.rows {
-		if h.rows[i] = append(h.rows[i], ""); i < 4 || i >= 1000 {
-			h.rows[i][3] = h.truth[i]
-		}
-	}
-	job := al.NewCampaign(filepath.Join(t.TempDir(), "job.labels"), data.With(data.Records(append(h.header, "class"), h.rows), data.Label("class")), al.Find("rare"))
+	job := al.NewCampaign(filepath.Join(t.TempDir(), "job.labels"), h.labelled(func(row int) bool { return row < 4 || row >= 1000 }), al.Find("rare"))
 	if found := h.rounds(t, job, 1, 36); found < 34 {
 		t.Errorf("found %d of the 36", found)
 	}
@@ -197,11 +203,7 @@ func TestASearchExplainsWhatIsWrong(t *testing.T) {
 }
 
 func TestCompareSaysWhatASearchSaves(t *testing.T) {
-	h := clustered(500)
-	for i := range h.rows {
-		h.rows[i] = append(h.rows[i], h.truth[i])
-	}
-	table := data.With(data.Records(append(h.header, "class"), h.rows), data.Label("class"))
+	table := clustered(500).labelled(func(int) bool { return true })
 	c := must(al.Compare(table, al.Plan{Find: "rare", Recall: 0.8, Repeats: 4}))
 	// In random order, the 32nd of 40 among 500 is expected at 32·501/41.
 	random, _ := c.LabelsNeeded("Random order", 0.8)
@@ -219,5 +221,27 @@ func TestCompareSaysWhatASearchSaves(t *testing.T) {
 	wantText(t, must(al.Compare(table, al.Plan{Find: "rare", Labels: 20, Repeats: 2})).Verdict(), "raise the plan's Labels")
 	if _, err := al.Compare(table, al.Plan{Find: "fraud"}); err == nil || !strings.Contains(err.Error(), `"rare"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkSearchRound times one Suggest(20) after a first one, with so many labels in the table.
+func BenchmarkSearchRound(b *testing.B) {
+	rare := map[int]string{}
+	for i := range 100 {
+		rare[7*i] = "embezzlement"
+	}
+	for name, table := range map[string]func() haystack{
+		"numbers=3000": func() haystack { return clustered(3000) }, "numbers=1000000": func() haystack { return clustered(1_000_000) },
+		"text=3000": func() haystack { return remarks(3000, rare) }, "text=300000": func() haystack { return remarks(300_000, rare) },
+	} {
+		for _, labels := range []int{100, 2500} {
+			b.Run(fmt.Sprintf("%s/labels=%d", name, labels), func(b *testing.B) {
+				job := al.NewCampaign(filepath.Join(b.TempDir(), "job.labels"), table().labelled(func(row int) bool { return row < labels }), al.Find("rare"))
+				must(job.Suggest(20))
+				for b.Loop() {
+					must(job.Suggest(20))
+				}
+			})
+		}
 	}
 }

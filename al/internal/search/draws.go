@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/querist-al/querist/al/internal/splitmix"
 	"github.com/querist-al/querist/al/internal/top"
@@ -15,15 +14,33 @@ import (
 const (
 	exploringShare             = 0.3
 	exploreAfter, exploreFully = 10, 50 // answers without a hit
-	testingShare               = 0.9
+	testingShare               = 0.95
 	testAfter                  = 30 // answers without a hit, and one more for each 2 hits and each 50 rows
 )
 
-// drawShare returns the share of the next labels that go to random rows.
-func drawShare(dry, found, rows int) float64 {
-	ramp := func(from, to int) float64 { return min(1, max(0, float64(dry-from)/float64(to-from))) }
-	patience := testAfter + found/2 + rows/50
-	return exploringShare*ramp(exploreAfter, exploreFully) + (testingShare-exploringShare)*ramp(patience, patience*3/2)
+// pace is how fast hits have come of late.
+type pace struct {
+	rows, labels, found int
+	dry                 int // the answers since the last hit
+	lean                int // those since the hits were so few that the wanted recall could spare them
+}
+
+func (g Goal) pace(answers Answers, rows int) pace {
+	found := answers.Found()
+	return pace{rows, len(answers), found, answers.since(0), answers.since(g.mayMiss(found) / 2)}
+}
+
+// missed returns the pace after so many more misses.
+func (p pace) missed(n int) pace { return pace{p.rows, p.labels + n, p.found, p.dry + n, p.lean + n} }
+
+// drawShare returns the share of the next labels that go to random rows. A stray hit in
+// a lean stretch interrupts the testing only for as long as it takes to try its neighbours.
+func (p pace) drawShare() float64 {
+	ramp := func(n, from, to int) float64 { return min(1, max(0, float64(n-from)/float64(to-from))) }
+	patience := testAfter + p.found/2 + p.rows/50
+	lean := max(patience, p.labels/3)
+	testing := max(ramp(p.dry, patience, patience*3/2), ramp(p.lean, lean, lean*3/2)*ramp(p.dry, exploreAfter, 2*exploreAfter))
+	return max(exploringShare*ramp(p.dry, exploreAfter, exploreFully), testingShare*testing)
 }
 
 // drawKey is a row's place in the order of the draws. That is not pool order, on which
@@ -52,16 +69,6 @@ type draw struct {
 // that a batch can be answered in any order.
 const slack = 100
 
-// firstDrawTurn returns the turn before which no draw was offered.
-func (answers Answers) firstDrawTurn() int {
-	for i, a := range answers {
-		if answers[:i+1].dry() > exploreAfter {
-			return a.Turn + 1
-		}
-	}
-	return len(answers)
-}
-
 // drawsOf returns the draws that the answers hold. They need no record: as far as the
 // order of the draws is answered without a break, each row in it is uniform among those
 // that were still open a little before its predecessors had all been answered.
@@ -73,7 +80,7 @@ func drawsOf(seed uint64, answers Answers, open []int) (draws []draw) {
 	unbroken := slices.DeleteFunc(slices.Clone(answers), func(a Answer) bool { return drawKey(seed, a.Row) > end })
 	slices.SortFunc(unbroken, func(a, b Answer) int { return cmp.Compare(drawKey(seed, a.Row), drawKey(seed, b.Row)) })
 
-	rows, outside, hitsOutside, cutoff := len(answers)+len(open), map[int]bool{}, 0, answers.firstDrawTurn()
+	rows, outside, hitsOutside, cutoff := len(answers)+len(open), map[int]bool{}, 0, 0
 	remove := func(a Answer) {
 		if !outside[a.Row] && a.Hit {
 			hitsOutside++
@@ -91,45 +98,4 @@ func drawsOf(seed uint64, answers Answers, open []int) (draws []draw) {
 		}
 	}
 	return draws
-}
-
-// A bet is that draws hit only ratio times as often as some total of hits would have them.
-// Most of the stake is on next to none, which is what a good ranking leaves.
-var bets = [...]struct{ ratio, stake float64 }{{0.02, 0.45}, {0.2, 0.25}, {0.45, 0.15}, {0.7, 0.1}, {0.9, 0.05}}
-
-// evidence is the log of each bet's likelihood ratio against a total. Under the true
-// total their mixture is a martingale of mean 1, so by Ville's inequality it ever reaches
-// 1/α with a chance of at most α: however often one looks, and whatever the model does.
-type evidence [len(bets)]float64
-
-// against returns the draws' evidence that the table has fewer hits than total.
-func against(total int, draws []draw) (e evidence) {
-	for _, d := range draws {
-		e.add(total, d, 1)
-	}
-	return e
-}
-
-func (e *evidence) add(total int, d draw, times float64) {
-	chance := float64(total-d.hitsOutside) / float64(d.among)
-	for i, bet := range bets {
-		ratio := bet.ratio
-		if !d.hit {
-			ratio = (1 - bet.ratio*chance) / (1 - chance)
-		}
-		e[i] += times * math.Log(ratio)
-	}
-}
-
-func (e evidence) rejects(confidence float64) bool {
-	wealth := 0.0
-	for i, bet := range bets {
-		wealth += bet.stake * math.Exp(e[i])
-	}
-	return wealth*(1-confidence) >= 1
-}
-
-// mostLeft returns the most hits among the open rows that the draws do not reject.
-func mostLeft(draws []draw, found, open int, confidence float64) int {
-	return sort.Search(open, func(left int) bool { return against(found+left+1, draws).rejects(confidence) })
 }

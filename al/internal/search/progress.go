@@ -33,38 +33,30 @@ func (g Goal) Progress(seed uint64, answers Answers, open []int) *Progress {
 		}
 	}
 	draws := drawsOf(seed, answers, open)
-	if p.MostLeft = mostLeft(draws, p.Found, len(open), g.Confidence); p.MostLeft > 0 {
+	if p.MostLeft = g.mostLeft(draws, p.Found, len(open)); p.MostLeft > 0 {
 		p.LeastRecall = float64(p.Found) / float64(p.Found+p.MostLeft)
 	}
 	p.Left = min(float64(p.MostLeft), p.extrapolate())
-	if p.Reached = p.MostLeft <= p.mayMiss(); !p.Reached {
-		p.LabelsToStop = p.labelsToStop(draws, answers.dry())
+	if p.Reached = p.MostLeft <= g.mayMiss(p.Found); !p.Reached {
+		p.LabelsToStop = p.labelsToStop(g.against(p.Found+g.mayMiss(p.Found)+1, draws), g.pace(answers, p.labels+p.open))
 	}
 	return p
 }
 
-// mayMiss returns the most hits that may be left at the wanted recall.
-func (p *Progress) mayMiss() int {
-	return int(min(float64(p.open), float64(p.Found)/p.Recall-float64(p.Found)+1e-9))
-}
-
-// labelsToStop plays the search on, as if no other hit came.
-func (p *Progress) labelsToStop(draws []draw, dry int) (labels int) {
-	tooMany := p.mayMiss() + 1
-	for e := against(p.Found+tooMany, draws); p.open-labels >= tooMany && !e.rejects(p.Confidence); labels++ {
-		if share := drawShare(dry+labels, p.Found, p.labels+p.open); share > 0 {
-			e.add(tooMany, draw{among: p.open - labels}, share)
-		}
+// labelsToStop plays the search on, as if no other hit came, until the evidence suffices.
+func (p *Progress) labelsToStop(e evidence, now pace) (labels int) {
+	for ; p.Found+p.open-labels > e.total && !e.rejects(p.Confidence); labels++ {
+		e.add(draw{among: p.open - labels, hitsOutside: p.Found}, now.missed(labels).drawShare())
 	}
-	return labels
+	return max(1, labels)
 }
 
-// Each doubling of the labels is taken to find a multiple of what the one before found.
-// The multiple starts at that of the last two, and falls.
+// Each doubling of the labels is taken to find a fixed multiple of what the one before
+// found: that of the last two doublings, but no more than mostMultiple.
 const (
-	priorHits = 1    // in each of those two
-	firstFall = 0.75 // of the multiple
-	laterFall = 0.75
+	priorHits    = 2 // in the last doubling, and half as many in the one before
+	mostMultiple = 0.8
+	fall         = 0.8 // a factor on the multiple
 )
 
 // extrapolate returns the hits that the rest of the curve would bring, if it goes on as it began.
@@ -76,12 +68,11 @@ func (p *Progress) extrapolate() (left float64) {
 		before, _ := slices.BinarySearch(p.FoundAt, labels+1)
 		return float64(p.Found - before)
 	}
-	hits := after(p.labels/2) + priorHits/2.0
-	multiple := firstFall * min(2, hits/(after(p.labels/4)-after(p.labels/2)+priorHits))
+	hits := after(p.labels/2) + priorHits
+	multiple := fall * min(mostMultiple, hits/(after(p.labels/4)-after(p.labels/2)+priorHits/2))
 	for doublings := math.Log2(1 + float64(p.open)/float64(p.labels)); doublings > 0; doublings-- {
 		hits *= multiple
 		left += hits * min(1, doublings)
-		multiple *= laterFall
 	}
 	return left
 }

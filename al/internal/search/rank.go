@@ -26,7 +26,7 @@ const (
 	presumed       = 60
 	presumedWeight = 0.3
 
-	treeWeight = 0.35
+	treeWeight = 0.65
 	treeHits   = 5 // at which the trees have half that
 	treeFloor  = 0.05
 
@@ -34,7 +34,7 @@ const (
 	leastCurvature = 0.02
 )
 
-var trees = forest.Settings{Trees: 48, Tries: 2, Leaf: 1}
+var trees = forest.Settings{Trees: 48, Tries: 4, Leaf: 1}
 
 // A blend is the weights of the two kinds of term, in a table that has both.
 type blend struct{ columns, text, logPrior float64 }

@@ -36,6 +36,11 @@ func (g Goal) Settled() (Goal, error) {
 	return g, nil
 }
 
+// mayMiss returns the most hits that may be left at the wanted recall.
+func (g Goal) mayMiss(found int) int {
+	return int(min(math.MaxInt32, float64(found)/g.Recall-float64(found)+1e-9))
+}
+
 // Answer is one label, as a search sees it.
 type Answer struct {
 	Row int
@@ -58,10 +63,13 @@ func (answers Answers) Found() (hits int) {
 	return hits
 }
 
-// dry returns the number of answers since the last hit.
-func (answers Answers) dry() int {
+// since returns how many of the latest answers hold no more than so many hits.
+func (answers Answers) since(hits int) int {
 	for i, a := range slices.Backward(answers) {
-		if a.Hit || a.Turn < 0 {
+		if a.Hit {
+			hits--
+		}
+		if hits < 0 || a.Turn < 0 {
 			return len(answers) - 1 - i
 		}
 	}
@@ -74,7 +82,7 @@ type State func() (answers Answers, class int)
 // Method returns m as a search. Unlike other strategies, it depends on the order of the labels.
 func (g Goal) Method(m loop.Method, state State) loop.Method {
 	searching := m
-	searching.Strategy = searcher{m, g.Words, state}
+	searching.Strategy = searcher{g, m, state}
 	switch {
 	case m.Name != "":
 	case m.Strategy != nil:
@@ -88,15 +96,15 @@ func (g Goal) Method(m loop.Method, state State) loop.Method {
 }
 
 type searcher struct {
+	Goal
 	method loop.Method
-	words  []string
 	state  State
 }
 
 // Select implements [strategy.Strategy].
 func (s searcher) Select(q strategy.Query, k int) ([]int, error) {
 	answers, class := s.state()
-	share := drawShare(answers.dry(), answers.Found(), q.Pool.Len())
+	share := s.pace(answers, q.Pool.Len()).drawShare()
 	isDraw, draws := make([]bool, min(k, len(q.Candidates))), 0
 	for i := range isDraw {
 		// Multiples of the golden ratio space the draws evenly, whatever the size of a batch.
@@ -125,7 +133,7 @@ func (s searcher) Select(q strategy.Query, k int) ([]int, error) {
 // likeliest returns the k best candidates. A user's learner or strategy chooses them
 // once there are labels of both kinds; before that it would have nothing to tell apart.
 func (s searcher) likeliest(q strategy.Query, answers Answers, class, k int) ([]int, error) {
-	bonus, err := wordBonus(q.Pool, s.words, answers)
+	bonus, err := wordBonus(q.Pool, s.Words, answers)
 	if err != nil {
 		return nil, err
 	}

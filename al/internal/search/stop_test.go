@@ -99,7 +99,7 @@ func TestTheRecallIsReachedAsOftenAsClaimed(t *testing.T) {
 
 // Every way of placing the hits among the draws is equally likely, so the mean is exact.
 func TestTheEvidenceAgainstTheTrueTotalHasMeanOne(t *testing.T) {
-	const rows, total, drawn = 9, 3, 5
+	const rows, total, drawn = 12, 5, 5
 	sum, ways := 0.0, 0.0
 	for places := range 1 << rows {
 		var draws []draw
@@ -109,8 +109,8 @@ func TestTheEvidenceAgainstTheTrueTotalHasMeanOne(t *testing.T) {
 			hits += places >> i & 1
 		}
 		if hits == total {
-			for i, logRatio := range against(total, draws[:drawn]) {
-				sum += bets[i].stake * math.Exp(logRatio)
+			for _, b := range (Goal{Recall: 0.6}).against(total, draws[:drawn]).bets {
+				sum += b.stake * math.Exp(b.logRatio)
 			}
 			ways++
 		}
