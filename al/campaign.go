@@ -89,7 +89,8 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 		if c.path == "" {
 			return fmt.Errorf(`the campaign needs a file for its labels, as in al.NewCampaign(%q, table)`, "mail.labels")
 		}
-		table, err := c.read, error(nil)
+		var err error
+		table := c.read
 		if table == nil {
 			if table, err = load(c.table()); err != nil {
 				return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/data"
 )
 
 func wantApart(t *testing.T, batches ...[]int) {
@@ -228,4 +229,18 @@ func TestTeamOptionsAreChecked(t *testing.T) {
 	wantError(t, d.open(al.Annotator("a\nb")).Label(0, "a"), "one line")
 	wantError(t, d.open(al.Overlap(20, 2)).Label(0, "a"), "from 0 to 1")
 	wantError(t, errOf(d.open().Rows(3)), "no row 3")
+}
+
+func ExampleAnnotator() {
+	folder := must(os.MkdirTemp("", "labels"))
+	defer os.RemoveAll(folder)
+
+	owner := al.NewCampaign(folder+"/iris.labels", data.With(data.Iris(), data.HideLabels()))
+	_ = errors.Join(owner.As("ann").Label(70, "versicolor"), owner.As("bob").Label(70, "virginica"))
+	fmt.Println(must(owner.Agreement()).Disagreements[0])
+	_ = owner.Label(70, "versicolor")
+	fmt.Println(must(owner.Labels()))
+	// Output:
+	// ann: “versicolor”, bob: “virginica”. A tie.
+	// map[70:versicolor]
 }

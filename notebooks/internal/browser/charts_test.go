@@ -35,7 +35,7 @@ func TestChartsInJupyterLab(t *testing.T) {
 	u, page := rig.NewUser(t), newTab(t)
 	u.Notebook("n.ipynb", formulaSource, comparison)
 	u.Run("refresh", "n.ipynb")
-	page.open(startLab(t, u), "n.ipynb")
+	page.open(startLab(t, u))
 
 	// Outputs made elsewhere are not trusted, so their scripts are dropped.
 	page.until(stillShown)

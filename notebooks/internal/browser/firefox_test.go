@@ -90,7 +90,7 @@ func TestCardAndChartInFirefox(t *testing.T) {
 	u := rig.NewUser(t)
 	f := newFirefox(t, u)
 	want := mail(t, u, cardAndChart)
-	f.call("browsingContext.navigate", object{"context": f.context, "url": notebookAt(startLab(t, u), "n.ipynb")})
+	f.call("browsingContext.navigate", object{"context": f.context, "url": notebookAt(startLab(t, u))})
 	f.until(`Promise.all([jupyterapp.restored, ` + kernel + `.info]).then(() => window.ready = true) && window.ready`)
 	f.until(`!document.getElementById("jupyterlab-splash")`)
 	f.until(runAll + ", true")

@@ -88,17 +88,17 @@ func (p tab) until(expression string) {
 	})
 }
 
-// open loads a notebook in JupyterLab and waits for its kernel.
-func (p tab) open(lab *url.URL, name string) {
+// open loads n.ipynb in JupyterLab and waits for its kernel.
+func (p tab) open(lab *url.URL) {
 	p.t.Helper()
-	p.MustNavigate(notebookAt(lab, name))
+	p.MustNavigate(notebookAt(lab))
 	p.connect()
 }
 
-func notebookAt(lab *url.URL, name string) string {
+func notebookAt(lab *url.URL) string {
 	to := *lab
 	prefix, _, _ := strings.Cut(lab.Path, "/lab")
-	to.Path = prefix + "/lab/tree/" + name
+	to.Path = prefix + "/lab/tree/n.ipynb"
 	return to.String()
 }
 

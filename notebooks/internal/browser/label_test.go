@@ -77,12 +77,13 @@ func (p tab) untilText(text string) {
 func TestLabellingAcrossAReloadAndARestart(t *testing.T) {
 	u, page := rig.NewUser(t), newTab(t)
 	want := mail(t, u, "%%\nos.WriteFile(\"pid\", fmt.Append(nil, os.Getpid()), 0o600)\nnb.Label(job, 5)")
+	rig.Write(t, u.Path("other.ipynb"), rig.Read(t, u.Path("n.ipynb")))
 	// The kernel makes its workspace in the temporary folder, here within another.
 	workspace := t.TempDir()
 	rig.Write(t, workspace+"/go.work", "go 1.26\n")
 	rig.Write(t, workspace+"/tmp/keep", "")
 	u.Env = append(u.Env, "TMPDIR="+workspace+"/tmp")
-	page.open(startLab(t, u), "n.ipynb")
+	page.open(startLab(t, u))
 	page.runAll()
 
 	first := page.click(".querist-class", "spam")
@@ -117,6 +118,8 @@ func TestLabellingAcrossAReloadAndARestart(t *testing.T) {
 	page.runAll()
 	want[page.press("3")] = hostile
 	page.row()
+	page.runAll() // while the cell waits, which clears its card
+	page.untilText("Label 1 of 5")
 
 	// The cell is still waiting for an answer.
 	pid, err := strconv.Atoi(rig.Read(t, u.Path("pid")))
@@ -140,6 +143,17 @@ func TestLabellingAcrossAReloadAndARestart(t *testing.T) {
 	page.untilText("Saved 5 of 5 labels")
 	page.Keyboard.MustType('m', 'd', 'd')
 	page.until(`document.activeElement.matches(".querist-ended") && document.querySelectorAll(".jp-CodeCell").length === 2`)
+
+	// A card in another notebook takes over the page's one socket.
+	page.runAll()
+	page.row()
+	page.MustEval(`async () => { await jupyterapp.commands.execute("docmanager:open", {path: "other.ipynb"}) }`)
+	page.until(`jupyterapp.shell.currentWidget.context.path === "other.ipynb"`)
+	page.connect()
+	page.runAll()
+	page.until(`document.body.textContent.includes("replaced by another")`)
+	want[page.press("1")] = "ham"
+	page.row()
 	checkLabels(t, u, want)
 }
 
@@ -165,7 +179,7 @@ func (p tab) answer(text string) int {
 func TestLabellingUnderHTTPSAndAURLPrefix(t *testing.T) {
 	u, page := rig.NewUser(t), newTab(t)
 	want := mail(t, u, cardAndChart, "%%\nnb.Label(job, 3, nb.Typed())")
-	page.open(secured(t, startLab(t, u, "--ServerApp.base_url=/user/one/")), "n.ipynb")
+	page.open(secured(t, startLab(t, u, "--ServerApp.base_url=/user/one/")))
 	page.useCardAndChart(want)
 
 	want[page.answer("spam")] = "spam"

@@ -19,21 +19,22 @@ const inView = `[...document.querySelectorAll("` + liveCard + ` :is(.querist-hea
 // writeTickets writes a table with a text, a picture and 60 numbers in each row.
 func writeTickets(t *testing.T, u *rig.User) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	table := "photo"
+	var table strings.Builder
+	table.WriteString("photo")
 	for j := range 60 {
-		table += fmt.Sprint(",reading_", j)
+		fmt.Fprint(&table, ",reading_", j)
 	}
-	table += ",message\n"
+	table.WriteString(",message\n")
 	for i := range 40 {
 		name := fmt.Sprint("photos/", i, ".svg")
 		rig.Write(t, u.Path(name), fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><path d="M0 0h4v3H0z" fill="#cde"/><circle cx="2" cy="1.5" r="1" fill="hsl(%d 60%% 50%%)"/></svg>`, 9*i))
-		table += name
+		table.WriteString(name)
 		for range 60 {
-			table += fmt.Sprintf(",%.1f", 100*rng.Float64())
+			fmt.Fprintf(&table, ",%.1f", 100*rng.Float64())
 		}
-		table += fmt.Sprintf(",\"I was charged twice for order %d, and the parcel has still not come. <b>Please</b> refund one payment, or tell me whom to ask.\"\n", 4000+i)
+		fmt.Fprintf(&table, ",\"I was charged twice for order %d, and the parcel has still not come. <b>Please</b> refund one payment, or tell me whom to ask.\"\n", 4000+i)
 	}
-	rig.Write(t, u.Path("tickets.csv"), table)
+	rig.Write(t, u.Path("tickets.csv"), table.String())
 }
 
 // With -artifacts, the test keeps a picture of each card in both themes.
@@ -56,7 +57,7 @@ func TestTheCardFitsALaptopsScreen(t *testing.T) {
 		team := job("team", few)
 		nb.Show(team.As("ann").Label(3, "billing"), team.As("bob").Label(3, "delivery"), team.As("ann").Label(4, "billing"), team.As("bob").Label(4, "other"))
 		nb.Review(team, nb.Columns("message", "reading_0", "reading_1"))`)
-	page.open(startLab(t, u), "n.ipynb")
+	page.open(startLab(t, u))
 	page.runAll()
 	photograph := func(name string) {
 		for _, theme := range []string{"Dark", "Light"} {

@@ -36,7 +36,7 @@ func BenchmarkNextRow(b *testing.B) {
 			}
 			u.Notebook("n.ipynb", rig.Imports("al", "al/data", "al/nb")+
 				fmt.Sprintf("%%%%\nnb.Label(al.NewCampaign(\"pool.labels\", data.File(\"pool.csv\"), al.Annotator(%q)), 1000)", c.annotator))
-			page.open(startLab(b, u), "n.ipynb")
+			page.open(startLab(b, u))
 			page.runAll()
 			page.row()
 			var took []float64
