@@ -49,5 +49,11 @@ func (s *Status) suspectTable() report.Table {
 		}
 		t.AddRow(suspect.Row, suspect.Given, suspect.Predicted, fmt.Sprintf("%.3f", suspect.Probability), cells)
 	}
+	if s.numeric { // every suspect's probability rounds to 0, and its interval says more
+		t.Header = []string{"Row", "Label", "Other labels suggest (90% interval)", "Cells"}
+		for i, cells := range t.Rows {
+			t.Rows[i] = slices.Delete(cells, 3, 4)
+		}
+	}
 	return t
 }

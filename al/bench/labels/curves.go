@@ -64,12 +64,16 @@ func (p protocol) ratio(ours, peer curve) float64 {
 // compare sets a method beside each peer that was run on all its tables.
 func (p protocol) compare(method string, ours map[string]curves, peers results) string {
 	tables, measures := slices.Sorted(maps.Keys(ours)), []string{errorRate, logLoss, rank}
+	extras, remark := []string{"excess", "rare count"}, "its worst excess and rare count"
+	if p.numeric {
+		measures, extras, remark = []string{rmse}, []string{"least coverage", "most"}, "its coverage"
+	}
 	rivals := slices.DeleteFunc(slices.Sorted(maps.Keys(peers)), func(peer string) bool {
 		return slices.ContainsFunc(tables, func(t string) bool { return peers[peer][t] == nil })
 	})
 	// summary returns one method's mean of each measure, and then our lowest ratio against some.
 	summary := func(name string, tables []string, own map[string]curves, rivals ...string) []any {
-		cells := []any{name, "", "", "", "", "", ""}
+		cells := append([]any{name}, slices.Repeat([]any{""}, 2*len(measures))...)
 		for m, measure := range measures {
 			var values []float64
 			for _, t := range tables {
@@ -92,22 +96,29 @@ func (p protocol) compare(method string, ours map[string]curves, peers results) 
 						ratios = append(ratios, p.ratio(ours[t][measure], peers[peer][t][measure]))
 					}
 					lowest = min(lowest, stat.GeometricMean(ratios, nil))
-					cells[4+m] = fmt.Sprintf("%.2f", lowest)
+					cells[1+len(measures)+m] = fmt.Sprintf("%.2f", lowest)
 				}
 			}
 		}
 		return cells
 	}
-	header := []string{"error", "log loss", "rank", "error ratio", "log-loss ratio", "rank ratio"}
+	header := slices.Clone(measures)
+	for _, measure := range measures {
+		header = append(header, measure+" ratio")
+	}
 	each := report.Table{
-		Caption: method + ", its lowest ratio against any peer, and its worst excess and rare count from 100 labels on",
-		Header:  slices.Concat([]string{"table"}, header, []string{"excess", "rare count"}),
+		Caption: method + ", its lowest ratio against any peer, and " + remark + " from 100 labels on",
+		Header:  slices.Concat([]string{"table"}, header, extras),
 	}
 	for _, t := range tables {
 		cells := summary(t, []string{t}, ours, rivals...)
 		if from := slices.Index(ours[t][excess].labels, 100); from >= 0 {
 			farthest := slices.MaxFunc(ours[t][rareCount].values[from:], func(a, b float64) int { return cmp.Compare(max(a, 1/a), max(b, 1/b)) })
 			cells = append(cells, fmt.Sprintf("%.3f", slices.Max(ours[t][excess].values[from:])), fmt.Sprintf("%.2f", farthest))
+		}
+		if from := slices.Index(ours[t][coverage].labels, 100); from >= 0 {
+			shares := ours[t][coverage].values[from:]
+			cells = append(cells, fmt.Sprintf("%.3f", slices.Min(shares)), fmt.Sprintf("%.3f", slices.Max(shares)))
 		}
 		each.AddRow(cells...)
 	}

@@ -57,3 +57,25 @@ func TestTheDefaultBeatsEveryPeerOnSeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDefaultBeatsEveryPeerOnYacht(t *testing.T) {
+	yacht, err := readTable("yacht", testenv.Shared(t, "suite", "numbers", "yacht.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := protocols["numbers"]
+	p.repeats = 5
+	ours, err := p.measure([]table{yacht}, al.Method{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	peers, err := readResults("../peers/number_curves.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, peer := range peers {
+		if r := p.ratio(ours["yacht"][rmse], peer["yacht"][rmse]); r < 2 {
+			t.Errorf("the ratio against %s is %.2f", name, r)
+		}
+	}
+}

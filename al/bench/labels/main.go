@@ -1,10 +1,10 @@
 // Command labels measures how many labels a method needs, through the public
 // Campaign API, on every CSV file of a folder. A file has a header row, and the
-// class in its last column.
+// class or the number in its last column.
 //
 //	go run ./al/bench/labels [flags] FOLDER
 //
-// It prints the test error, log loss and rank on each table, and the ratio of the
+// It prints the test error, log loss and rank, or the RMSE, on each table, and the ratio of the
 // labels that each peer needs to those that the method needs. -help lists the flags.
 //
 // For each split, the rows are ordered by the SHA-256 of "split:row". The first 30% are the
@@ -20,6 +20,8 @@
 //	threshold_curves.csv   everyday   suite.py, on the tables that threshold.py makes
 //	peer_curves.csv        clean      peers.py, for the set-ups that need only modAL
 //	task_curves.csv        clean      quick_peers.py, on the tables of "tasks.py tasks 1"
+//	number_curves.csv      numbers    suite.py
+//	retarget_curves.csv    numbers    suite.py with 3 repeats, on the tables that retarget.py makes
 //	large_curves.csv       large      large.py
 package main
 
@@ -42,7 +44,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	name := flag.String("protocol", "clean", "clean, everyday or large")
+	name := flag.String("protocol", "clean", "clean, everyday, large or numbers")
 	batch := flag.Int("batch", 0, "the rows asked about in a round, if not the protocol's")
 	pool := flag.Int("pool", -1, "the most rows in the pool, if not the protocol's; 0 is no limit")
 	repeats := flag.Int("repeats", 5, "the splits of each table")

@@ -27,6 +27,14 @@ var methods = map[string]al.Method{
 	"rba+margin":        {Learner: learner.RBA{}},
 	"reweighted+margin": {Learner: learner.Reweighted{}},
 	"forest+margin":     {Learner: learner.Forest{}},
+
+	// These are for numbers, as are the default, fixed, no-trees and random.
+	"variance":        {Strategy: strategy.Variance{}},
+	"greedy":          {Strategy: strategy.Greedy{}},
+	"forest+variance": {Learner: learner.Forest{}, Strategy: strategy.Variance{}},
+	"forest+greedy":   {Learner: learner.Forest{}},
+	"ridge+greedy":    {Learner: learner.Ridge{}},
+	"ridge+committee": {Learner: learner.Ridge{}, Strategy: strategy.Committee{}},
 }
 
 func without(view kernel.View) al.Method {

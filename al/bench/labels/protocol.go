@@ -21,6 +21,7 @@ type protocol struct {
 	pool        int     // the most rows in the pool; 0 is no limit
 	mostShare   float64 // of the pool that is labelled; 0 labels all, and then keeps the last scores
 	peers       string
+	numeric     bool
 
 	repeats, first int
 	seed           uint64
@@ -34,6 +35,10 @@ var protocols = map[string]protocol{
 	"everyday": {
 		checkpoints: []int{10, 20, 30, 50, 70, 100, 140, 200, 300, 400}, budgets: []int{30, 50, 100, 200, 400},
 		batch: 5, largeFrom: 100, mostShare: 0.5, peers: "al/bench/peers/suite_curves.csv",
+	},
+	"numbers": {
+		checkpoints: []int{10, 20, 30, 50, 70, 100, 140, 200, 300, 400}, budgets: []int{30, 50, 100, 200, 400},
+		batch: 5, largeFrom: 100, mostShare: 0.5, peers: "al/bench/peers/number_curves.csv", numeric: true,
 	},
 	"large": { // the whole pool, so that every method has the same labels
 		checkpoints: []int{2000}, budgets: []int{2000},
@@ -73,7 +78,11 @@ func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error
 	}
 	defer os.RemoveAll(folder)
 	testRows, poolRows := p.split(len(t.rows), repeat)
-	job, test := al.NewCampaign(filepath.Join(folder, "pool.labels"), t.source(poolRows), al.Classes(t.classes...), al.Using(method), al.Seed(p.seed)), t.source(testRows)
+	kind, score := al.Classes(t.classes...), t.score
+	if p.numeric {
+		kind, score = al.Numbers(), t.scoreNumbers
+	}
+	job, test := al.NewCampaign(filepath.Join(folder, "pool.labels"), t.source(poolRows), kind, al.Using(method), al.Seed(p.seed)), t.source(testRows)
 	var batch al.Batch
 	labels, c := 0, curves{}
 	for _, checkpoint := range p.checkpoints {
@@ -95,7 +104,7 @@ func (p protocol) campaign(t table, method al.Method, repeat int) (curves, error
 		if err != nil {
 			return nil, err
 		}
-		scores, err := t.score(predictions.Proba, testRows)
+		scores, err := score(predictions, testRows)
 		if err != nil {
 			return nil, err
 		}

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/metric"
 )
@@ -19,6 +20,9 @@ const (
 	rank      = "rank"    // 1 less the mean ROC AUC of the classes
 	excess    = "excess"  // the log loss less that of the table's class shares
 	rareCount = "rare"    // the sum of the rarest class's probabilities, over its expected count
+
+	rmse     = "rmse"     // over the deviation of the test rows; the peers' too
+	coverage = "coverage" // of the 90% intervals
 )
 
 // table is a file's cells, with the last column set apart.
@@ -40,14 +44,14 @@ func readTable(name, path string) (table, error) {
 	t := table{name: name, header: header[:last]}
 	for i, row := range rows {
 		if last < 1 || len(row) <= last || row[last] == "" {
-			return t, fmt.Errorf("%s: row %d needs inputs, and a class in the last column", path, i)
+			return t, fmt.Errorf("%s: row %d needs inputs, and a label in the last column", path, i)
 		}
 		t.rows, t.labels = append(t.rows, row[:last]), append(t.labels, row[last])
 	}
 	t.classes = slices.Compact(slices.Sorted(slices.Values(t.labels)))
 	t.shares = make([]float64, len(t.classes))
 	for _, class := range t.labels {
-		t.shares[slices.Index(t.classes, class)] += 1 / float64(len(t.labels))
+		t.shares[sort.SearchStrings(t.classes, class)] += 1 / float64(len(t.labels))
 	}
 	return t, nil
 }
@@ -61,7 +65,8 @@ func (t table) source(rows []int) data.Source {
 	return data.Records(t.header, records)
 }
 
-func (t table) score(proba *mat.Dense, rows []int) (map[string]float64, error) {
+func (t table) score(predictions *al.Predictions, rows []int) (map[string]float64, error) {
+	proba := predictions.Proba
 	scores, truth, weight, rarest := map[string]float64{errorRate: 0}, make([]int, len(rows)), 1/float64(len(rows)), floats.MinIdx(t.shares)
 	for i, row := range rows {
 		p := proba.RawRowView(i)
@@ -79,4 +84,16 @@ func (t table) score(proba *mat.Dense, rows []int) (map[string]float64, error) {
 	}
 	scores[rank] = 1 - metric.ROCAUC.Of(outcomes)
 	return scores, nil
+}
+
+func (t table) scoreNumbers(predictions *al.Predictions, rows []int) (map[string]float64, error) {
+	var truth [][]string
+	for _, row := range rows {
+		truth = append(truth, []string{t.labels[row]})
+	}
+	e, err := al.Evaluate(predictions, data.With(data.Records([]string{"truth"}, truth), data.Target("truth")))
+	if err != nil {
+		return nil, err
+	}
+	return map[string]float64{rmse: e.Regression.RMSE.Mean / e.Regression.GuessRMSE, coverage: e.Regression.Coverage.Mean}, nil
 }

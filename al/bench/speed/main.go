@@ -5,11 +5,12 @@
 //	go run ./al/bench/speed shapes [-only TEXT]
 //	go run ./al/bench/speed scale [-rows 1000000,10000000] [-columns 32]
 //	go run ./al/bench/speed text [-python PATH] [-rows 3000,100000,300000]
+//	go run ./al/bench/speed numbers [-python PATH] [-rows 2000,100000] [-cores 1,2]
 //	go run ./al/bench/speed cells
 //
 // peers sets each task beside its Python peer, on the same numbers and as many
 // cores. shapes times every method on unusual tables. scale gives time and peak
-// memory on large files, text does so for free text, and cells the wait for a notebook cell. GODEBUG set to
+// memory on large files, text does so for free text, numbers times rounds on a numeric target, and cells the wait for a notebook cell. GODEBUG set to
 // cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
 package main
 
@@ -40,9 +41,9 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	commands := map[string]func(){"peers": peers, "shapes": shapes, "scale": scale, "text": text, "cells": cells, "cold": cold}
+	commands := map[string]func(){"peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "cold": cold}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: speed peers|shapes|scale|text|cells [flags]")
+		log.Fatal("usage: speed peers|shapes|scale|text|numbers|cells [flags]")
 	}
 	check(flags.Parse(os.Args[2:]))
 	scratch = must(os.MkdirTemp("", "querist-speed"))
