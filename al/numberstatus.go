@@ -20,7 +20,7 @@ import (
 const (
 	// If doubling the labels moved the predictions by a share s of their error, it
 	// lowered that error by about s²/2.
-	settledNumberChange = 0.35
+	settledNumberChange = 0.45
 	chanceR2            = 0.05 // a cross-validated R² under this is no signal
 	fewestToEndSearch   = 30   // labels
 	patience            = 15   // labels without a better value

@@ -256,7 +256,11 @@ func TestAdaptingNumbersWidensIntervalsFarFromTheLabels(t *testing.T) {
 	p := must(al.Adapt(nil, data.With(line, data.Where(func(r data.Row) bool { return r.Number("a") < 0.4 })), line))
 	a := must(must(line.Load()).Numbers("a"))
 	near, far := floats.MinIdx(a), floats.MaxIdx(a)
-	if p.Upper[far]-p.Lower[far] < 1.2*(p.Upper[near]-p.Lower[near]) {
+	if p.Upper[far]-p.Lower[far] < 3*(p.Upper[near]-p.Lower[near]) {
 		t.Errorf("the intervals are %g to %g near the labels, and %g to %g far off", p.Lower[near], p.Upper[near], p.Lower[far], p.Upper[far])
+	}
+	alike := must(al.Adapt(nil, data.With(line, data.Where(func(r data.Row) bool { return r.Index%2 == 0 })), line))
+	if e := must(al.Evaluate(alike, line)).Regression; e.RMSE.Mean > 0.11 || e.Coverage.Excludes(0.9) {
+		t.Errorf("with no shift and a noise of 0.1, the RMSE is %v and the coverage %v", e.RMSE, e.Coverage)
 	}
 }

@@ -26,8 +26,10 @@ import (
 //
 // where the intercept goes unpenalised. λ is the Penalty's Strength, or else the one
 // that [Ridge] would choose; the rest of the Penalty is not read. The [Shares] base has
-// the labels' mean and deviation, and the [Uniform] base spans their range with two
-// deviations either way. docs/numbers.md derives it.
+// the labels' mean and twice their deviation, since values move where inputs do. The [Uniform]
+// base is the paper's, and spans their range with two deviations either way. Under the
+// [Practical] preset, a nil Ratio is a [density.Classifier], which can fall to 0, and is 1
+// where it finds no shift. docs/numbers.md derives it.
 func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 	if err := s.CheckNumbers(); err != nil {
 		return nil, err
@@ -37,6 +39,9 @@ func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 		return nil, err
 	}
 	s = s.sortedBy(func(row int) uint64 { return uint64(row) })
+	if l.Ratio == nil && l.Preset == Practical {
+		l.Ratio = density.Classifier{}
+	}
 	ratio, err := l.estimateRatio(s)
 	if err != nil {
 		return nil, err
@@ -53,6 +58,8 @@ func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 	}
 	if low, high := slices.Min(s.Values), slices.Max(s.Values); settings.base == Uniform && low < high {
 		m.Mean, m.SD = (low+high)/2, (high-low)/4
+	} else {
+		m.SD *= 2
 	}
 	game.y, game.strength = response.Standardised(s.Values, m.Mean, m.SD), path.strengthOr(l.Penalty.Strength)
 	ratio.Rows(game.ratios, s.Rows)

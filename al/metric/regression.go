@@ -19,7 +19,7 @@ import (
 const chartRows, worstRows = 1500, 20
 
 // Regression is the evaluation of a numeric target. The errors have gamma intervals,
-// which allow for one more error as large as the largest, and cannot foresee a far larger one.
+// which allow for one more error about as large as the largest, and cannot foresee a far larger one.
 type Regression struct {
 	RMSE, MAE report.Interval
 	R2        report.Interval // that of the RMSE, with the variance of the true values as given
@@ -51,7 +51,7 @@ func powerMean(errs []float64, p float64) report.Interval {
 	for i, e := range errs {
 		losses[i] = math.Pow(math.Abs(e)/largest, p)
 	}
-	mean := meanLoss(losses, floats.Sum(losses), floats.Max(losses))
+	mean := meanLoss(losses, floats.Sum(losses), p*floats.Max(losses))
 	root := func(v float64) float64 { return largest * math.Pow(v, 1/p) }
 	return report.Interval{Mean: root(mean.Mean), Low: root(mean.Low), High: root(mean.High)}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 var shiftLearners = []learner.Learner{
-	learner.Ridge{Strength: 1e-6}, learner.Ridge{}, learner.RBA{}, learner.RBA{Base: learner.Uniform}, learner.RBA{Ratio: density.KDE{}}, learner.GP{},
+	learner.Ridge{Strength: 1e-6}, learner.Ridge{}, learner.RBA{}, learner.RBA{Base: learner.Uniform}, learner.RBA{Ratio: density.Coverage{}}, learner.GP{},
 }
 
 // shifting cuts a table in halves along a feature: the one that is most correlated with the
@@ -25,7 +25,7 @@ var shiftLearners = []learner.Learner{
 var shifting = experiment{
 	header: []string{
 		"least squares: coverage", "RMSE", "width", "ridge", "RMSE", "width", "RBA", "RMSE", "width",
-		"RBA, uniform base", "RMSE", "width", "RBA, KDE", "RMSE", "width", "GP", "RMSE", "width",
+		"RBA, uniform base", "RMSE", "width", "RBA, coverage", "RMSE", "width", "GP", "RMSE", "width",
 	},
 	measure: func(t *data.Table, seed uint64) (results []float64) {
 		values, features := must(t.Numbers("label")), index.UpTo(len(t.Features()))
