@@ -53,7 +53,7 @@ func (b *Best) leaders() []int {
 // Report draws each label and the best so far, and lists the five best rows.
 func (b *Best) Report() (r report.Report) {
 	if b == nil || len(b.Values) == 0 {
-		r.Say("No number has been found yet.")
+		r.Say("No search for extreme numbers has a label yet.")
 		return r
 	}
 	m := experiment.Best(b.direction())

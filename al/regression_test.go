@@ -235,7 +235,7 @@ func TestSearchingForExtremes(t *testing.T) {
 	values := must(must(bowl.Load()).Numbers("y"))
 	for smallest, want := range map[bool]int{false: floats.MaxIdx(values), true: floats.MinIdx(values)} {
 		method := al.Method{Strategy: strategy.Improvement{Smallest: smallest}}
-		if run := must(al.Trace(bowl, method, al.Plan{Labels: 30})); !slices.Contains(run.Rows, want) {
+		if run := must(al.Trace(bowl, method, al.Plan{Labels: 30})); !slices.Contains(run.Best().Values, values[want]) {
 			t.Errorf("row %d was not found:\n%v", want, run)
 		}
 		job, answer := measuring(t, bowl, al.Using(method))

@@ -93,20 +93,28 @@ func (r *Run) Outcomes(n int) (*metric.Outcomes, error) {
 	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, answersOf(r.Table, r.job.Free))
 }
 
-// Report lists the rows asked about and the answers. For a search among numbers, it is that of a [Best].
+// Best returns the answers of a search for extreme numbers, with its best-so-far
+// curve. It is nil unless the method's strategy is a [strategy.Seeker].
+func (r *Run) Best() *Best {
+	if r.arm.Seeks() == 0 {
+		return nil
+	}
+	best := &Best{Smallest: r.arm.Seeks() < 0, Rows: r.Rows}
+	for _, row := range r.Rows {
+		best.Values = append(best.Values, r.job.Answer(row, r.arm.Noise))
+	}
+	return best
+}
+
+// Report lists the rows asked about and the answers.
 func (r *Run) Report() report.Report {
 	t := report.Table{Caption: r.Name + " on " + r.Table.Name(), Header: []string{"Query", "Row", "Answer"}}
-	best := Best{Smallest: r.arm.Seeks() < 0, Rows: r.Rows}
 	for i, row := range r.Rows {
 		if answer := r.job.Answer(row, r.arm.Noise); r.Table.NumericTarget() {
 			t.AddRow(i+1, row, exactly(answer))
-			best.Values = append(best.Values, answer)
 		} else {
 			t.AddRow(i+1, row, r.job.Classes[int(answer)])
 		}
-	}
-	if r.arm.Seeks() != 0 {
-		return report.Report{Title: t.Caption, Blocks: best.Report().Blocks}
 	}
 	return t.Report()
 }

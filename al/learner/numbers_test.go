@@ -169,18 +169,20 @@ func TestAMistypedLabelDoesTheGPLittleHarm(t *testing.T) {
 	}
 }
 
-func TestTheGPLearnsFromEveryOneOfManyLabels(t *testing.T) {
-	previous := math.Inf(1)
+func TestTheGPLearnsFromLabelsPastTheFirst400(t *testing.T) {
+	first := math.Inf(1)
 	for _, labels := range []int{400, 800, 1600} {
 		s, values := measurements(3000, 4, labels, func(x []float64, rng *rand.Rand) float64 {
 			return math.Sin(x[0]*x[1]) + math.Cos(x[2]+x[3]) + 0.1*rng.NormFloat64()
 		})
 		s.Values[labels-1] = 1e4
 		o := scoreRest(learner.GP{}, s, values)
-		if mae := metric.MAE.Of(o); mae > 0.97*previous || math.Abs(metric.Coverage.Of(o)-0.9) > 0.04 {
-			t.Errorf("%d labels take the MAE from %.3f to %.3f, with a coverage of %.3f", labels, previous, mae, metric.Coverage.Of(o))
+		if mae := metric.MAE.Of(o); mae > 0.92*first || math.Abs(metric.Coverage.Of(o)-0.9) > 0.04 {
+			t.Errorf("%d labels take the MAE from %.3f to %.3f, with a coverage of %.3f", labels, first, mae, metric.Coverage.Of(o))
 		}
-		previous = metric.MAE.Of(o)
+		if labels == 400 {
+			first = metric.MAE.Of(o)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func (m *Regression) extend(pool pooled.Pool, rows []int, values []float64) erro
 	m.doubt(first)
 	m.warp = m.warp.Covering(m.kept)
 
-	basis := m.Points(pool, chooseBasis(rows, numberBasis, func(i int) float64 { return -m.heldOutVariance[i] }))
+	basis := m.Points(pool, chooseBasis(rows, numberBasis, func(i int) float64 { return 1 / m.heldOutVariance[i] }))
 	size, factor := basis.Len(), basisGram(k, basis)
 	if !vec.Cholesky(factor) {
 		return errIndefinite

@@ -67,7 +67,7 @@ func basisGram(k geometry.Kernel, basis geometry.Points) vec.Mat {
 }
 
 // chooseBasis returns half its rows from the front, which is a uniform sample,
-// and half from those that are least known, by a measure of each one's position.
+// and half from those that are least known, by a positive measure of each one's position.
 func chooseBasis(rows []int, most int, known func(i int) float64) []int {
 	size := max(minBasis, min(most, crossValues/len(rows)))
 	best := top.New(size)
