@@ -14,6 +14,7 @@ import (
 const (
 	exploringShare             = 0.3
 	exploreAfter, exploreFully = 10, 50 // answers without a hit
+	blindShare                 = 0.7    // before the first hit, when the model can only offer odd rows
 	testingShare               = 0.95
 	testAfter                  = 30 // answers without a hit, and one more for each 2 hits and each 50 rows
 )
@@ -21,17 +22,21 @@ const (
 // pace is how fast hits have come of late.
 type pace struct {
 	rows, labels, found int
-	dry                 int // the answers since the last hit
-	lean                int // those since the hits were so few that the wanted recall could spare them
+	dry                 int  // the answers since the last hit
+	lean                int  // those since the hits were so few that the wanted recall could spare them
+	words               bool // there are search words to go by
 }
 
 func (g Goal) pace(answers Answers, rows int) pace {
 	found := answers.Found()
-	return pace{rows, len(answers), found, answers.since(0), answers.since(g.mayMiss(found) / 2)}
+	return pace{rows, len(answers), found, answers.since(0), answers.since(g.mayMiss(found) / 2), len(g.Words) > 0}
 }
 
 // missed returns the pace after so many more misses.
-func (p pace) missed(n int) pace { return pace{p.rows, p.labels + n, p.found, p.dry + n, p.lean + n} }
+func (p pace) missed(n int) pace {
+	p.labels, p.dry, p.lean = p.labels+n, p.dry+n, p.lean+n
+	return p
+}
 
 // drawShare returns the share of the next labels that go to random rows. A stray hit in
 // a lean stretch interrupts the testing only for as long as it takes to try its neighbours.
@@ -40,7 +45,13 @@ func (p pace) drawShare() float64 {
 	patience := testAfter + p.found/2 + p.rows/50
 	lean := max(patience, p.labels/3)
 	testing := max(ramp(p.dry, patience, patience*3/2), ramp(p.lean, lean, lean*3/2)*ramp(p.dry, exploreAfter, 2*exploreAfter))
-	return max(exploringShare*ramp(p.dry, exploreAfter, exploreFully), testingShare*testing)
+	exploring := exploringShare * ramp(p.dry, exploreAfter, exploreFully)
+	if p.found == 0 {
+		if exploring = blindShare; p.words {
+			exploring *= ramp(p.dry, exploreAfter, exploreFully)
+		}
+	}
+	return max(exploring, testingShare*testing)
 }
 
 // drawKey is a row's place in the order of the draws. That is not pool order, on which

@@ -116,7 +116,7 @@ func fullSpace(g *geometry.Geometry, x encoded.Rows, stems []sparse.Vector, mean
 
 // screenSpace needs no more of a row than its standardised inputs and its stems.
 func screenSpace(pool *learner.Pool, x encoded.Rows, stems []sparse.Vector) *space {
-	const columns, topics = 1, 2 // blocks
+	const columns, topics = 1, 2 // blocks; the first only tells how many points there are
 	s, sd := &space{basis: screenBasisRows}, make([]float64, pool.Dim())
 	mean, deviations := pool.Moments()
 	inTopics := make([]bool, pool.Dim())
