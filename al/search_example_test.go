@@ -2,7 +2,6 @@ package al_test
 
 import (
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 
@@ -20,7 +19,7 @@ func ExampleFind() {
 	for {
 		status, err := job.Status()
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		if status.Stop {
 			fmt.Println(status.Reason)
@@ -29,7 +28,7 @@ func ExampleFind() {
 		batch, _ := job.Suggest(25)
 		for _, row := range batch.Rows {
 			if err := job.Label(row, truth[row]); err != nil {
-				log.Fatal(err)
+				panic(err)
 			}
 		}
 	}
@@ -39,7 +38,7 @@ func ExampleFind() {
 func ExampleCompare_search() {
 	c, err := al.Compare(tickets.Hazards(), al.Plan{Find: "hazard", Labels: 300, Repeats: 3})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	saved, _ := c.LabelsSaved("Search")
 	fmt.Println("saves over half of the 1,500 rows:", saved.Mean > 750)

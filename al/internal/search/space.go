@@ -104,7 +104,7 @@ func fullSpace(g *geometry.Geometry, x encoded.Rows, stems []sparse.Vector, mean
 	}
 	for i, t := range s.text {
 		if t.Source == 1 && !t.View.Sparse() {
-			s.text[i].Weight /= 1 + math.Pow(meanBytes/longDocument, 2)
+			s.text[i].Weight /= 1 + meanBytes*meanBytes/(longDocument*longDocument)
 		}
 	}
 	if stems != nil {
