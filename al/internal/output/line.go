@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"runtime"
+	"runtime/metrics"
 	"strings"
 	"sync"
 	"unicode"
@@ -90,8 +92,8 @@ func isPlain(line []byte, cells int) bool {
 // writeLines writes n lines of so many cells. It calls fill concurrently, to append lines lo to hi−1 to text.
 func writeLines(w *bufio.Writer, cells, n int, fill func(text []byte, lo, hi int) ([]byte, error)) error {
 	// A few chunks at a time bound the text that is held.
-	var texts [16][]byte
-	var errs [len(texts)]error
+	texts := make([][]byte, 2*runtime.GOMAXPROCS(0))
+	errs := make([]error, len(texts))
 	chunk := 1 + 1<<16/cells
 	for start := 0; start < n; start += chunk * len(texts) {
 		size := min(n-start, chunk*len(texts))
@@ -103,6 +105,18 @@ func writeLines(w *bufio.Writer, cells, n int, fill func(text []byte, lo, hi int
 				return cmp.Or(errs[i], err)
 			}
 		}
+		collectEarly()
 	}
 	return nil
+}
+
+// collectEarly keeps garbage below a third of a large heap. Left alone, the collector lets
+// that of the predictions double it, though a table's numbers cost it nothing to scan.
+func collectEarly() {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live, all, scanned := heap[0].Value.Uint64(), heap[1].Value.Uint64(), heap[2].Value.Uint64()
+	if live > 64<<20 && all > live+live/2 && scanned < live/4 {
+		runtime.GC()
+	}
 }

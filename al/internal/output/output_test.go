@@ -2,6 +2,7 @@ package output
 
 import (
 	"encoding/csv"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -61,6 +62,21 @@ func TestLinesAreThoseOfEncodingCSV(t *testing.T) {
 		_ = csv.NewWriter(&want).WriteAll([][]string{safe})
 		if got := string(appendCells(nil, cells)) + "\n"; got != want.String() {
 			t.Fatalf("%q became %q, want %q", cells, got, want.String())
+		}
+	}
+}
+
+func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	values := []float64{0, 1, 0.1, 0.01, 1e-3, 1e-4, 0.9999995, 0.09999995, 0.0078125, 0.00390625}
+	for range 30_000 {
+		values = append(values, math.Pow(10, -5*rng.Float64()), (float64(rng.IntN(1e6))+0.5)/math.Pow10(6+rng.IntN(4)))
+	}
+	for _, near := range values {
+		for _, v := range []float64{near, math.Nextafter(near, 0), math.Nextafter(near, 2)} {
+			if got, want := Number(v), strconv.FormatFloat(v, 'g', 6, 64); got != want {
+				t.Fatalf("%v became %s, want %s", v, got, want)
+			}
 		}
 	}
 }

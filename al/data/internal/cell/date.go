@@ -84,7 +84,7 @@ func namedDate(text []byte) (t time.Time, rest []byte, ok bool) {
 		name = name[1:]
 	}
 	// The test spares most words the cost of trying each layout.
-	if !strings.Contains(months, string([]byte{name[0] | 0x20, name[1] | 0x20, name[2] | 0x20})) {
+	if !isLetter(name[2]) || !strings.Contains(months, string([]byte{name[0] | 0x20, name[1] | 0x20, name[2] | 0x20})) {
 		return t, nil, false
 	}
 	if colon := bytes.IndexByte(text, ':'); colon >= 0 {

@@ -25,8 +25,11 @@ const (
 // 100) or an accountant's brackets or closing minus. mark settles 1,234 and 1.234. A run of
 // digits too long for a float64 to hold is an identifier, and not a number.
 func ParseNumber(text []byte, mark byte) (v float64, evidence Evidence, ok bool) {
+	if len(text) == 0 || isLetter(text[0]) {
+		return 0, NoMark, false
+	}
 	var space [lookahead]byte
-	if n := copy(space[:], text); n > 0 && isDigit(text[n-1]) && bytes.IndexByte(text, 'e') < 0 && bytes.IndexByte(text, 'E') < 0 {
+	if n := copy(space[:], text); isDigit(text[n-1]) && bytes.IndexByte(text, 'e') < 0 && bytes.IndexByte(text, 'E') < 0 {
 		if v, length := Scan(space[:], '.'); length == len(text) { // most numbers are plain
 			bare := bytes.TrimPrefix(text, []byte("-"))
 			if point, evidence := findMark(bare, mark); point < len(bare) || evidence == NoMark {
@@ -151,5 +154,7 @@ func grouped(s []byte) bool {
 	}
 	return true
 }
+
+func isLetter(c byte) bool { return c|0x20-'a' <= 'z'-'a' }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

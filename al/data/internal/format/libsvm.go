@@ -91,12 +91,12 @@ func writeLIBSVM(dst io.Writer, text []byte, place []int, width int) error {
 // libsvmRow visits the features of a line and returns its label, or nil if it is no row.
 func libsvmRow(line []byte, visit func(index int, value []byte)) (label []byte, err error) {
 	line, _, _ = bytes.Cut(line, []byte("#"))
-	previous := -1
+	previous, stray := -1, bytes.IndexByte(line, ',') >= 0 || bytes.IndexByte(line, '"') >= 0
 	for field := range bytes.FieldsSeq(line) {
 		name, value, paired := bytes.Cut(field, []byte(":"))
 		index, err := strconv.ParseUint(string(name), 10, 31)
 		switch {
-		case bytes.IndexByte(field, ',') >= 0 || bytes.IndexByte(field, '"') >= 0 || label == nil && paired:
+		case stray && bytes.ContainsAny(field, `,"`) || label == nil && paired:
 			return nil, fmt.Errorf("%.40q is not one label or one index:value pair; each row needs exactly one label, first", field)
 		case label == nil:
 			label = field

@@ -81,7 +81,7 @@ func (r reading) convert(dst io.Writer) (Plan, error) {
 // parse returns the sheet of a text, with the cache's help.
 func (r reading) parse(t text) (s *sheet.Sheet, err error) {
 	done := func([]byte) {}
-	if len(t.bytes) > store.Large && (t.scratch != nil || t.inPlace != nil) {
+	if len(t.bytes) >= inPlaceFrom && (t.scratch != nil || t.inPlace != nil) {
 		done = store.Release
 	}
 	var sums store.Sums

@@ -7,9 +7,6 @@ import (
 	"runtime"
 )
 
-// Large is the size of text above which its pages are worth a [Release].
-const Large = 256 << 20
-
 // Scratch holds a text outside the heap, in a file that has no name and ends with the process.
 type Scratch struct {
 	file *os.File
