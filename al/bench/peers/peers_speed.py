@@ -1,11 +1,11 @@
-"""Wall time of the Python peers, for the benchmark command al/bench/speed.
+"""Times of the Python peers, for the benchmark command al/bench/speed.
 
 Usage: python peers_speed.py FOLDER CHECKPOINT ...
 
-FOLDER holds pool.csv, the same numbers as pool.f64, and their classes as one
-byte a row in pool.classes. Each line on standard input names a task, and gets
-its time in seconds in reply: the median of up to 21 runs, which stop once they
-have used two seconds. Needs modAL, scikit-learn and pandas.
+FOLDER holds a table's numbers as pool.f64, their classes as one byte a row in
+pool.classes and, for the tasks on files, pool.csv. Each line on standard input
+names a task, and gets its seconds and the quickest tool's name in reply. Needs
+modAL, scikit-learn, catboost, polars, pyarrow, pandas and faiss-cpu.
 """
 
 import statistics
@@ -16,26 +16,84 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import faiss
 import numpy as np
-import pandas as pd
+import polars as pl
+import pyarrow.csv
+import pyarrow.parquet
+from catboost import CatBoostClassifier
 from modAL.models import ActiveLearner
 from modAL.uncertainty import classifier_margin, margin_sampling
 from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import pairwise_distances_argmin_min
 
 FEATURES, LABELS, BATCH, BLOCK, SPLITS = 16, 200, 10, 1024, 30
 Array = NDArray[Any]
+Task = Callable[[], object]
+Timing = tuple[float, str]
 
 
-def median_seconds(task: Callable[[], object]) -> float:
-    """Return the median wall time of the task."""
+def typical(task: Task) -> Timing:
+    """Return the median wall time of up to 21 runs, which stop once they have used two seconds."""
     times: list[float] = []
     while len(times) < 21 and sum(times) < 2:
         start = time.perf_counter()
         task()
         times.append(time.perf_counter() - start)
-    return statistics.median_low(times)
+    return statistics.median_low(times), "modAL"
+
+
+def quickest(tools: dict[str, Task]) -> Timing:
+    """Return the least processor time of three runs of each tool."""
+    timings = []
+    for name, task in list(tools.items()) * 3:
+        start = time.process_time()
+        task()
+        timings.append((time.process_time() - start, name))
+    return min(timings)
+
+
+def read_csv(path: Path) -> Timing:
+    """Time reading a CSV file."""
+    one_thread = pyarrow.csv.ReadOptions(use_threads=False)
+    return quickest({"polars": lambda: pl.read_csv(path), "pyarrow": lambda: pyarrow.csv.read_csv(path, one_thread)})
+
+
+def read_parquet(pool: Array, path: Path) -> Timing:
+    """Write a Parquet file, and time reading it."""
+    pl.DataFrame(pool).write_parquet(path, compression="snappy")
+    return quickest(
+        {
+            "polars": lambda: pl.read_parquet(path).to_numpy(),
+            "pyarrow": lambda: pyarrow.parquet.read_table(path, use_threads=False).to_pandas(),
+        }
+    )
+
+
+def boosting() -> CatBoostClassifier:
+    """Return a model of 200 trees, with the settings that make it quick."""
+    return CatBoostClassifier(iterations=200, border_count=32, verbose=False, thread_count=1, allow_writing_files=False)
+
+
+def tree_round(pool: Array, y: Array) -> Timing:
+    """Time fitting trees to the pool's first rows, and scoring all."""
+    return quickest(
+        {
+            "CatBoost": lambda: boosting().fit(pool[: len(y)], y).predict_proba(pool),
+            "scikit-learn's forest": lambda: RandomForestClassifier().fit(pool[: len(y)], y).predict_proba(pool),
+        }
+    )
+
+
+def export(pool: Array, y: Array, path: Path) -> Timing:
+    """Time writing each row with a fitted model's probabilities."""
+    frame, model = pl.DataFrame(pool), boosting().fit(pool[: len(y)], y)
+
+    def write() -> None:
+        frame.hstack(pl.DataFrame(model.predict_proba(pool, thread_count=1), schema=list("abc"))).write_csv(path)
+
+    return quickest({"CatBoost, then polars": write})
 
 
 def margin_round(pool: Array, x: Array, y: Array) -> None:
@@ -56,7 +114,7 @@ def density(pool: Array, x: Array) -> None:
 
 def core_set(pool: Array, x: Array) -> None:
     """Query a batch by greedy k-centre."""
-    distance = pairwise_distances_argmin_min(pool, x)[1] ** 2
+    distance = faiss.knn(pool, x, 1)[0][:, 0]
     norms = np.einsum("ij,ij->i", pool, pool)
     for _ in range(BATCH):
         i = distance.argmax()
@@ -103,15 +161,20 @@ def serve(folder: Path, checkpoints: list[int]) -> None:
     pool = np.fromfile(folder / "pool.f64").reshape(-1, FEATURES)
     classes = np.fromfile(folder / "pool.classes", dtype=np.uint8)
     x, y = pool[:LABELS], classes[:LABELS]
-    tasks: dict[str, Callable[[], object]] = {
-        "modAL round": lambda: margin_round(pool, x, y),
-        "numpy density": lambda: density(pool, x),
-        "numpy core-set": lambda: core_set(pool, x),
-        "pandas.read_csv": lambda: pd.read_csv(folder / "pool.csv"),
-        "modAL loop": lambda: comparison(pool, classes, checkpoints),
+    single = pool.astype(np.float32)
+    tasks: dict[str, Callable[[], Timing]] = {
+        "modAL round": lambda: typical(lambda: margin_round(pool, x, y)),
+        "modAL loop": lambda: typical(lambda: comparison(pool, classes, checkpoints)),
+        "csv": lambda: read_csv(folder / "pool.csv"),
+        "parquet": lambda: read_parquet(pool, folder / "pool.parquet"),
+        "export": lambda: export(pool, y, folder / "peer.csv"),
+        "many labels": lambda: tree_round(pool[:20000], classes[: min(2000, len(pool) // 2)]),
+        "few labels": lambda: tree_round(pool[:2000], y),
+        "density": lambda: quickest({"float32 numpy": lambda: density(single, single[:LABELS])}),
+        "core-set": lambda: quickest({"faiss": lambda: core_set(single, single[:LABELS])}),
     }
     for name in sys.stdin:
-        print(median_seconds(tasks[name.strip()]), flush=True)
+        print(*tasks[name.strip()](), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // Command speed times Querist through its public API. Run it from the root of
 // the repository, on a quiet machine.
 //
+//	go run ./al/bench/speed fastest [-python PATH] [-rows 700001] [-only TEXT]
 //	go run ./al/bench/speed peers [-python PATH] [-rows 1000,100000,1000000] [-cores 1,2] [-only TEXT]
 //	go run ./al/bench/speed shapes [-only TEXT]
 //	go run ./al/bench/speed scale [-rows 1000000,10000000] [-columns 32]
@@ -8,10 +9,11 @@
 //	go run ./al/bench/speed numbers [-python PATH] [-rows 2000,100000] [-cores 1,2]
 //	go run ./al/bench/speed cells
 //
-// peers sets each task beside its Python peer, on the same numbers and as many
-// cores. shapes times every method on unusual tables. scale gives time and peak
-// memory on large files, text does so for free text, numbers times rounds on a numeric target, and cells the wait for a notebook cell. GODEBUG set to
-// cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
+// fastest sets each task beside the quickest Python tool for it, and peers sets rounds
+// beside modAL's, on the same numbers and as many cores. shapes times every method on
+// unusual tables. scale gives time and peak memory on large files, and text does so for
+// free text. numbers times rounds on a numeric target, and cells the wait for a notebook
+// cell. GODEBUG set to cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
 package main
 
 import (
@@ -30,7 +32,7 @@ import (
 
 var (
 	flags   = flag.NewFlagSet("speed", flag.ExitOnError)
-	python  = flags.String("python", "python3", "a Python that has modAL, scikit-learn and pandas; empty for no peers")
+	python  = flags.String("python", "python3", "a Python that has the packages that peers_speed.py names; empty for no peers")
 	rows    = flags.String("rows", "", "the table sizes, with commas between")
 	cores   = flags.String("cores", "1,2", "the numbers of cores, with commas between")
 	columns = flags.Int("columns", 32, "the table's width, for scale")
@@ -41,9 +43,9 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	commands := map[string]func(){"peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "cold": cold}
+	commands := map[string]func(){"fastest": fastest, "peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "cold": cold}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: speed peers|shapes|scale|text|numbers|cells [flags]")
+		log.Fatal("usage: speed fastest|peers|shapes|scale|text|numbers|cells [flags]")
 	}
 	check(flags.Parse(os.Args[2:]))
 	scratch = must(os.MkdirTemp("", "querist-speed"))

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,11 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
-	"github.com/querist-al/querist/al/density"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/strategy"
 )
@@ -38,26 +34,6 @@ var races = []race{
 	{"Label and suggest, logistic with margin", "modAL round", round(logistic)},
 	{"Label and suggest, the default", "modAL round", round(al.Method{})},
 	{"Label and suggest, RBA", "modAL round", round(al.Method{Learner: learner.RBA{}})},
-	{"Kernel density", "numpy density", func(t task) func() func() {
-		return each(func() { must(must(density.KDE{Bandwidth: 1}.Fit(t.x.Slice(0, t.labels, 0, 16))).LogDensity(t.x)) })
-	}},
-	{"Core-set, batch of 10, cold", "numpy core-set", func(t task) func() func() {
-		path := t.journal(data.FromMatrix(t.x))
-		return each(func() {
-			must(al.NewCampaign(path, data.FromMatrix(t.x), al.Using(al.Method{Strategy: strategy.CoreSet{}})).Suggest(10))
-		})
-	}},
-	{"First read of a CSV", "pandas.read_csv", func(task) func() func() {
-		return func() func() {
-			emptyCache()
-			runtime.GC()
-			return readPool
-		}
-	}},
-	{"The same file in the next cell", "pandas.read_csv", func(task) func() func() {
-		readPool()
-		return each(readPool)
-	}},
 	{"Comparison, 30 splits of 50 labels", "modAL loop", func(t task) func() func() {
 		return each(func() { must(al.Compare(t.source(len(t.classes)), comparisonPlan(len(t.classes)))) })
 	}},
@@ -70,24 +46,19 @@ func round(m al.Method) func(task) func() func() {
 	}
 }
 
-// readPool reads the file and visits every number, so that no work is put off.
-func readPool() { mat.Sum(must(data.File(inScratch("pool.csv")).Load()).Matrix()) }
-
+// peers sets rounds and comparisons beside modAL's.
 func peers() {
-	emptyCache()
 	printHeader("Task", "Rows", "Cores", "Querist (ms)", "Peer", "Peer (ms)", "Ratio")
 	for _, n := range numbers(cmp.Or(*rows, "1000,100000,1000000")) {
 		t := gaussianTask(n, 16, 3, 200)
-		t.writeCSV(inScratch("pool.csv"))
-		check(os.WriteFile(inScratch("pool.f64"), must(binary.Append(nil, binary.NativeEndian, t.x.RawMatrix().Data)), 0o600))
-		check(os.WriteFile(inScratch("pool.classes"), t.classes, 0o600))
+		t.writeForPeer()
 		for _, c := range numbers(*cores) {
 			runtime.GOMAXPROCS(c)
 			timePeer, stop := startPeer()
 			for _, r := range races {
 				// At a million rows the peer's loop takes many minutes, so it must be asked for.
 				if strings.Contains(r.name, *only) && (r.peer != "modAL loop" || n < 1_000_000 || *only != "") {
-					ours, theirs := typical(2*time.Second, r.setUp(t)), timePeer(r.peer)
+					ours, theirs := typical(2*time.Second, r.setUp(t)), timePeer(r.peer).took
 					printRow(r.name, n, c, ms(ours), r.peer, ms(theirs), fmt.Sprintf("%.1f", theirs.Seconds()/ours.Seconds()))
 				}
 			}
@@ -101,15 +72,21 @@ func peerCommand(args ...string) *exec.Cmd {
 	cmd, cores := exec.Command(*python, args...), runtime.GOMAXPROCS(0)
 	// A forced OpenBLAS core type would hold numpy back.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
-	cmd.Env = append(cmd.Env, fmt.Sprint("OMP_NUM_THREADS=", cores), fmt.Sprint("OPENBLAS_NUM_THREADS=", cores))
+	cmd.Env = append(cmd.Env, fmt.Sprint("OMP_NUM_THREADS=", cores), fmt.Sprint("OPENBLAS_NUM_THREADS=", cores), fmt.Sprint("POLARS_MAX_THREADS=", cores))
 	cmd.Stderr = os.Stderr
 	return cmd
 }
 
+// timing is what a task took, and with which tool.
+type timing struct {
+	took time.Duration
+	tool string
+}
+
 // startPeer starts the Python side on the files in the scratch folder.
-func startPeer() (timePeer func(task string) time.Duration, stop func()) {
+func startPeer() (timePeer func(task string) timing, stop func()) {
 	if *python == "" {
-		return func(string) time.Duration { return 0 }, func() {}
+		return func(string) timing { return timing{} }, func() {}
 	}
 	cmd := peerCommand("al/bench/peers/peers_speed.py", scratch)
 	for _, labels := range must(al.Compare(data.Iris(), comparisonPlan(0))).Labels {
@@ -117,11 +94,10 @@ func startPeer() (timePeer func(task string) time.Duration, stop func()) {
 	}
 	requests, replies := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
 	check(cmd.Start())
-	timePeer = func(task string) time.Duration {
-		var seconds float64
+	timePeer = func(task string) timing {
 		must(fmt.Fprintln(requests, task))
-		must(fmt.Fscanln(replies, &seconds))
-		return time.Duration(seconds * float64(time.Second))
+		seconds, tool, _ := strings.Cut(strings.TrimSpace(must(replies.ReadString('\n'))), " ")
+		return timing{time.Duration(must(strconv.ParseFloat(seconds, 64)) * float64(time.Second)), tool}
 	}
 	timePeer("modAL round") // waits for its imports, which would disturb our first task
 	return timePeer, func() {

@@ -37,6 +37,8 @@ func scale() {
 			measure("Reopen and suggest 10, "+m.String(), "suggest", strconv.Itoa(i))
 		}
 		measure("Export with the default", "export")
+		emptyCache()
+		measure("First read, suggest and export in one process", "all")
 	}
 }
 
@@ -69,6 +71,10 @@ func cold() {
 		must(table.Load()).Matrix()
 	case "suggest":
 		must(al.NewCampaign(journal, table, al.Using(coldMethods[numbers(flags.Arg(3))[0]])).Suggest(10))
+	case "all":
+		job := al.NewCampaign(journal, table)
+		must(job.Suggest(10))
+		must(job.Export(inScratch("export.csv")))
 	case "export":
 		must(al.NewCampaign(journal, table).Export(inScratch("export.csv")))
 	}

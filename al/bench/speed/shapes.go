@@ -94,7 +94,7 @@ func shapes() {
 		t.writeCSV(inScratch("pool.csv"))
 		return func() func() {
 			emptyCache()
-			return readPool
+			return read("pool.csv")
 		}
 	})
 	row("Probability map", func(t task) func() func() {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -91,6 +92,21 @@ func (t task) writeCSV(path string) {
 	check(w.Flush())
 	check(f.Close())
 }
+
+// writeForPeer writes the files that peers_speed.py reads.
+func (t task) writeForPeer() {
+	check(os.WriteFile(inScratch("pool.f64"), must(binary.Append(nil, binary.NativeEndian, t.x.RawMatrix().Data)), 0o600))
+	check(os.WriteFile(inScratch("pool.classes"), t.classes, 0o600))
+}
+
+// head returns the task's first rows, of which so many start out labelled.
+func (t task) head(rows, labels int) task {
+	rows = min(rows, len(t.classes))
+	return task{t.x.Slice(0, rows, 0, t.x.RawMatrix().Cols).(*mat.Dense), t.classes[:rows], min(labels, rows/2)}
+}
+
+// read returns a function that reads a file in the scratch folder, as far as its matrix.
+func read(name string) func() { return func() { must(data.File(inScratch(name)).Load()).Matrix() } }
 
 // emptyCache gives the library a new, empty folder for parsed tables.
 func emptyCache() {
