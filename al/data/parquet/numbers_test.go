@@ -22,7 +22,7 @@ func TestNumbersOutlastPagesNullsAndDictionaries(t *testing.T) {
 	var rows []row
 	var want [][]string
 	for i := range 3000 {
-		large, x := int64(i%5)*(1<<52+1), math.Round(1e4*math.Sin(float64(i)))/8
+		large, x := int64(i%5)*(1<<52+1), float64(int(1e4*math.Sin(float64(i))))/8
 		r := row{&x, new(int32(i%9 - 4)), -large, &large, []float32{float32(x), 0.5, 2}, []int64{large, 1}}
 		text := strconv.FormatInt(large, 10)
 		record := []string{fmt.Sprint(x), fmt.Sprint(*r.Small), fmt.Sprint(r.Plain), text, fmt.Sprint(x), "0.5", "2", text, "1"}

@@ -80,6 +80,10 @@ type Table interface {
 	Len() int
 	PointRecord(row int) []string
 	Err() error
+	lineAppender
+}
+
+type lineAppender interface {
 	appendLine(dst []byte, row int) ([]byte, bool)
 }
 

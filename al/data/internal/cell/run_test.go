@@ -68,7 +68,7 @@ func TestARunHasTheValuesOfScanAndOfStrconv(t *testing.T) {
 
 func TestARunStaysInsideItsText(t *testing.T) {
 	text := bytes.Repeat([]byte("12,"), 100)
-	for size := range len(text) {
+	for size := range text {
 		for p := 0; p < size; p += 3 {
 			if count, end := ScanRun(make([]float64, 100), text[:size], p, ',', '.'); count > 0 && end >= size {
 				t.Fatalf("a run ends at %d of %d bytes", end, size)
