@@ -20,12 +20,12 @@ func (h *history) playAudit(e journal.Entry) {
 	if n := len(h.audits); n > 0 {
 		last := &h.audits[n-1]
 		// An audit without a name was drawn with one chance for all its rows.
-		if first := last.entries[0]; last.start+len(last.entries) == h.played-1 && first.Draw == e.Draw && (e.Draw != "" || first.Chance == e.Chance) {
+		if first := last.entries[0]; last.start+len(last.entries) == len(h.played)-1 && first.Draw == e.Draw && (e.Draw != "" || first.Chance == e.Chance) {
 			last.entries = append(last.entries, e)
 			return
 		}
 	}
-	h.audits = append(h.audits, draw{h.played - 1, []journal.Entry{e}})
+	h.audits = append(h.audits, draw{len(h.played) - 1, []journal.Entry{e}})
 }
 
 // DrawAudit records the sample that choose draws from the unanswered rows. It draws

@@ -12,7 +12,7 @@ import (
 
 // history is a journal played back. It knows rows by ID only.
 type history struct {
-	played  int
+	played  []journal.Entry
 	records map[journal.ID]*record
 	ordered []*record       // by their first entry
 	pins    [][]string      // the lists of columns that fingerprints rest on
@@ -52,7 +52,7 @@ func replay(entries []journal.Entry) (history, error) {
 
 func (h *history) play(e journal.Entry) error {
 	h.named = h.named || e.By != ""
-	switch h.played++; e.Action {
+	switch h.played = append(h.played, e); e.Action {
 	case journal.AddClass:
 		h.added = append(h.added, e.Class)
 	case journal.Columns, journal.Keys:

@@ -46,6 +46,19 @@ func (h *history) playHold(e journal.Entry) {
 	}
 }
 
+// playHolds plays the entries that are new, and reports true, if they are all holds. Those
+// come with every suggestion, and change no label.
+func (h *history) playHolds(entries []journal.Entry) bool {
+	n := len(h.played)
+	if len(entries) < n || slices.ContainsFunc(entries[n:], func(e journal.Entry) bool { return e.Action != journal.Hold }) || !slices.Equal(entries[:n], h.played) {
+		return false
+	}
+	for _, e := range entries[n:] {
+		_ = h.play(e) // a hold cannot fail
+	}
+	return true
+}
+
 // rowsOf returns the rows that an entry holds. A kernel's are known by number alone: they
 // are soon free again, and at worst a table that is sorted meanwhile gives two people one row.
 func (s *Store) rowsOf(e journal.Entry) (rows []int) {

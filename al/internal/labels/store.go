@@ -89,7 +89,7 @@ func (s *Store) Refresh() error {
 
 // rebuild works out the state anew, if the journal has changed.
 func (s *Store) rebuild(changed bool) error {
-	if s.built && !changed {
+	if s.built && (!changed || s.playHolds(s.journal.Entries())) {
 		return nil
 	}
 	s.state = state{labels: map[int]string{}, skipped: map[int]bool{}, tied: map[int]bool{}, conflicts: map[int]Conflict{}, counts: map[string]int{}}

@@ -28,6 +28,7 @@ type Journal struct {
 	path string
 	contents
 	seen fs.FileInfo // the file as it was last read or written; nil if there was none
+	read reading
 }
 
 // New returns the journal at path. The file is created by the first append.
@@ -101,7 +102,7 @@ func (j *Journal) catchUp(f *os.File) (changed bool, err error) {
 		if readErr != nil {
 			return false, readErr
 		}
-		if c, err = parse(string(text)); errors.Is(err, errForeign) {
+		if c, err = j.read.parse(string(text)); errors.Is(err, errForeign) {
 			return false, j.foreign()
 		}
 	}

@@ -70,6 +70,31 @@ func parse(text string) (c contents, err error) {
 	return c.sorted(), nil
 }
 
+// reading is the last text that was parsed whole. Colleagues append all the time, and
+// only their new lines need parsing.
+type reading struct {
+	text    string
+	entries []Entry
+}
+
+// parse is like the function [parse], and quicker if text only adds later entries to the last.
+func (r *reading) parse(text string) (c contents, err error) {
+	added, extends := strings.CutPrefix(text, r.text)
+	if extends = extends && len(r.entries) > 0; extends {
+		c, err = parse(header + added)
+		extends = err == nil && !c.older && len(c.entries) > 0 && c.entries[0].Time.After(r.entries[len(r.entries)-1].Time)
+	}
+	if extends {
+		c.entries, c.end = slices.Concat(r.entries, c.entries), c.end-len(header)+len(r.text)
+	} else if c, err = parse(text); err != nil {
+		return c, err
+	}
+	if c.ended && c.end == len(text) && !c.older && len(text) > len(r.text) {
+		r.text, r.entries = text, c.entries
+	}
+	return c, nil
+}
+
 // sorted puts the entries in an order that does not depend on how branches were merged.
 func (c contents) sorted() contents {
 	slices.SortStableFunc(c.entries, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Name, b.Name)) })
