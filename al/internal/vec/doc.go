@@ -7,8 +7,8 @@
 // product of weights and a block has one row for each class, and [Softmax] works
 // down its columns.
 //
-// Each loop exists in portable Go and, for amd64, in AVX2 and AVX-512; [Path]
-// names the one in use. The paths may differ in the last bits. On any one path,
+// Each loop exists in portable Go, in AVX2 and AVX-512 for amd64, and in NEON for
+// arm64; [Path] names the one in use. They may differ in the last bits. On any one path,
 // the result for a column does not depend on where it stands or on its
 // neighbours, so equal rows of a pool tie exactly.
 //

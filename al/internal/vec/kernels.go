@@ -1,6 +1,7 @@
 package vec
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../stubs_amd64.go -pkg vec
+//go:generate go run -C gen . -arm64 -out ../kernels_arm64.s -stubs ../stubs_arm64.go -pkg vec
 
 // kernels is one implementation of the inner loops. They trust their arguments.
 // A matrix is passed as its elements and the steps between them, and is never
@@ -26,7 +27,23 @@ type kernels struct {
 
 	product   func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool, alpha float64)
 	distances func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool)
-	gather    func(dst, x, shift, scale []float64, rows []int, dstStep, xStep int)
+	gather    gatherKernel
+
+	narrow     func(dst []float32, x []float64, shift, scale float64)
+	kernelSums func(sums, centres, points []float32, n, k int)
+}
+
+type gatherKernel = func(dst, x, shift, scale []float64, rows []int, dstStep, xStep int)
+
+// gatherWide keeps from the assembly the shapes that are smaller than its step.
+func gatherWide(assembly gatherKernel) gatherKernel {
+	return func(dst, x, shift, scale []float64, rows []int, dstStep, xStep int) {
+		gather := assembly
+		if len(rows) < 4 || len(shift) < 2 {
+			gather = gatherGo
+		}
+		gather(dst, x, shift, scale, rows, dstStep, xStep)
+	}
 }
 
 // paths are the implementations that this processor can run, fastest first.
@@ -34,7 +51,7 @@ var paths = append(assembly(), portable)
 
 var kernel = paths[0]
 
-// Path returns the instructions in use: "avx512", "avx2" or "portable".
+// Path returns the instructions in use: "avx512", "avx2", "neon" or "portable".
 // GODEBUG=cpu.avx512f=off rules out the first, and cpu.avx2=off the first two.
 func Path() string { return kernel.name }
 

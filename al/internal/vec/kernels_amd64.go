@@ -19,7 +19,7 @@ var avx2 = kernels{
 	quadratic: quadraticAVX2, symmetricDots: symmetricDotsAVX2, symmetricRankOne: symmetricRankOneAVX2,
 	lower: lowerAVX2, topTwo: topTwoAVX2, deviations: deviationsAVX2,
 	addKernels: addKernelsAVX2, product: productAVX2, distances: distancesAVX2,
-	gather: gatherWide,
+	gather: gatherWide(gatherAVX2), narrow: narrowAVX2, kernelSums: kernelSumsAVX2,
 }
 
 var avx512 = kernels{
@@ -29,14 +29,5 @@ var avx512 = kernels{
 	quadratic: quadraticAVX512, symmetricDots: symmetricDotsAVX512, symmetricRankOne: symmetricRankOneAVX512,
 	lower: lowerAVX512, topTwo: topTwoAVX512, deviations: deviationsAVX512,
 	addKernels: addKernelsAVX512, product: productAVX512, distances: distancesAVX512,
-	gather: gatherWide,
-}
-
-// gatherWide keeps from the assembly the shapes that are smaller than its step.
-func gatherWide(dst, x, shift, scale []float64, rows []int, dstStep, xStep int) {
-	if len(rows) < 4 || len(shift) < 2 {
-		gatherGo(dst, x, shift, scale, rows, dstStep, xStep)
-		return
-	}
-	gatherAVX2(dst, x, shift, scale, rows, dstStep, xStep)
+	gather: gatherWide(gatherAVX2), narrow: narrowAVX512, kernelSums: kernelSumsAVX512,
 }

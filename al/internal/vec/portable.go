@@ -10,7 +10,7 @@ var portable = kernels{
 
 	lower: lowerGo, topTwo: topTwoGo, deviations: deviationsGo,
 	addKernels: addKernelsGo, product: productGo, distances: distancesGo,
-	gather: gatherGo,
+	gather: gatherGo, narrow: narrowGo, kernelSums: kernelSumsGo,
 }
 
 // The loops reslice their inputs to one length so that the compiler drops the bounds checks.

@@ -59,6 +59,12 @@ func productAVX2(c []float64, a []float64, b []float64, cStep int, aRowStep int,
 func distancesAVX2(c []float64, a []float64, b []float64, cStep int, aRowStep int, aColStep int, bStep int, m int, n int, k int, add bool)
 
 //go:noescape
+func narrowAVX2(dst []float32, x []float64, shift float64, scale float64)
+
+//go:noescape
+func kernelSumsAVX2(sums []float32, centres []float32, points []float32, n int, k int)
+
+//go:noescape
 func axpyAVX512(dst []float64, x []float64, alpha float64)
 
 //go:noescape
@@ -111,6 +117,12 @@ func productAVX512(c []float64, a []float64, b []float64, cStep int, aRowStep in
 
 //go:noescape
 func distancesAVX512(c []float64, a []float64, b []float64, cStep int, aRowStep int, aColStep int, bStep int, m int, n int, k int, add bool)
+
+//go:noescape
+func narrowAVX512(dst []float32, x []float64, shift float64, scale float64)
+
+//go:noescape
+func kernelSumsAVX512(sums []float32, centres []float32, points []float32, n int, k int)
 
 //go:noescape
 func gatherAVX2(dst []float64, x []float64, shift []float64, scale []float64, rows []int, dstStep int, xStep int)

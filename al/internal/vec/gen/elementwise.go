@@ -4,6 +4,7 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
 )
 
 // transform emits dst[i] = f(x[i]) for the arguments of those names.
@@ -14,46 +15,46 @@ func (s isa) transform(widths []int, f func(strip, []vector) []vector) {
 	})
 }
 
-// combine emits a transform in which f updates x, given the same lanes of another slice.
-func (s isa) combine(other string, f func(x, other vector)) {
-	y := base(other)
+// combine emits dst[i] = x[i] ∘ y[i].
+func (s isa) combine(instruction func(...Op)) {
+	y := base("y")
 	s.transform([]int{4, 1}, func(s strip, xs []vector) []vector {
-		for i, x := range xs {
-			f(x, s.load(s.in(y), i))
+		for i, v := range s.loads(s.in(y)) {
+			instruction(v, xs[i], xs[i])
 		}
 		return xs
 	})
 }
 
+// accumulate emits dst[i] += x[i]·factor[i].
+func (s isa) accumulate(factors func(strip) []vector) {
+	dst, x := base("dst"), base("x")
+	s.columns(length("dst"), []int{4, 1}, func(s strip) { s.addProducts(s.in(dst), s.loadAll(s.in(x)), factors(s)) })
+}
+
 func (s isa) elementwise() {
 	s.kernel("axpy", "(dst, x []float64, alpha float64)", func() {
 		alpha := s.param("alpha")
-		s.combine("dst", func(x, dst vector) { VFMADD213PD(dst, alpha, x) })
+		s.accumulate(func(s strip) []vector { return s.all(alpha) })
 	})
-	s.kernel("times", "(dst, x, y []float64)", func() {
-		s.combine("y", func(x, y vector) { VMULPD(y, x, x) })
-	})
-	s.kernel("over", "(dst, x, y []float64)", func() {
-		s.combine("y", func(x, y vector) { VDIVPD(y, x, x) })
-	})
+	s.kernel("times", "(dst, x, y []float64)", func() { s.combine(VMULPD) })
+	s.kernel("over", "(dst, x, y []float64)", func() { s.combine(VDIVPD) })
 	s.kernel("affine", "(dst, x []float64, scale, shift float64)", func() {
 		scale, shift := s.param("scale"), s.param("shift")
-		s.transform([]int{4, 1}, func(_ strip, xs []vector) []vector {
-			for _, x := range xs {
-				VFMADD213PD(shift, scale, x)
-			}
+		s.transform([]int{4, 1}, func(s strip, xs []vector) []vector {
+			s.horner(xs, s.all(scale), func() vector { return s.apply(VMOVAPD, shift) })
 			return xs
 		})
 	})
 	s.kernel("addTimes", "(dst, x, y []float64)", func() {
-		dst, y := base("dst"), base("y")
-		s.transform([]int{4, 1}, func(s strip, xs []vector) []vector {
-			for i, x := range xs {
-				VFMADD213PD(s.load(s.in(dst), i), s.load(s.in(y), i), x)
-			}
-			return xs
-		})
+		y := base("y")
+		s.accumulate(func(s strip) []vector { return s.loadAll(s.in(y)) })
 	})
+}
+
+// with emits an instruction on one operand and each of xs, into new vectors.
+func (s strip) with(instruction func(...Op), operand Op, xs []vector) []vector {
+	return s.each(func(i int) vector { return s.apply(instruction, operand, xs[i]) })
 }
 
 // polynomial evaluates at each x, highest power first. Taking the vectors in
@@ -61,10 +62,7 @@ func (s isa) elementwise() {
 func (s strip) polynomial(xs []vector, coefficients []float64) []vector {
 	ps := s.each(func(int) vector { return s.constant(coefficients[0]) })
 	for _, value := range coefficients[1:] {
-		c := s.constant(value)
-		for i, p := range ps {
-			VFMADD213PD(c, xs[i], p)
-		}
+		s.horner(ps, xs, func() vector { return s.constant(value) })
 	}
 	return ps
 }
@@ -84,19 +82,23 @@ const rounder = 3<<51 + 1023
 func (s isa) exp() {
 	s.kernel("exp", "(dst, x []float64, scale float64)", func() {
 		const log2eHigh = 0x1.71547652b82fep0
+		scale := s.param("scale")
 		s.transform([]int{4}, func(s strip, xs []vector) []vector {
-			powers := s.each(func(i int) vector {
-				x := xs[i]
-				VMULPD(s.param("scale"), x, x)
-				VMAXPD(x, s.constant(-1023*math.Ln2), x)
-				VMINPD(x, s.constant(1024*math.Ln2), x)
-				power, high, round := s.constant(rounder), s.constant(log2eHigh), s.constant(rounder)
-				VFMADD231PD(high, x, power)
-				xs[i] = s.apply(VSUBPD, round, power)
-				VFMSUB231PD(high, x, xs[i])
-				VFMADD231PD(s.constant(math.Log2E-log2eHigh), x, xs[i])
-				return s.apply(VPSLLQ, exponent, power)
-			})
+			xs = s.with(VMULPD, scale, xs)
+			lowest, highest := s.constant(-1023*math.Ln2), s.constant(1024*math.Ln2)
+			for _, x := range xs {
+				VMAXPD(x, lowest, x)
+				VMINPD(x, highest, x)
+			}
+			powers := s.each(func(int) vector { return s.constant(rounder) })
+			round, high, low := s.constant(rounder), s.constant(log2eHigh), s.constant(math.Log2E-log2eHigh)
+			for i, x := range xs {
+				s.multiplyAdd(powers[i], high, x)
+				xs[i] = s.apply(VSUBPD, powers[i], round)
+				s.multiplyAdd(xs[i], high, x)
+				s.multiplyAdd(xs[i], low, x)
+				VPSLLQ(exponent, powers[i], powers[i])
+			}
 			ps := s.polynomial(xs, exp2)
 			return s.each(func(i int) vector { return s.apply(VMULPD, powers[i], ps[i]) })
 		})
@@ -113,34 +115,41 @@ func (s isa) log() {
 	one, root := math.Float64bits(1), math.Float64bits(math.Sqrt2/2)
 	s.kernel("log", "(dst, x []float64)", func() {
 		s.transform([]int{2}, func(s strip, xs []vector) []vector {
-			fs, ts := make([]vector, len(xs)), make([]vector, len(xs))
-			wholes := s.each(func(i int) vector {
-				x := xs[i]
-				// Scale subnormals up. The other special values ride on n.
-				normal, bias := s.apply(VMOVAPD, x), s.constant(1<<52+1023)
-				s.replace(normal, s.apply(VMULPD, s.constant(1<<54), x), x, less, s.constant(0x1p-1022))
-				s.replace(bias, s.constant(1<<52+1023+54), x, less, s.constant(0x1p-1022))
-				VPADDQ(s.bits(one-root), normal, normal)
-				n := s.apply(VORPD, s.constant(1<<52), s.apply(VPSRLQ, exponent, normal))
-				VSUBPD(bias, n, n)
-				s.replace(n, s.constant(math.Inf(-1)), x, equal, s.zero())
-				s.replace(n, x, x, equal, s.constant(math.Inf(1)))
-				s.replace(n, s.constant(math.NaN()), x, notAtLeast, s.zero())
-
-				VANDPD(s.bits(1<<52-1), normal, normal)
-				VPADDQ(s.bits(root), normal, normal)
-				fs[i] = s.apply(VSUBPD, s.constant(1), normal)
-				ts[i] = s.apply(VDIVPD, s.apply(VADDPD, s.constant(1), normal), fs[i])
-				return n
-			})
-			squares := s.each(func(i int) vector { return s.apply(VMULPD, ts[i], ts[i]) })
-			ps := s.polynomial(squares, series)
-			for i, p := range ps {
-				VFMSUB213PD(fs[i], squares[i], p)
-				VFMADD213PD(fs[i], ts[i], p)
-				VFMADD231PD(s.constant(math.Ln2), wholes[i], p)
+			replace := func(dst []vector, value func(i int) vector, predicate U8, y vector) {
+				for i, x := range xs {
+					s.replace(dst[i], value(i), x, predicate, y)
+				}
 			}
-			return ps
+			always := func(value float64) func(int) vector {
+				v := s.constant(value)
+				return func(int) vector { return v }
+			}
+			// Scale subnormals up. The other special values ride on n.
+			normals, biases := s.each(func(int) vector { return s.constant(1) }), s.each(func(int) vector { return s.constant(1<<52 + 1023) })
+			replace(normals, always(1<<54), less, s.constant(0x1p-1022))
+			replace(biases, always(1<<52+1023+54), less, s.constant(0x1p-1022))
+			normals = s.with(VPADDQ, s.bits(one-root), s.each(func(i int) vector { return s.apply(VMULPD, normals[i], xs[i]) }))
+			ns := s.with(VORPD, s.constant(1<<52), s.with(VPSRLQ, exponent, normals))
+			for i, n := range ns {
+				VSUBPD(biases[i], n, n)
+			}
+			replace(ns, always(math.Inf(-1)), equal, s.zero())
+			replace(ns, func(i int) vector { return xs[i] }, equal, s.constant(math.Inf(1)))
+			replace(ns, always(math.NaN()), notAtLeast, s.zero())
+
+			normals = s.with(VPADDQ, s.bits(root), s.with(VANDPD, s.bits(1<<52-1), normals))
+			unit := s.constant(1)
+			fs := s.with(VSUBPD, unit, normals)
+			ts := s.each(func(i int) vector { return s.apply(VDIVPD, s.apply(VADDPD, unit, normals[i]), fs[i]) })
+			squares := s.each(func(i int) vector { return s.apply(VMULPD, ts[i], ts[i]) })
+			ps, ln2 := s.polynomial(squares, series), s.constant(math.Ln2)
+			for i, f := range fs {
+				inner := s.apply(VMOVAPD, f)
+				VFNMADD231PD(ps[i], squares[i], inner)
+				VFNMADD231PD(inner, ts[i], f)
+				s.multiplyAdd(f, ln2, ns[i])
+			}
+			return fs
 		})
 	})
 }

@@ -8,9 +8,7 @@ import (
 
 // gather transposes four rows by two columns at a time, and so needs at least
 // that many. An uneven end is met by stepping back over work already done.
-// Memory sets its pace, so AVX-512 machines run it too.
-func gather() {
-	s := avx2
+func (s isa) gather() {
 	s.kernel("gather", "(dst, x, shift, scale []float64, rows []int, dstStep, xStep int)", func() {
 		shift, scale, dstStep := base("shift"), base("scale"), step("dstStep")
 		overlapping(length("rows"), 4, func(i reg.Register) {
@@ -20,25 +18,21 @@ func gather() {
 				IMULQ(integer("xStep"), from[r])
 				LEAQ(Mem{Base: base("x"), Index: from[r], Scale: 8}, from[r])
 			}
-			dst := local(strip{column: i}.cursor(base("dst")))
+			dst := local(strip{isa: s, column: i}.cursor(base("dst")))
 			overlapping(length("shift"), 2, func(j reg.Register) {
-				// Each step reads a cache line's worth. Most calls take consecutive rows, so ask for one ahead.
-				ahead := copyOf(j)
-				SHLQ(U8(5), ahead)
-				PREFETCHT0(Mem{Base: from[0], Index: ahead, Scale: 1, Disp: 1536})
-
-				at := strip{column: j}.in
-				even, odd, to := YMM(), YMM(), copyOf(j)
-				for r, v := range []vector{even, odd} {
-					VMOVUPD(at(from[r]), v.AsX())
-					VINSERTF128(U8(1), at(from[r+2]), v, v)
+				if !s.is(neon) { // where the distance has not been tuned
+					// Each step reads a cache line's worth. Most calls take consecutive rows, so ask for one ahead.
+					ahead := copyOf(j)
+					SHLQ(U8(5), ahead)
+					PREFETCHT0(Mem{Base: from[0], Index: ahead, Scale: 1, Disp: 1536})
 				}
+				s, to := strip{s, 4 / s.lanes, j, nil}, copyOf(j)
 				IMULQ(dstStep, to)
 				ADDQ(dst, to)
-				for c, v := range []vector{s.apply(VUNPCKLPD, odd, even), s.apply(VUNPCKHPD, odd, even)} {
-					VSUBPD(s.apply(VBROADCASTSD, at(shift).Offset(8*c)), v, v)
-					VMULPD(s.apply(VBROADCASTSD, at(scale).Offset(8*c)), v, v)
-					VMOVUPD(v, []Mem{{Base: to}, {Base: to, Index: dstStep, Scale: 1}}[c])
+				for c, vs := range s.transposed(func(r int) Mem { return s.in(from[r]) }) {
+					vs = s.with(VSUBPD, s.apply(VBROADCASTSD, s.in(shift).Offset(8*c)), vs)
+					vs = s.with(VMULPD, s.apply(VBROADCASTSD, s.in(scale).Offset(8*c)), vs)
+					s.storeAll(vs, []Mem{{Base: to}, {Base: to, Index: dstStep, Scale: 1}}[c])
 				}
 			})
 		})

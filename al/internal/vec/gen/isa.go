@@ -2,23 +2,40 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// isa is an instruction set. All that differs between the two is in this file.
+// isa is an instruction set at one precision. All that kernels must do
+// differently on the three sets is in this file.
 type isa struct {
-	name  string
-	lanes int
+	name        string
+	lanes, size int // of a vector, and the bytes of each
 }
 
 var (
-	avx2   = isa{"AVX2", 4}
-	avx512 = isa{"AVX512", 8}
+	avx2   = isa{"AVX2", 4, 8}
+	avx512 = isa{"AVX512", 8, 8}
+	neon   = isa{"NEON", 2, 8}
 )
+
+func (s isa) is(set isa) bool { return s.name == set.name }
+
+// single returns the set for float32.
+func (s isa) single() isa { return isa{s.name, 2 * s.lanes, 4} }
+
+// either returns the form of an instruction for the set's precision.
+func (s isa) either(double, single func(...Op)) func(...Op) {
+	if s.size == 4 {
+		return single
+	}
+	return double
+}
 
 type vector = reg.VecVirtual
 
@@ -33,11 +50,21 @@ const (
 	notAtLeast = 0x19
 )
 
+// vector returns a new register. To avo, NEON's 32 registers are those of AVX-512.
 func (s isa) vector() vector {
-	if s == avx512 {
-		return ZMM()
+	if s.is(avx2) {
+		return YMM()
 	}
-	return YMM()
+	return ZMM()
+}
+
+// widths adapts the numbers of vectors in a loop's strips, which suit AVX2's 16
+// registers. NEON has room for twice the widest, and no masks, so it goes down to one.
+func (s isa) widths(vectors ...int) []int {
+	if s.is(neon) {
+		return slices.Compact(slices.Concat([]int{2 * vectors[0]}, vectors, []int{1}))
+	}
+	return vectors
 }
 
 // kernel emits a function around body.
@@ -46,13 +73,15 @@ func (s isa) kernel(name, signature string, body func()) {
 	Pragma("noescape")
 	labels = 0
 	body()
-	VZEROUPPER()
+	if !s.is(neon) {
+		VZEROUPPER()
+	}
 	RET()
 }
 
 // apply emits an instruction into a new vector. As everywhere in Go's
-// assembly, the operands are reversed: apply(VSUBPD, y, x) is x − y. VMINPD and
-// VMAXPD return their first operand if either is NaN.
+// assembly, the operands are reversed: apply(VSUBPD, y, x) is x − y. A minimum or
+// maximum hands on a NaN in its first operand; one in its second may be lost.
 func (s isa) apply(instruction func(...Op), operands ...Op) vector {
 	result := s.vector()
 	instruction(append(operands, result)...)
@@ -65,13 +94,23 @@ func (s isa) zero() vector {
 	return v
 }
 
+func (s isa) multiplyAdd(sum, a, b vector) { s.either(VFMADD231PD, VFMADD231PS)(a, b, sum) }
+
 // param broadcasts a float64 argument.
 func (s isa) param(name string) vector { return s.apply(VBROADCASTSD, argument(Param(name))) }
 
 // constant broadcasts a number.
-func (s isa) constant(value float64) vector { return s.bits(math.Float64bits(value)) }
+func (s isa) constant(value float64) vector {
+	if s.size == 4 {
+		return s.bits(uint64(math.Float32bits(float32(value))) * (1<<32 + 1))
+	}
+	return s.bits(math.Float64bits(value))
+}
 
 func (s isa) bits(value uint64) vector {
+	if s.is(neon) {
+		return s.apply(native("constant"), U64(value))
+	}
 	return s.apply(VBROADCASTSD, table(fmt.Sprintf("x%016x", value), value))
 }
 
@@ -87,24 +126,85 @@ func table(name string, values ...uint64) Mem {
 	return tables[name]
 }
 
+// fresh yields n new vectors, in twos for NEON, which loads two with one instruction.
+func (s isa) fresh(n int, load func(i int) vector) iter.Seq2[int, vector] {
+	return func(yield func(int, vector) bool) {
+		var next vector
+		for i := range n {
+			v := next
+			if next = nil; v == nil {
+				if v = load(i); s.is(neon) && i+1 < n {
+					next = load(i + 1)
+				}
+			}
+			if !yield(i, v) {
+				return
+			}
+		}
+	}
+}
+
+// horner sets each ps[i] to ps[i]·xs[i] + addend. NEON can only overwrite the
+// addend, so it makes one for each.
+func (s isa) horner(ps, xs []vector, addend func() vector) {
+	if s.is(neon) {
+		for i, sum := range s.fresh(len(ps), func(int) vector { return addend() }) {
+			s.multiplyAdd(sum, xs[i], ps[i])
+			ps[i] = sum
+		}
+		return
+	}
+	c := addend()
+	for i, p := range ps {
+		s.either(VFMADD213PD, VFMADD213PS)(c, xs[i], p)
+	}
+}
+
 // replace sets to value the lanes of dst where the predicate holds of x and y.
 func (s isa) replace(dst, value, x vector, predicate U8, y vector) {
-	if s == avx512 {
+	switch {
+	case s.is(avx512):
 		where := K()
 		VCMPPD(predicate, y, x, where)
 		VMOVAPD(value, where, dst)
-		return
+	case s.is(avx2):
+		VBLENDVPD(s.apply(VCMPPD, predicate, y, x), value, dst, dst)
+	case predicate == notAtLeast:
+		updating("VBIF")(s.apply(native("fcmge"), y, x), value, dst)
+	default:
+		compare := map[U8]string{equal: "fcmeq", less: "fcmgt"}[predicate]
+		updating("VBIT")(s.apply(native(compare), x, y), value, dst)
 	}
-	VBLENDVPD(s.apply(VCMPPD, predicate, y, x), value, dst, dst)
 }
 
-// firstLanes returns a mask of the first count lanes.
+// lessen lowers least to z, except where either is NaN.
+func (s isa) lessen(least, z vector) {
+	if s.is(neon) {
+		s.replace(least, z, z, less, least)
+		return
+	}
+	VMINPD(least, z, least)
+}
+
+// raise raises most to z, and makes it NaN where either is.
+func (s isa) raise(most, z vector) {
+	VMAXPD(most, z, most)
+	if !s.is(neon) {
+		s.replace(most, z, z, unordered, z)
+	}
+}
+
+// firstLanes returns a mask of the first count lanes. On NEON that can only be
+// one lane, and the count stands in for a mask.
 func (s isa) firstLanes(count reg.Register) reg.Register {
+	if s.is(neon) {
+		return count
+	}
 	counts := s.vector()
 	VMOVQ(count, counts.AsX())
 	VPBROADCASTQ(counts.AsX(), counts)
 	mask := reg.Register(counts)
-	if s == avx512 {
+	if s.is(avx512) {
 		mask = K()
 	}
 	VPCMPGTQ(table("laneNumbers", 0, 1, 2, 3, 4, 5, 6, 7), counts, mask)
@@ -113,31 +213,71 @@ func (s isa) firstLanes(count reg.Register) reg.Register {
 
 // load reads vector i of the strip that starts at m. Masked lanes are 0.
 func (s strip) load(m Mem, i int) vector {
-	m = m.Offset(8 * s.lanes * i)
+	m, v := m.Offset(s.size*s.lanes*i), s.vector()
 	switch {
 	case s.mask == nil:
-		return s.apply(VMOVUPD, m)
-	case s.isa == avx512:
-		v := s.vector()
+		VMOVUPD(m, v)
+	case s.is(avx512):
 		VMOVUPD_Z(m, s.mask, v)
-		return v
+	case s.is(avx2):
+		VMASKMOVPD(m, s.mask, v)
+	default:
+		native("FMOVD")(m, v)
 	}
-	v := s.vector()
-	VMASKMOVPD(m, s.mask, v)
 	return v
 }
 
 // store writes vector i of the strip that starts at m.
 func (s strip) store(v vector, m Mem, i int) {
-	m = m.Offset(8 * s.lanes * i)
+	m = m.Offset(s.size * s.lanes * i)
 	switch {
 	case s.mask == nil:
 		VMOVUPD(v, m)
-	case s.isa == avx512:
+	case s.is(avx512):
 		VMOVUPD(v, s.mask, m)
-	default:
+	case s.is(avx2):
 		VMASKMOVPD(v, s.mask, m)
+	default:
+		native("FMOVD")(v, m)
 	}
+}
+
+// narrowed returns the lanes of two vectors, in order, as float32.
+func (s isa) narrowed(low, high vector) vector {
+	both, upper := s.vector(), s.vector()
+	switch {
+	case s.is(avx512):
+		VCVTPD2PS(low, both.AsY())
+		VCVTPD2PS(high, upper.AsY())
+		VINSERTF64X4(U8(1), upper.AsY(), both, both)
+	case s.is(avx2):
+		VCVTPD2PSY(low, both.AsX())
+		VCVTPD2PSY(high, upper.AsX())
+		VINSERTF128(U8(1), upper.AsX(), both, both)
+	default:
+		native("fcvtn")(low, both)
+		updating("fcvtn2")(high, both)
+	}
+	return both
+}
+
+// transposed reads two adjacent elements of four rows, and returns the two
+// columns. There is no AVX-512 form.
+func (s isa) transposed(row func(r int) Mem) (columns [2][]vector) {
+	for first := 0; first < 4; first += s.lanes {
+		even, odd := s.vector(), s.vector()
+		for r, v := range []vector{even, odd} {
+			if s.is(neon) {
+				VMOVUPD(row(first+r), v)
+			} else {
+				VMOVUPD(row(r), v.AsX())
+				VINSERTF128(U8(1), row(r+2), v, v)
+			}
+		}
+		columns[0] = append(columns[0], s.apply(VUNPCKLPD, odd, even))
+		columns[1] = append(columns[1], s.apply(VUNPCKHPD, odd, even))
+	}
+	return columns
 }
 
 // total adds up the lanes of all the vectors, which it overwrites.
@@ -146,7 +286,11 @@ func (s isa) total(vs []vector) reg.Register {
 	for _, v := range vs[1:] {
 		VADDPD(v, sum, sum)
 	}
-	if s == avx512 {
+	if s.is(neon) {
+		native("faddp")(sum, sum, sum)
+		return sum.AsX()
+	}
+	if s.is(avx512) {
 		VEXTRACTF64X4(U8(1), sum, half)
 		VADDPD(half, sum.AsY(), sum.AsY())
 	}

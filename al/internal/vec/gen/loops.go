@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"log"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -78,13 +79,9 @@ type strip struct {
 // the rest with masked single vectors. Every column thus meets the same
 // arithmetic, wherever it stands.
 func (s isa) columns(n Op, widths []int, body func(strip)) {
-	left, column := copyOf(n), GP64()
-	XORQ(column, column)
-	for _, vectors := range widths {
-		consume(left, vectors*s.lanes, vectors*s.lanes, func() {
-			body(strip{s, vectors, column, nil})
-			ADDQ(U8(vectors*s.lanes), column)
-		})
+	left, column := copyOf(n), copyOf(U32(0))
+	for _, vectors := range s.widths(widths...) {
+		strip{s, vectors, column, nil}.sweep(left, body)
 	}
 	consume(left, 1, s.lanes, func() {
 		body(strip{s, 1, column, s.firstLanes(left)})
@@ -92,8 +89,22 @@ func (s isa) columns(n Op, widths []int, body func(strip)) {
 	})
 }
 
+// wholeStrips covers n columns, which must make a whole number of strips.
+func (s isa) wholeStrips(n Op, vectors int, body func(strip)) {
+	strip{s, vectors, copyOf(U32(0)), nil}.sweep(copyOf(n), body)
+}
+
+// sweep runs body and moves the strip on, for as long as it fits in the columns left.
+func (s strip) sweep(left Op, body func(strip)) {
+	width := s.vectors * s.lanes
+	consume(left, width, width, func() {
+		body(s)
+		ADDQ(U8(width), s.column)
+	})
+}
+
 // in returns the address of the strip in a row.
-func (s strip) in(row reg.Register) Mem { return Mem{Base: row, Index: s.column, Scale: 8} }
+func (s strip) in(row reg.Register) Mem { return Mem{Base: row, Index: s.column, Scale: uint8(s.size)} }
 
 // cursor returns a new pointer to the strip in a row.
 func (s strip) cursor(row reg.Register) reg.Register {
@@ -114,6 +125,34 @@ func (s strip) each(f func(i int) vector) []vector {
 func (s strip) zeros() []vector { return s.each(func(int) vector { return s.zero() }) }
 
 func (s strip) loadAll(m Mem) []vector { return s.each(func(i int) vector { return s.load(m, i) }) }
+
+// loads is like loadAll, but takes up few registers at a time.
+func (s strip) loads(m Mem) iter.Seq2[int, vector] {
+	return s.fresh(s.vectors, func(i int) vector { return s.load(m, i) })
+}
+
+// update changes each vector of the strip at m in memory.
+func (s strip) update(m Mem, change func(i int, v vector)) {
+	var changed []vector
+	for i, v := range s.loads(m) {
+		change(i, v)
+		// Adjacent stores make one instruction on NEON.
+		if changed = append(changed, v); len(changed) == 2 || i == s.vectors-1 {
+			for j, v := range changed {
+				s.store(v, m, i+1-len(changed)+j)
+			}
+			changed = nil
+		}
+	}
+}
+
+// addProducts adds xs[i]·ys[i] to each vector of the strip at m.
+func (s strip) addProducts(m Mem, xs, ys []vector) {
+	s.update(m, func(i int, sum vector) { s.multiplyAdd(sum, xs[i], ys[i]) })
+}
+
+// all returns v once for each vector of the strip.
+func (s strip) all(v vector) []vector { return s.each(func(int) vector { return v }) }
 
 func (s strip) storeAll(vs []vector, m Mem) {
 	for i, v := range vs {

@@ -1,12 +1,17 @@
 // Gen writes package vec's assembly. Each kernel is described once, for vectors
-// of any width, and emitted for AVX2 and for AVX-512. The portable version of a
+// of any width, and emitted for AVX2, AVX-512 and NEON. The portable version of a
 // kernel says what it computes.
+//
+// Kernels are written in avo's x86 instructions, and call a method of isa wherever
+// the sets differ in more than spelling. Avo allocates the registers of all three;
+// for NEON, a last pass then translates each instruction.
 //
 // It is a module of its own so that the library does not depend on avo. Run it
 // with go generate in the parent folder.
 package main
 
 import (
+	"flag"
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -16,8 +21,14 @@ import (
 )
 
 func main() {
-	ConstraintExpr("amd64")
-	for _, set := range []isa{avx2, avx512} {
+	arm := flag.Bool("arm64", false, "write for arm64 in place of amd64")
+	flag.Parse()
+	arch, sets, finish := "amd64", []isa{avx2, avx512}, pass.Interface(pass.FunctionPass(checkRegisters))
+	if *arm {
+		arch, sets, finish = "arm64", []isa{neon}, pass.Func(translate)
+	}
+	ConstraintExpr(arch)
+	for _, set := range sets {
 		set.elementwise()
 		set.exp()
 		set.log()
@@ -32,9 +43,11 @@ func main() {
 		set.symmetricRankOne()
 		set.product()
 		set.distances()
+		set.narrow()
+		set.single().kernelSums()
 	}
-	gather()
-	pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(checkRegisters))
+	sets[0].gather() // memory sets its pace, so AVX-512 machines run the AVX2 form
+	pass.Compile = pass.Concat(pass.Compile, finish)
 	Generate()
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -58,23 +60,14 @@ var tileShapes = []struct {
 const tileArguments = "c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool"
 
 // tiles emits c[i][j] = Σ term(a[i][l], b[l][j]), summed in order of l. If the
-// argument add is set, the function from adder folds in the old value of c.
-func (s isa) tiles(term func(sum, a, b vector), adder func() func(sum, old vector)) {
+// argument add is set, the function from adder folds each sum into the old value of c.
+func (s isa) tiles(term func(sum, a, b vector), adder func() func(old, sum vector)) {
 	left, a, c := local(integer("m")), local(base("a")), local(base("c"))
 	aRowStep, aColStep, bStep := step("aRowStep"), step("aColStep"), step("bStep")
 	for _, shape := range tileShapes {
 		consume(left, shape.rows, shape.rows, func() {
 			s.columns(integer("n"), shape.widths, func(s strip) {
-				sums := make([][]vector, shape.rows)
-				for i := range sums {
-					sums[i] = s.zeros()
-				}
-				as, b := newRowSet(a, aRowStep, shape.rows), s.cursor(base("b"))
-				repeat(integer("k"), func() {
-					s.addTerms(sums, as, Mem{Base: b}, term)
-					as.advance(aColStep)
-					ADDQ(bStep, b)
-				})
+				sums := s.tile(newRowSet(a, aRowStep, shape.rows), shape.rows, aColStep, "b", bStep, term)
 				s.storeTile(sums, s.cursor(copyOf(c)), adder())
 			})
 			skip(a, "aRowStep", shape.rows)
@@ -83,68 +76,85 @@ func (s isa) tiles(term func(sum, a, b vector), adder func() func(sum, old vecto
 	}
 }
 
-func (s strip) addTerms(sums [][]vector, as rowSet, b Mem, term func(sum, a, b vector)) {
-	bs := make([]vector, s.vectors)
-	for i, row := range sums {
-		a := s.apply(VBROADCASTSD, as.row(i))
-		for j, sum := range row {
+// tile returns the sums of k terms for each of some rows of a, and each vector of
+// the strip in the named matrix b.
+func (s strip) tile(as rowSet, rows int, aColStep Op, bName string, bStep Op, term func(sum, a, b vector)) [][]vector {
+	sums, b := s.zeroRows(rows), s.cursor(base(bName))
+	repeat(integer("k"), func() {
+		bs := make([]vector, s.vectors)
+		for i, row := range sums {
+			a, each := s.apply(s.either(VBROADCASTSD, VBROADCASTSS), as.row(i)), slices.All(bs)
 			if i == 0 {
-				bs[j] = s.load(b, j)
+				each = s.loads(Mem{Base: b})
 			}
-			term(sum, a, bs[j])
+			for j, v := range each {
+				bs[j] = v
+				term(row[j], a, v)
+			}
 		}
-	}
+		as.advance(aColStep)
+		ADDQ(bStep, b)
+	})
+	return sums
 }
 
-func (s strip) storeTile(sums [][]vector, c reg.Register, add func(sum, old vector)) {
-	cStep, fresh := step("cStep"), label("fresh")
+func (s strip) zeroRows(rows int) [][]vector {
+	sums := make([][]vector, rows)
+	for i := range sums {
+		sums[i] = s.zeros()
+	}
+	return sums
+}
+
+func (s strip) storeTile(sums [][]vector, c reg.Register, add func(old, sum vector)) {
+	cStep, fresh, done := step("cStep"), label("fresh"), label("done")
 	CMPB(argument(Param("add")), U8(0))
 	JE(LabelRef(fresh))
-	old := copyOf(c)
 	for _, row := range sums {
-		for j, sum := range row {
-			add(sum, s.load(Mem{Base: old}, j))
-		}
-		ADDQ(cStep, old)
+		s.update(Mem{Base: c}, func(j int, old vector) { add(old, row[j]) })
+		ADDQ(cStep, c)
 	}
+	JMP(LabelRef(done))
 	Label(fresh)
 	for _, row := range sums {
 		s.storeAll(row, Mem{Base: c})
 		ADDQ(cStep, c)
 	}
+	Label(done)
 }
 
 func (s isa) product() {
 	s.kernel("product", "("+tileArguments+", alpha float64)", func() {
-		s.tiles(multiplyAdd, func() func(sum, old vector) {
+		s.tiles(s.multiplyAdd, func() func(old, sum vector) {
 			alpha := s.param("alpha")
-			return func(sum, old vector) { VFMADD213PD(old, alpha, sum) }
+			return func(old, sum vector) { s.multiplyAdd(old, alpha, sum) }
 		})
 	})
 }
 
 func (s isa) distances() {
 	s.kernel("distances", "("+tileArguments+")", func() {
-		s.tiles(func(sum, a, b vector) {
-			d := s.apply(VSUBPD, a, b)
-			VFMADD231PD(d, d, sum)
-		}, func() func(sum, old vector) {
-			return func(sum, old vector) { VADDPD(old, sum, sum) }
+		s.tiles(s.addSquare, func() func(old, sum vector) {
+			return func(old, sum vector) { VADDPD(sum, old, old) }
 		})
 	})
 }
 
+// addSquare adds (b − a)² to sum.
+func (s isa) addSquare(sum, a, b vector) {
+	d := s.apply(s.either(VSUBPD, VSUBPS), a, b)
+	s.multiplyAdd(sum, d, d)
+}
+
 // dotRows returns the products of some rows with the argument x, lane by lane.
 func (s isa) dotRows(a Op, aStep reg.Register, rows, width int) [][]vector {
-	sums := make([][]vector, rows)
-	for i := range sums {
-		sums[i] = strip{isa: s, vectors: width}.zeros()
-	}
+	sums := strip{isa: s, vectors: s.widths(width)[0]}.zeroRows(rows)
 	as, x := newRowSet(a, aStep, rows), base("x")
 	s.columns(length("x"), []int{width}, func(s strip) {
-		for j, xj := range s.loadAll(s.in(x)) {
-			for i := range sums {
-				VFMADD231PD(s.load(as.row(i), j), xj, sums[i][j])
+		xs := s.loadAll(s.in(x))
+		for i := range sums {
+			for j, v := range s.loads(as.row(i)) {
+				s.multiplyAdd(sums[i][j], v, xs[j])
 			}
 		}
 		as.advance(U32(8 * s.lanes * s.vectors))
@@ -172,5 +182,3 @@ func (s isa) dots() {
 		}
 	})
 }
-
-func multiplyAdd(sum, a, b vector) { VFMADD231PD(a, b, sum) }

@@ -23,11 +23,9 @@ func (s isa) topTwo() {
 			lowest := func(int) vector { return s.constant(math.Inf(-1)) }
 			first, second := s.each(lowest), s.each(lowest)
 			s.down(func(row Mem) {
-				for i := range first {
-					z := s.load(row, i)
+				for i, z := range s.loads(row) {
 					VMAXPD(s.apply(VMINPD, z, first[i]), second[i], second[i])
-					VMAXPD(first[i], z, first[i])
-					s.replace(first[i], z, z, unordered, z)
+					s.raise(first[i], z)
 				}
 			})
 			for i := range first {
@@ -45,8 +43,8 @@ func (s isa) lower() {
 			at := s.in(base("least"))
 			least := s.loadAll(at)
 			s.down(func(row Mem) {
-				for i, v := range least {
-					VMINPD(v, s.load(row, i), v)
+				for i, z := range s.loads(row) {
+					s.lessen(least[i], z)
 				}
 			})
 			s.storeAll(least, at)
@@ -59,10 +57,10 @@ func (s isa) deviations() {
 		s.columns(length("sums"), []int{4, 2}, func(s strip) {
 			sums, squares, centre := s.zeros(), s.zeros(), s.loadAll(s.in(base("centre")))
 			s.down(func(row Mem) {
-				for i := range sums {
-					d := s.apply(VSUBPD, centre[i], s.load(row, i))
+				for i, d := range s.loads(row) {
+					VSUBPD(centre[i], d, d)
 					VADDPD(d, sums[i], sums[i])
-					VFMADD231PD(d, d, squares[i])
+					s.multiplyAdd(squares[i], d, d)
 				}
 			})
 			s.storeAll(sums, s.in(base("sums")))
@@ -80,22 +78,18 @@ func (s isa) addKernels() {
 			sums, shift, weight := s.cursor(base("sums")), s.cursor(base("shift")), base("weights")
 			s.down(func(row Mem) {
 				floor, round := s.constant(-1023), s.constant(rounder)
-				rs := make([]vector, s.vectors)
-				powers := s.each(func(i int) vector {
-					y := s.apply(VSUBPD, s.load(row, i), s.load(Mem{Base: shift}, i))
+				rs, powers := s.loadAll(Mem{Base: shift}), make([]vector, s.vectors)
+				for i, z := range s.loads(row) {
+					y := rs[i]
+					VSUBPD(z, y, y)
 					VMULPD(rate, y, y)
 					VMAXPD(y, floor, y)
-					power := s.apply(VADDPD, round, y)
-					rs[i] = s.apply(VSUBPD, s.apply(VSUBPD, round, power), y)
-					return s.apply(VPSLLQ, exponent, power)
-				})
-				ps := s.polynomial(rs, exp2)
-				w := s.apply(VBROADCASTSD, Mem{Base: weight})
-				for i, p := range ps {
-					VMULPD(w, powers[i], powers[i])
-					VFMADD213PD(s.load(Mem{Base: sums}, i), powers[i], p)
-					s.store(p, Mem{Base: sums}, i)
+					powers[i] = s.apply(VADDPD, round, y)
+					VSUBPD(s.apply(VSUBPD, round, powers[i]), y, y)
+					VPSLLQ(exponent, powers[i], powers[i])
 				}
+				ps := s.polynomial(rs, exp2)
+				s.addProducts(Mem{Base: sums}, ps, s.with(VMULPD, s.apply(VBROADCASTSD, Mem{Base: weight}), powers))
 				ADDQ(U8(8), weight)
 			})
 		})

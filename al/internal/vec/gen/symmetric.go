@@ -50,8 +50,8 @@ func (s isa) quadratic() {
 			for part, count := range []reg.Register{d.own, d.below} {
 				sums := [][]vector{d.zeros(), d.zeros()}
 				d.rows(count, func(i int, row Mem, x vector) {
-					for j, sum := range sums[i] {
-						multiplyAdd(sum, x, d.load(row, j))
+					for j, a := range d.loads(row) {
+						d.multiplyAdd(sums[i][j], x, a)
 					}
 				})
 				for j, sum := range sums[0] {
@@ -59,7 +59,7 @@ func (s isa) quadratic() {
 					if part == 1 {
 						VADDPD(sum, sum, sum)
 					}
-					multiplyAdd(total, d.load(d.in(base("x")), j), sum)
+					d.multiplyAdd(total, d.load(d.in(base("x")), j), sum)
 				}
 			}
 		})
@@ -72,21 +72,22 @@ func (s isa) symmetricDots() {
 		s.descents(func(d descent) {
 			xs, sums := d.loadAll(d.in(base("x"))), d.loadAll(d.in(base("dst")))
 			d.rows(d.own, func(_ int, row Mem, x vector) {
-				for j, sum := range sums {
-					multiplyAdd(sum, x, d.load(row, j))
+				for j, a := range d.loads(row) {
+					d.multiplyAdd(sums[j], x, a)
 				}
 			})
 			toDst := base("dst")
 			SUBQ(base("x"), toDst)
 			d.rows(d.below, func(_ int, row Mem, x vector) {
 				across := d.zero()
-				for j, sum := range sums {
-					a := d.load(row, j)
-					multiplyAdd(sum, x, a)
-					multiplyAdd(across, xs[j], a)
+				for j, a := range d.loads(row) {
+					d.multiplyAdd(sums[j], x, a)
+					d.multiplyAdd(across, xs[j], a)
 				}
 				dot, dst := d.total([]vector{across}), Mem{Base: d.x, Index: toDst, Scale: 1}
-				VADDSD(dst, dot, dot)
+				old := XMM()
+				VMOVSD(dst, old)
+				VADDSD(old, dot, dot)
 				VMOVSD(dot, dst)
 			})
 			d.storeAll(sums, d.in(base("dst")))
@@ -98,15 +99,9 @@ func (s isa) symmetricRankOne() {
 	s.kernel("symmetricRankOne", "(x, a []float64, aStep int, alpha float64)", func() {
 		alpha := s.param("alpha")
 		s.descents(func(d descent) {
-			scaled := d.each(func(j int) vector { return d.apply(VMULPD, alpha, d.load(d.in(base("x")), j)) })
+			scaled := d.with(VMULPD, alpha, d.loadAll(d.in(base("x"))))
 			ADDQ(d.own, d.below)
-			d.rows(d.below, func(_ int, row Mem, x vector) {
-				for j, v := range scaled {
-					a := d.load(row, j)
-					multiplyAdd(a, x, v)
-					d.store(a, row, j)
-				}
-			})
+			d.rows(d.below, func(_ int, row Mem, x vector) { d.addProducts(row, d.all(x), scaled) })
 		})
 	})
 }

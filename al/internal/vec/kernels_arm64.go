@@ -1,0 +1,14 @@
+package vec
+
+// Every arm64 processor has NEON.
+func assembly() []kernels { return []kernels{neon} }
+
+var neon = kernels{
+	name: "neon",
+	axpy: axpyNEON, exp: expNEON, affine: affineNEON, times: timesNEON,
+	over: overNEON, addTimes: addTimesNEON, log: logNEON, dot: dotNEON, dots: dotsNEON,
+	quadratic: quadraticNEON, symmetricDots: symmetricDotsNEON, symmetricRankOne: symmetricRankOneNEON,
+	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
+	addKernels: addKernelsNEON, product: productNEON, distances: distancesNEON,
+	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON,
+}
