@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/report"
@@ -109,8 +110,11 @@ func (e *Estimate) Bandwidth() float64 { return e.bandwidth }
 // LogDensity returns ln p at each row of x. No kernel is skipped, so the cost is
 // rows × kernels × columns, and the result stays accurate so far from the sample
 // that p itself would round to 0.
+//
+// From 2²⁴ pairs of a row and a kernel, it works in float32 on the rows where that is
+// certain to change ln p by less than 10⁻⁴. The usual change is about 10⁻⁶.
 func (e *Estimate) LogDensity(x mat.Matrix) ([]float64, error) {
-	return space{Columns: e.mixture.Centres.Cols()}.evaluate(x, e.mixture.logDensity)
+	return space{Columns: e.mixture.Centres.Cols()}.evaluate(x, e.mixture.logDensityFor(view(x)))
 }
 
 // Report describes the estimate.
@@ -135,12 +139,34 @@ func (m mixture) valid(dims int) bool {
 
 // logSums stores the log of the sum of the kernels, each scaled to a peak of 1.
 func (m mixture) logSums(dst []float64, u vec.Mat) {
-	vec.LogKernelSums(dst, m.Centres, u, nil, 1/(2*m.Variance))
+	vec.LogKernelSums(dst, m.Centres, u, nil, m.gamma())
 }
+
+func (m mixture) gamma() float64 { return 1 / (2 * m.Variance) }
 
 // logScale returns what must be added to a log sum to make it a log density.
 func (m mixture) logScale() float64 {
 	return -math.Log(float64(m.Centres.Rows())) - float64(m.Centres.Cols())/2*math.Log(2*math.Pi*m.Variance)
+}
+
+// singlePairs is the size of job from which float32 saves milliseconds.
+const singlePairs = 1 << 24
+
+// logDensityFor returns the quicker form of logDensity for the rows of x.
+func (m mixture) logDensityFor(x vec.Mat) func(dst []float64, u vec.Mat) {
+	const trialRows = vec.Block
+	if x.Rows()*m.Centres.Rows() < singlePairs || x.Rows() < 16*trialRows || x.Cols() != m.Centres.Cols() {
+		return m.logDensity
+	}
+	single := vec.NewSingleKernels(m.Centres, m.gamma())
+	trial := space{}.points(x, index.Sample(x.Rows(), trialRows))
+	if redone := single.LogSums(make([]float64, trial.Cols()), trial); redone > trialRows/3 {
+		return m.logDensity
+	}
+	return func(dst []float64, u vec.Mat) {
+		single.LogSums(dst, u)
+		vec.Affine(dst, dst, 1, m.logScale())
+	}
 }
 
 func (m mixture) logDensity(dst []float64, u vec.Mat) {

@@ -47,6 +47,19 @@ func TestLogDensityMatchesBruteForce(t *testing.T) {
 	}
 }
 
+func TestLargeJobsStayAccurate(t *testing.T) {
+	for _, c := range []struct{ offset, h float64 }{{0, 1}, {1e12, 0.5}, {0, 1e-3}} {
+		centres, x := normal(1, 1024, 4, c.offset, 1), normal(2, 1<<14, 4, c.offset, 1)
+		x.Set(7, 0, c.offset+1e4)
+		got := must(must(density.KDE{Bandwidth: c.h}.Fit(centres)).LogDensity(x))
+		for i, want := range bruteLogDensity(centres, x.Slice(0, 300, 0, 4).(*mat.Dense), c.h) {
+			if !(math.Abs(got[i]-want) < 1e-5+1e-13*math.Abs(want)) {
+				t.Fatalf("%+v: row %d has %v, want %v", c, i, got[i], want)
+			}
+		}
+	}
+}
+
 func TestOverflowingDistanceHasNoDensity(t *testing.T) {
 	e := must(density.KDE{Bandwidth: 1}.Fit(mat.NewDense(1, 1, []float64{0})))
 	got := must(e.LogDensity(mat.NewDense(2, 1, []float64{1e200, 0})))
