@@ -83,6 +83,22 @@ func TestCoreSetMatchesBruteForce(t *testing.T) {
 	}
 }
 
+// With many labels, most rows are ruled out before they have met them all.
+func TestCoreSetOverRoundsOfManyLabels(t *testing.T) {
+	for _, distinct := range []int{2500, 90} {
+		pool := unevenPool(t, 2500, distinct, 3)
+		labelled := pool.First(80, nil)
+		for _, k := range []int{1, 1, 6, 1, 12, 2} {
+			q := coreSetQuery(pool, labelled, 1)
+			got, err := strategy.CoreSet{}.Select(q, k)
+			if want := bruteForceCoreSet(q, k); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("%d distinct rows, %d labels: got %v, %v, want %v", distinct, len(labelled), got, err, want)
+			}
+			labelled = slices.Concat(labelled, got)
+		}
+	}
+}
+
 func BenchmarkCoreSetCold(b *testing.B) {
 	pool := unevenPool(b, 1e6, 1e6, 16)
 	q := coreSetQuery(pool, pool.First(200, nil), 1)
