@@ -76,20 +76,10 @@ func (g *graph) nearest(points vec.Mat) []neighbours {
 }
 
 func (n *neighbours) choose(squares []float64, degree int) {
-	limit := math.Inf(1)
-	for a := range n.square {
-		n.square[a] = limit
+	for a := degree; a < maxDegree; a++ {
+		n.square[a] = math.Inf(1)
 	}
-	for node, square := range squares {
-		if square < limit {
-			a := degree - 1
-			for ; a > 0 && n.square[a-1] > square; a-- {
-				n.node[a], n.square[a] = n.node[a-1], n.square[a-1]
-			}
-			n.node[a], n.square[a] = node, square
-			limit = n.square[degree-1]
-		}
-	}
+	vec.Smallest(n.square[:degree], n.node[:degree], squares)
 }
 
 // learn links the first columns of points. For link weights E and

@@ -17,7 +17,16 @@ func Product(a, b Mat) Mat {
 // Take returns a copy of the given columns of x.
 func Take(x Mat, columns []int) Mat {
 	out := New(x.Rows(), len(columns))
-	for j := range x.Rows() {
+	j := 0
+	for ; j+4 <= x.rows; j += 4 { // four rows share the work on each index
+		a, b, c, d := x.Row(j), x.Row(j + 1)[:x.cols], x.Row(j + 2)[:x.cols], x.Row(j + 3)[:x.cols]
+		to, n := out.data[j*len(columns):], len(columns)
+		toA, toB, toC, toD := to[:n], to[n:][:n], to[2*n:][:n], to[3*n:][:n]
+		for i, column := range columns {
+			toA[i], toB[i], toC[i], toD[i] = a[column], b[column], c[column], d[column]
+		}
+	}
+	for ; j < x.rows; j++ {
 		from, to := x.Row(j), out.Row(j)
 		for i, column := range columns {
 			to[i] = from[column]
