@@ -71,7 +71,7 @@ type distanceCache struct {
 
 // update makes the query's labelled rows the centres.
 func (c *distanceCache) update(q Query) distances {
-	added, ok := index.Added(q.Rows, slices.Sorted(slices.Values(c.centres)))
+	added, ok := index.Added(q.Rows, c.centres)
 	if n := q.Pool.Len(); !ok || c.least == nil {
 		added, c.distances = q.Rows, distances{nil, slices.Repeat([]float64{math.Inf(1)}, n), make([]int32, n)}
 	}

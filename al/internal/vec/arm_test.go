@@ -2,6 +2,7 @@ package vec
 
 import (
 	"bufio"
+	"debug/elf"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,8 +59,9 @@ func BenchmarkArmInstructions(b *testing.B) {
 	const traced = "VEC_TRACED"
 	if os.Getenv(traced) != "" {
 		runtime.LockOSThread()
+		all := workloads()
 		for _, kernel = range paths {
-			for _, w := range workloads() {
+			for _, w := range all {
 				boundary()
 				w.run()
 				boundary()
@@ -71,16 +73,17 @@ func BenchmarkArmInstructions(b *testing.B) {
 		b.Skip(err)
 	}
 	program, trace := filepath.Join(b.TempDir(), "vec.test"), filepath.Join(b.TempDir(), "trace")
-	for _, cmd := range []*exec.Cmd{
-		exec.Command("go", "test", "-c", "-o", program),
-		exec.Command("qemu-aarch64", "-d", "exec,nochain", "-D", trace, program, "-test.run=^$", "-test.bench=ArmInstructions", "-test.benchtime=1x"),
-	} {
+	run := func(name string, args ...string) {
+		cmd := exec.Command(name, args...)
 		// Single steps have one name before QEMU 8.1, and another since.
-		cmd.Env = append(os.Environ(), "GOARCH=arm64", traced+"=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1", "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1")
+		cmd.Env = append(os.Environ(), "GOARCH=arm64", traced+"=1", "GODEBUG=asyncpreemptoff=1", "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %v\n%s", cmd, err, out)
 		}
 	}
+	run("go", "test", "-c", "-o", program)
+	run("qemu-aarch64", "-d", "exec,nochain", "-D", trace, "-dfilter", loopAddresses(b, program),
+		program, "-test.run=^$", "-test.bench=ArmInstructions", "-test.benchtime=1x")
 	counts, all := countSteps(b, trace), workloads()
 	if len(counts) != 2*len(all) {
 		b.Fatalf("the trace shows %d workloads, want %d", len(counts), 2*len(all))
@@ -90,6 +93,27 @@ func BenchmarkArmInstructions(b *testing.B) {
 		fmt.Printf("%-17s NEON %6d  portable %6d  ratio %.2f\n", w.name, neon, portable, float64(neon)/float64(portable))
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+// loopAddresses returns where the program has the functions of packages vec and math.
+// A log of the runtime's steps too would take gigabytes.
+func loopAddresses(b *testing.B, program string) string {
+	f, err := elf.Open(program)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer f.Close()
+	symbols, err := f.Symbols()
+	if err != nil {
+		b.Fatal(err)
+	}
+	var ranges []string
+	for _, s := range symbols {
+		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Size > 0 && (strings.Contains(s.Name, "/vec.") || strings.HasPrefix(s.Name, "math.")) {
+			ranges = append(ranges, fmt.Sprintf("%#x+%#x", s.Value, s.Size))
+		}
+	}
+	return strings.Join(ranges, ",")
 }
 
 // countSteps returns the number of steps that one thread takes between each pair of
