@@ -3,12 +3,14 @@ package al
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/internal/search"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -108,6 +110,7 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 
 // view calls look on the store, brought up to date with the journal.
 func view[T any](c *Campaign, look func(s *labels.Store) (T, error)) (result T, err error) {
+	defer progress.Busy("Working on " + filepath.Base(c.path))()
 	err = c.change(func(s *labels.Store) error {
 		if err = s.Refresh(); err == nil {
 			result, err = look(s)

@@ -49,8 +49,8 @@ func (l language) messages(seed uint64, n int, textTells bool) (rows [][]string)
 	return rows
 }
 
-func messageTable(rows [][]string, opts ...data.Option) data.Source {
-	return data.With(data.Records([]string{"message", "x", "label"}, rows), append(opts, data.Label("label"))...)
+func messageTable(rows [][]string) data.Source {
+	return data.With(data.Records([]string{"message", "x", "label"}, rows), data.Label("label"))
 }
 
 // afterLabels returns a campaign on a table with hidden labels, after n of them were asked for.

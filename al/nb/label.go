@@ -12,6 +12,7 @@ import (
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/progress"
 )
 
 // Option changes how [Label] gets its answers.
@@ -70,6 +71,7 @@ func Label(job *al.Campaign, n int, opts ...Option) {
 
 // attend runs a session that an interrupt ends, and shows its summary.
 func attend(opts []Option, run func(o options, find func() labeller) (string, error)) {
+	defer progress.Busy("")() // the card says when it waits
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer release()
 	var o options
