@@ -6,7 +6,7 @@ import (
 	"github.com/querist-al/querist/al/internal/labels"
 )
 
-// Label gives a row its class, which is on disk when Label returns. Giving the
+// Label gives a row its class or its number, which is on disk when Label returns. Giving the
 // same class again records nothing; another class replaces it, and the journal
 // keeps both. In a team it is one vote, or the owner's ruling; see [Annotator].
 func (c *Campaign) Label(row int, class string) error {

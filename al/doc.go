@@ -10,6 +10,8 @@
 // A [Predictor] is a model that needs no table: it can be saved, and opened with
 // [LoadModel]. [Evaluate] measures any predictions against the truth.
 //
+// Labels are classes, or numbers if the table has a [data.Target]; see [Numbers].
+//
 // Zero values are the recommended settings, and one seed fixes every result on
 // any number of cores. Rows are always the data rows of the table, counted from
 // 0, and classes go by name.

@@ -252,7 +252,9 @@ func TestSearchingForExtremes(t *testing.T) {
 }
 
 func TestAdaptingNumbersWidensIntervalsFarFromTheLabels(t *testing.T) {
-	line := generated(func(a, b float64, rng *rand.Rand) (any, float64) { return rng.Float64(), a + 3*b + 0.1*rng.NormFloat64() })
+	line := generated(func(a, b float64, rng *rand.Rand) (any, float64) {
+		return rng.Float64(), a + 3*b + 0.1*rng.NormFloat64()
+	})
 	p := must(al.Adapt(nil, data.With(line, data.Where(func(r data.Row) bool { return r.Number("a") < 0.4 })), line))
 	a := must(must(line.Load()).Numbers("a"))
 	near, far := floats.MinIdx(a), floats.MaxIdx(a)

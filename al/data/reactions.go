@@ -33,7 +33,9 @@ func (r Reactions) Load() (*Table, error) {
 	}{{"ethanol", 70, 70}, {"toluene", 95, 100}, {"water", 80, 55}}
 	random, records := rand.New(rand.NewPCG(r.Seed, 0x71e1d)), make([][]string, rows)
 	for i := range records {
-		between := func(low, high, step float64) float64 { return step * math.Round((low+(high-low)*random.Float64())/step) }
+		between := func(low, high, step float64) float64 {
+			return step * math.Round((low+(high-low)*random.Float64())/step)
+		}
 		temperature, hours, catalyst := between(40, 120, 1), between(0.5, 12, 0.5), between(0.1, 5, 0.1)
 		solvent, pH, stirring := solvents[random.IntN(len(solvents))], between(4, 10, 0.1), between(100, 900, 50)
 		off := (temperature - solvent.best) / 28

@@ -1,4 +1,4 @@
-// Package learner turns labelled rows into class probabilities.
+// Package learner turns labelled rows into class probabilities or predicted numbers.
 //
 // A [Learner] is a plain struct of settings whose zero value is the recommended
 // one. Fitting it to a [Sample], which is a [Pool] of inputs and the labels known
@@ -11,6 +11,9 @@
 // [Proba] turns into probabilities, and does not hold its pool. [DensityModel] and
 // [LatentModel] are abilities that a model may add, and that strategies look for.
 // Package altest checks a learner of your own.
+//
+// For a numeric target, a [Regressor] returns a [NumberModel], which gives a mean and
+// a 90% interval. [GP], [Forest], [RBA] and [Ridge] are regressors.
 //
 // Classes are numbered from 0, and their number is fixed by the sample whether
 // or not each has been seen. Inputs arrive in their own units.

@@ -35,11 +35,11 @@ func measurements(rows, columns, labels int, f func(x []float64, rng *rand.Rand)
 	return learner.Sample{Pool: orPanic(learner.NewPool(x, 1)), Rows: index.UpTo(labels), Numeric: true, Values: slices.Clone(values[:labels])}, values
 }
 
-// scoreRest returns a learner's outcomes on the last two fifths of the rows, which have no label.
-func scoreRest(r learner.Regressor, s learner.Sample, values []float64) *metric.Outcomes {
+// scoreRest returns the GP's outcomes on the last two fifths of the rows, which have no label.
+func scoreRest(s learner.Sample, values []float64) *metric.Outcomes {
 	from := 3 * len(values) / 5
 	x := s.Pool.Matrix().Slice(from, len(values), 0, s.Pool.Dim())
-	return orPanic(metric.FromEstimates(values[from:], orPanic(learner.Estimates(orPanic(r.FitNumbers(s)), x))))
+	return orPanic(metric.FromEstimates(values[from:], orPanic(learner.Estimates(orPanic(learner.GP{}.FitNumbers(s)), x))))
 }
 
 func plane(x []float64, rng *rand.Rand) float64 { return 5 + 2*x[0] - x[1] + 0.3*rng.NormFloat64() }
@@ -91,7 +91,7 @@ func TestRBAForNumbersSolvesThePrimalGame(t *testing.T) {
 		wanted.SetVec(i, 1)
 		for k := range grid {
 			at, y := i*grid+k, valueAt(k)
-			base[at], weights[at] = math.Exp(-math.Pow((y-mean)/(2*sd), 2)/2), 1/ratio(x)
+			base[at], weights[at] = math.Exp(-(y-mean)*(y-mean)/(8*sd*sd)), 1/ratio(x)
 			constraints.Set(i, at, 1)
 			for c, moment := range []float64{y - given, (y - given) * x[0], y*y - given*given} {
 				constraints.Set(n+c, at, moment)
@@ -150,7 +150,7 @@ func TestTheGPCopesWithAwkwardTargets(t *testing.T) {
 		"mostly zero": {func(x []float64, _ *rand.Rand) float64 { return max(0, wave(x)-1) }, 0.04},
 	} {
 		s, values := measurements(2000, 4, 150, c.f)
-		if o := scoreRest(learner.GP{}, s, values); metric.MAE.Of(o) > c.mostMAE || metric.Coverage.Of(o) < 0.85 || metric.Coverage.Of(o) > 0.97 {
+		if o := scoreRest(s, values); metric.MAE.Of(o) > c.mostMAE || metric.Coverage.Of(o) < 0.85 || metric.Coverage.Of(o) > 0.97 {
 			t.Errorf("%s: the MAE is %.3f, and the coverage %.3f", name, metric.MAE.Of(o), metric.Coverage.Of(o))
 		}
 	}
@@ -159,10 +159,10 @@ func TestTheGPCopesWithAwkwardTargets(t *testing.T) {
 func TestAMistypedLabelDoesTheGPLittleHarm(t *testing.T) {
 	for _, labels := range []int{25, 100} {
 		s, values := measurements(600, 3, labels, plane)
-		clean := metric.RMSE.Of(scoreRest(learner.GP{}, s, values))
+		clean := metric.RMSE.Of(scoreRest(s, values))
 		for _, typed := range []float64{10 * values[3], 1e6, -999, -2 * values[3]} {
 			s.Values[3] = typed
-			if o := scoreRest(learner.GP{}, s, values); metric.RMSE.Of(o) > 1.2*clean || metric.Width.Of(o) > 8*clean {
+			if o := scoreRest(s, values); metric.RMSE.Of(o) > 1.2*clean || metric.Width.Of(o) > 8*clean {
 				t.Errorf("%g among %d labels takes the RMSE from %.3f to %.3f, with a width of %.3f", typed, labels, clean, metric.RMSE.Of(o), metric.Width.Of(o))
 			}
 		}
@@ -176,7 +176,7 @@ func TestTheGPLearnsFromLabelsPastTheFirst400(t *testing.T) {
 			return math.Sin(x[0]*x[1]) + math.Cos(x[2]+x[3]) + 0.1*rng.NormFloat64()
 		})
 		s.Values[labels-1] = 1e4
-		o := scoreRest(learner.GP{}, s, values)
+		o := scoreRest(s, values)
 		if mae := metric.MAE.Of(o); mae > 0.92*first || math.Abs(metric.Coverage.Of(o)-0.9) > 0.04 {
 			t.Errorf("%d labels take the MAE from %.3f to %.3f, with a coverage of %.3f", labels, first, mae, metric.Coverage.Of(o))
 		}

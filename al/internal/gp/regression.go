@@ -160,7 +160,8 @@ func (r *readings) doubt(from int) {
 	for i := from; i < n; i++ {
 		residual, limit := residuals[i], max(doubtFactor*large*math.Sqrt(r.heldOutVariance[i]), leastDoubt)
 		if r.kept[i] = r.given[i]; math.Abs(residual) > limit {
-			r.kept[i], _ = r.warp.Inverse(r.heldOut[i] + limit*math.Pow(limit/residual, 3))
+			share := limit / residual
+			r.kept[i], _ = r.warp.Inverse(r.heldOut[i] + limit*share*share*share)
 		}
 	}
 }
