@@ -145,6 +145,7 @@ func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Resu
 // not measured, and the title then says so.
 func (c *Comparison) Curves(m metric.Metric) report.Curves {
 	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil && !IsBest(m), " on the test rows")), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
+	curves.Y.Share = m.Name == metric.Coverage.Name
 	for _, level := range []Level{c.Guess, c.Ceiling} {
 		if score, ok := level.Score(m); ok {
 			curves.Lines = append(curves.Lines, report.Reference(level.Name, x, slices.Repeat([]float64{score}, len(x))))
