@@ -111,8 +111,8 @@ func (e *Estimate) Bandwidth() float64 { return e.bandwidth }
 // rows × kernels × columns, and the result stays accurate so far from the sample
 // that p itself would round to 0.
 //
-// From 2²⁴ pairs of a row and a kernel, it works in float32 on the rows where that is
-// certain to change ln p by less than 10⁻⁴. The usual change is about 10⁻⁶.
+// From 4,096 rows and 2²⁴ pairs of a row and a kernel, it may work in float32
+// wherever that is certain to change ln p by less than 10⁻⁴.
 func (e *Estimate) LogDensity(x mat.Matrix) ([]float64, error) {
 	return space{Columns: e.mixture.Centres.Cols()}.evaluate(x, e.mixture.logDensityFor(view(x)))
 }
