@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 //go:embed page.html.j2
@@ -21,6 +22,12 @@ const (
   options: {enableMenu: false}
 };`
 )
+
+// notebookLink matches a link to a notebook by a relative path.
+var notebookLink = regexp.MustCompile(`(<a href=")(?:[^"/:#?]+/)*([^"/:#?]+)\.ipynb([#"])`)
+
+// linkPages points links to notebooks at their pages, which all share one folder.
+func linkPages(page []byte) []byte { return notebookLink.ReplaceAll(page, []byte("$1$2.html$3")) }
 
 // export returns an executed notebook as one page that needs no network.
 func (s *session) export(ctx context.Context, nb notebook, title string) ([]byte, error) {
@@ -52,5 +59,5 @@ func (s *session) export(ctx context.Context, nb notebook, title string) ([]byte
 		}
 		fmt.Fprintf(&head, "<script>%s</script>\n", text)
 	}
-	return bytes.Replace(page, []byte(scriptsMarker), head.Bytes(), 1), nil
+	return bytes.Replace(linkPages(page), []byte(scriptsMarker), head.Bytes(), 1), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -20,18 +21,21 @@ type claim struct {
 	measure             func(Outcome) report.Interval
 }
 
+// exception is how a statement says that it is not made for a set, whose name follows.
+const exception = ", except on "
+
 var claims = []claim{
-	{"Active robust beats active standard (abstract)", "loss", false, gap(al.LogLoss, ActiveRobust, ActiveStandard)},
-	{"Passive standard beats active standard, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyGap(PassiveStandard, ActiveStandard)},
-	{"Passive standard beats active reweighted, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyGap(PassiveStandard, ActiveReweighted)},
+	{"Active robust beats active standard (abstract)", "loss", false, difference(al.LogLoss, ActiveRobust, ActiveStandard)},
+	{"Passive standard beats active standard, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyDifference(PassiveStandard, ActiveStandard)},
+	{"Passive standard beats active reweighted, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyDifference(PassiveStandard, ActiveReweighted)},
 	{"Active robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", false, worstOverGuessing(ActiveRobust)},
 	{"Density robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", false, worstOverGuessing(DensityRobust)},
-	{"Active robust is no worse than any passive learner (Figure 3)", "last loss, against the best", true, lastGap},
+	{"Active robust is no worse than any passive learner (Figure 3)", "last loss, against the best", true, lastDifference},
 	{"Active robust varies less than passive standard (Figure 3)", "distance from the mean loss", false, steadiness},
-	{"Passive robust beats passive standard (Figure 3)", "loss", false, gap(al.LogLoss, PassiveRobust, PassiveStandard)},
-	{"Passive robust beats passive reweighted (Figure 3)", "loss", false, gap(al.LogLoss, PassiveRobust, PassiveReweighted)},
-	{"Passive robust is no worse than density robust (Figure 3)", "loss", true, gap(al.LogLoss, PassiveRobust, DensityRobust)},
-	{"Active robust has the lowest error (Figure 4)", "error, against the best", true, gap(al.Error, ActiveRobust,
+	{"Passive robust beats passive standard (Figure 3)", "loss", false, difference(al.LogLoss, PassiveRobust, PassiveStandard)},
+	{"Passive robust beats passive reweighted (Figure 3)", "loss", false, difference(al.LogLoss, PassiveRobust, PassiveReweighted)},
+	{"Passive robust is no worse than density robust (Figure 3)", "loss", true, difference(al.LogLoss, PassiveRobust, DensityRobust)},
+	{"Active robust has the lowest error (Figure 4)", "error, against the best", true, difference(al.Error, ActiveRobust,
 		PassiveStandard, ActiveStandard, PassiveReweighted, ActiveReweighted, PassiveRobust, DensityRobust)},
 	{"Active robust's entropy bounds its loss (Theorem 1)", "loss − entropy", false, overconfidence},
 }
@@ -42,13 +46,13 @@ func againstBest(values func(method string) []float64, method string, rivals ...
 	return stats.Paired(values(method), values(best))
 }
 
-func gap(m al.Metric, method string, rivals ...string) func(Outcome) report.Interval {
+func difference(m al.Metric, method string, rivals ...string) func(Outcome) report.Interval {
 	return func(o Outcome) report.Interval {
 		return againstBest(func(method string) []float64 { return o.averages(method, m) }, method, rivals...)
 	}
 }
 
-func earlyGap(method, rival string) func(Outcome) report.Interval {
+func earlyDifference(method, rival string) func(Outcome) report.Interval {
 	return func(o Outcome) report.Interval {
 		var early []float64
 		for _, run := range o.runs(method, al.LogLoss).Minus(o.runs(rival, al.LogLoss)) {
@@ -58,7 +62,7 @@ func earlyGap(method, rival string) func(Outcome) report.Interval {
 	}
 }
 
-func lastGap(o Outcome) report.Interval {
+func lastDifference(o Outcome) report.Interval {
 	last := func(method string) []float64 { return o.runs(method, al.LogLoss).At(len(o.Comparison.Labels) - 1) }
 	return againstBest(last, ActiveRobust, PassiveStandard, PassiveReweighted, PassiveRobust)
 }
@@ -101,8 +105,17 @@ func (c claim) verdict(found report.Interval) string {
 	return "unclear"
 }
 
+// judge returns the verdict and the measurement on a set that the claim is made for.
+func (c claim) judge(o Outcome) string {
+	if strings.Contains(c.statement, exception+o.Name+" (") {
+		return "not claimed"
+	}
+	found := c.measure(o)
+	return fmt.Sprintf("%s (%+.2f)", c.verdict(found), found.Mean)
+}
+
 // Claims returns a table of the paper's claims, with a verdict and a measurement
-// for each set. It is an error unless the paper's seven [Methods] were run.
+// for each set that they are made for. It is an error unless the paper's seven [Methods] were run.
 func (r *Results) Claims() (report.Report, error) {
 	for _, m := range Methods() {
 		if !slices.Contains(r.methods, m.Name) {
@@ -113,8 +126,7 @@ func (r *Results) Claims() (report.Report, error) {
 	for _, c := range claims {
 		cells := []any{c.statement, c.measured}
 		for _, o := range r.Outcomes {
-			found := c.measure(o)
-			cells = append(cells, fmt.Sprintf("%s (%+.2f)", c.verdict(found), found.Mean))
+			cells = append(cells, c.judge(o))
 		}
 		t.AddRow(cells...)
 	}

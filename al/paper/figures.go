@@ -3,6 +3,7 @@ package paper
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,11 +13,11 @@ import (
 	"github.com/querist-al/querist/al/report"
 )
 
-// caveats starts a report with the sets that are missing and any other notes.
+// caveats starts a report with the names of the sets that are missing, and any other notes.
 func (r *Results) caveats() report.Report {
 	var rep report.Report
-	for _, err := range r.Missing {
-		rep.Add(report.Text(err.Error()))
+	if len(r.absent) > 0 {
+		rep.Say("Left out: %s. Table 1 says why.", strings.Join(r.absent, ", "))
 	}
 	for _, o := range r.Outcomes {
 		for _, note := range o.Comparison.Notes {
@@ -54,7 +55,8 @@ func (o Outcome) averages(method string, m al.Metric) []float64 {
 	return o.runs(method, m).Averages(o.labels())
 }
 
-// Table1 describes the sets, as the paper's Table 1 does.
+// Table1 describes the sets, as the paper's Table 1 does, and says how to supply
+// those that are missing.
 func (r *Results) Table1() report.Report {
 	t := report.Table{Caption: "Table 1: the sets", Header: []string{"Set", "Columns", "Rows", "Positive class", "Positive rows"}}
 	for _, o := range r.Outcomes {
@@ -66,8 +68,10 @@ func (r *Results) Table1() report.Report {
 		}
 		t.AddRow(o.Name, len(o.Table.Columns()), o.Table.Len(), o.Positive, positives)
 	}
-	rep := r.caveats()
-	rep.Add(t)
+	rep := t.Report()
+	for _, err := range r.Missing {
+		rep.Add(report.Text(err.Error()))
+	}
 	return rep
 }
 

@@ -104,6 +104,19 @@ func TestClaimsOnIris(t *testing.T) {
 	}
 }
 
+func TestNoVerdictOnASetThatAClaimExcludes(t *testing.T) {
+	standIn := Set{"E. coli", data.Iris(), "setosa"}
+	rep, err := run(t, Protocol{Sets: []Set{Sets()[0], standIn}, Repeats: 2, Labels: 3}).Claims()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, row := range rep.Blocks[0].(report.Table).Rows {
+		if row[2] == "not claimed" || (row[3] == "not claimed") != (i == 1 || i == 2) {
+			t.Errorf("the verdicts are %q", row)
+		}
+	}
+}
+
 type unreachable struct{}
 
 func (unreachable) Load() (*data.Table, error) {
@@ -114,8 +127,11 @@ func TestMissingSetIsNamedAndSkipped(t *testing.T) {
 	gone := Set{"Gone", unreachable{}, "1"}
 	r := run(t, Protocol{Sets: []Set{gone, Sets()[0]}, Repeats: 2, Labels: 3})
 	claims, _ := r.Claims()
-	for _, rep := range []report.Report{r.Table1(), r.Figure2(), r.Figure3(), r.Figure4(), r.Bound(), r.Report(), claims} {
-		if text := rep.String(); strings.Count(text, "Gone is left out: put the file in QUERIST_DATA") != 1 || !strings.Contains(text, "Iris") {
+	if text := r.Table1().String(); strings.Count(text, "Gone is left out: put the file in QUERIST_DATA") != 1 {
+		t.Errorf("Table 1 does not say once how to supply the set:\n%s", text)
+	}
+	for _, rep := range []report.Report{r.Figure2(), r.Figure3(), r.Figure4(), r.Bound(), r.Report(), claims} {
+		if text := rep.String(); strings.Count(text, "Left out: Gone.") != 1 || strings.Contains(text, "QUERIST_DATA") || !strings.Contains(text, "Iris") {
 			t.Errorf("the report does not name the missing set once and go on:\n%s", text)
 		}
 	}

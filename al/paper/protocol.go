@@ -4,7 +4,8 @@
 //
 // [Run] with the zero [Protocol] is the whole study. Iris is built in. The other
 // three sets are those of package uci, which downloads them on first use; one
-// that cannot be had is left out, and every report says so.
+// that cannot be had is left out, and every report names it. [Results.Table1]
+// says how to supply it.
 package paper
 
 import (
@@ -54,6 +55,7 @@ type Results struct {
 	Missing []error
 
 	methods []string // the names of those asked for, without the baselines that Compare adds
+	absent  []string // the names of the missing sets
 }
 
 // Outcome is the comparison of the methods on one set.
@@ -81,7 +83,7 @@ func Run(p Protocol) (*Results, error) {
 	for _, set := range p.Sets {
 		table, err := set.load()
 		if err != nil {
-			r.Missing = append(r.Missing, err)
+			r.Missing, r.absent = append(r.Missing, err), append(r.absent, set.Name)
 			continue
 		}
 		c, err := al.Compare(table, plan)
