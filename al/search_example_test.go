@@ -7,7 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
-	"github.com/querist-al/querist/al/lesson/tickets"
+	"github.com/querist-al/querist/al/data/tickets"
 )
 
 func ExampleFind() {

@@ -13,7 +13,7 @@ import (
 )
 
 // notebookPackages is what the tutorials import, directly or not.
-var notebookPackages = []string{"al/nb", "al/paper", "al/altest", "al/lesson/..."}
+var notebookPackages = []string{"al/nb", "al/paper", "al/altest", "al/data/tickets", "al/lesson/..."}
 
 // setUp installs whatever cells need and is missing, and returns the command
 // line of the Jupyter app.

@@ -108,7 +108,7 @@ func (c course) compile(t *testing.T) func(t *testing.T, cell string) output {
 	}
 	return func(t *testing.T, cell string) output {
 		cmd := exec.Command(binary, strconv.Itoa(cells[cell]))
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "QUERIST_DATA="+dir) // so nothing is downloaded
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "QUERIST_DATA="+dir, "GONB_TMP_DIR="+dir) // so nothing is downloaded or left behind
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s\n%v\n%s", cell, err, out)

@@ -25,7 +25,10 @@ func meet(o output, value float64) bool {
 	})
 }
 
-var expected = map[string]findings{"01": quickstart, "02": derivation, "03": ratios, "04": experiments, "05": streams, "06": whatIf, "08": choosing}
+var expected = map[string]findings{
+	"01": quickstart, "02": derivation, "03": ratios, "04": experiments, "05": streams, "06": whatIf,
+	"07": labelling, "08": choosing, "09": search,
+}
 
 var quickstart = findings{answers: []func(before, after output) bool{
 	func(before, o output) bool {
@@ -180,6 +183,23 @@ var whatIf = findings{answers: []func(before, after output) bool{
 	// Only the latest rows of the file depend on its second column.
 	func(_, o output) bool { return o.end("GP + information") > 0.2 },
 	func(before, o output) bool { return before.says("fewer labels") && o.says("fewer labels") },
+}}
+
+var labelling = findings{answers: []func(before, after output) bool{
+	func(before, o output) bool {
+		return o.from("second look").says("\n7 ") && !strings.Contains(before.text, "\n7 ")
+	},
+	func(before, o output) bool {
+		return !strings.Contains(o.text, strings.Split(before.from("petal_width").text, "\n")[1])
+	},
+	func(before, o output) bool { return before.says("label:\n31") && o.says("label:\n30") },
+}}
+
+var search = findings{answers: []func(before, after output) bool{
+	func(before, o output) bool { return o.after("came after")[0] < before.after("came after")[0]-200 },
+	func(before, o output) bool {
+		return strings.Count(o.text, "\nhazard") > strings.Count(before.text, "\nhazard")
+	},
 }}
 
 var choosing = findings{answers: []func(before, after output) bool{

@@ -236,8 +236,9 @@ async function (id, near, spec) {
     let timer;
     const pause = () => { timer = clearInterval(timer); play.textContent = 'Play'; };
     Object.assign(slider, {type: 'range', max: spec.frames.length - 1, className: 'querist-slider', ariaLabel: spec.slider});
-    // Without this, JupyterLab takes the arrow keys.
+    // Without these, JupyterLab takes the arrow keys, and moves the focus to the cell.
     bar.dataset.lmSuppressShortcuts = true;
+    bar.onkeydown = e => e.stopPropagation();
     slider.oninput = () => { pause(); go(+slider.value); };
     play.onclick = () => {
       if (timer) return pause();

@@ -10,8 +10,10 @@ import (
 
 	"github.com/go-rod/rod"
 
+	"github.com/go-rod/rod/lib/input"
 	"github.com/querist-al/querist/al/plot"
 	"github.com/querist-al/querist/al/report"
+
 	"github.com/querist-al/querist/notebooks/internal/rig"
 )
 
@@ -51,6 +53,18 @@ func TestChartsInJupyterLab(t *testing.T) {
 	page.MustEval(`() => jupyterapp.shell.currentWidget.context.save()`)
 	page.MustEval(`() => { window.beforeReload = true; location.reload() }`)
 	page.until("!window.beforeReload && " + chartDrawn)
+}
+
+func TestArrowKeysStepASlider(t *testing.T) {
+	u, page := rig.NewUser(t), newTab(t)
+	u.Notebook("n.ipynb", "# A section", rig.Imports("al", "al/data", "al/nb")+"%%\nnb.Show(al.Trace(data.Moons{}, al.Method{}, al.Plan{Labels: 5}))")
+	page.open(startLab(t, u))
+	page.runAll()
+	page.until(chartDrawn)
+	page.until(kernel + ".status === 'idle'")
+	page.MustElement(".querist-slider").MustClick() // in its middle, at the third of five frames
+	page.Keyboard.MustType(input.ArrowLeft, input.ArrowLeft, input.ArrowRight)
+	page.until(`document.querySelector(".querist-slider").value === "1"`)
 }
 
 func TestChartsInTheExportedPage(t *testing.T) {

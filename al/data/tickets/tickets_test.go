@@ -3,7 +3,7 @@ package tickets_test
 import (
 	"fmt"
 
-	"github.com/querist-al/querist/al/lesson/tickets"
+	"github.com/querist-al/querist/al/data/tickets"
 )
 
 func Example() {
