@@ -29,11 +29,11 @@ func TestAdaptIsLessSureFarFromTheLabels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	doubt := func(row int) float64 {
+	caution := func(row int) float64 {
 		return floats.Max(plain.Proba.RawRowView(row)) - floats.Max(robust.Proba.RawRowView(row))
 	}
-	if doubt(1) > 1e-9 || doubt(2) < 0.1 {
-		t.Errorf("RBA is %g less sure than Logistic among the labels and %g less far from them", doubt(1), doubt(2))
+	if caution(1) > 1e-9 || caution(2) < 0.1 {
+		t.Errorf("RBA is %g less sure than Logistic among the labels and %g less far from them", caution(1), caution(2))
 	}
 }
 

@@ -10,8 +10,16 @@ import (
 	"github.com/querist-al/querist/al/metric"
 )
 
-// Advice is what a [Status] suggests. The rules, and how often they are right, are in
-// docs/labelling.md.
+// Advice is what a [Status] suggests. docs/benchmarks.md says how often it is right.
+//
+// For classes, Settled takes 60 labels, three of each known class, and no column that gives the
+// label away. By its own probabilities, the model must find half of each class, and held-out labels
+// must show that it is not guessing. The second half of the labels may have changed at most 3% of
+// any class's predictions; past 100 labels that grows with their square root, up to 8%.
+// NoSignal takes 100 labels and a cross-validated ROC AUC under 0.61, with no class's clearly over 0.55.
+//
+// For numbers, Settled takes 60 labels whose second half moved the predictions by at most 45% of
+// the error that the model expects. NoSignal takes 100 and a cross-validated R² under 0.05.
 type Advice int
 
 // Those from Settled on are advice to stop.

@@ -15,7 +15,7 @@ import (
 )
 
 // Audit starts a measurement of the model, and returns the rows to label for it.
-// Rows that a strategy picked cannot measure it, since they are the hardest. So
+// Rows that a strategy queried cannot measure it, since they are the hardest. So
 // Audit draws min(n, remaining) unanswered rows at random, and records each one's
 // chance and prediction before the model sees its label. Rows predicted as a rare
 // class, and those where the model may have missed one, get higher chances, which
@@ -69,7 +69,7 @@ type AuditResult struct {
 	Right, Wrong int // the audit's labelled rows, by whether the prediction matched
 	Outstanding  int // those still to answer; the rest were skipped or are gone
 	// Accuracy is unbiased once every drawn row is labelled. It is not
-	// Right/(Right + Wrong), since doubtful rows are drawn more often.
+	// Right/(Right + Wrong), since uncertain rows are drawn more often.
 	Accuracy report.Interval
 	Classes  []AuditClass // in the campaign's order
 	// Evaluation takes the place of Accuracy and Classes for a numeric target, once a drawn
@@ -119,7 +119,7 @@ func (a *AuditResult) hasResult() bool { return a.Outstanding == 0 && a.Right+a.
 func (a *AuditResult) Report() (r report.Report) {
 	switch {
 	case a == nil:
-		r.Say("Accuracy is not known: rows that were picked for being hard cannot measure it. Audit draws a random sample that can.")
+		r.Say("Accuracy is not known: rows that were queried for being hard cannot measure it. Audit draws a random sample that can.")
 		return r
 	case a.Outstanding > 0:
 		r.Say("An audit is under way: %d of its %d rows are still to label, and they come next. Its figures come once each is labelled or skipped.", a.Outstanding, a.Drawn)

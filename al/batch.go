@@ -70,7 +70,7 @@ func (b Batch) String() string { return b.Report().String() }
 // keeps the rows from the others and passes over theirs. Labelled rows then come too,
 // if [Overlap] wants a second opinion on them.
 func (c *Campaign) Suggest(k int) (Batch, error) {
-	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.Suggest(k, c.pick) })
+	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.Suggest(k, c.selectRows) })
 }
 
 // nextBatch returns the batch of k rows that choose gives.
@@ -86,8 +86,8 @@ func (c *Campaign) nextBatch(k int, choose func(s *labels.Store) ([]int, error))
 	})
 }
 
-// pick implements [labels.Pick].
-func (c *Campaign) pick(k int, except []int) ([]int, error) {
+// selectRows implements [labels.Selector].
+func (c *Campaign) selectRows(k int, except []int) ([]int, error) {
 	l, err := c.current()
 	if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (c *Campaign) Recent(n int) (Batch, error) {
 // again gives the same ones. It replaces a sheet of this table only if its answers are
 // all imported and nothing else in it was changed, and refuses any other file.
 func (c *Campaign) ExportBatch(path string, k int) (Batch, error) {
-	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.WriteSheet(path, k, c.pick) })
+	return c.nextBatch(k, func(s *labels.Store) ([]int, error) { return s.WriteSheet(path, k, c.selectRows) })
 }
 
 // ImportBatch records the answers in a sheet from [Campaign.ExportBatch], and

@@ -22,6 +22,11 @@ import (
 //	By(m)                         the comparison as another metric judges it
 //	Result(name), Repeats()       one method's part; how many repeats finished
 //	Save(path), Export(path)      all of it as JSON; the mean curves as CSV
+//
+// Differences are paired by split, with t intervals. For the labels saved, take the worse of the
+// two final means, and subtract the labels from which each mean curve stays at least that good;
+// the interval is a bootstrap over the repeats. The ceiling is fitted to a sample of a large pool, and only
+// in the first few repeats, so it is rough, and well-chosen labels can beat it.
 type Comparison = experiment.Comparison
 
 // Result is one method's part of a comparison. It has a Name, that of its Baseline,

@@ -149,9 +149,9 @@ func TestVariantsMatchPlainComparisons(t *testing.T) {
 func TestAnInterruptKeepsTheFinishedRepeats(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	ctx, cancel := context.WithCancel(t.Context())
-	picks := 0
+	queries := 0
 	interrupting := strategyFunc(func(q strategy.Query, k int) ([]int, error) {
-		if picks++; picks == 17 {
+		if queries++; queries == 17 {
 			cancel()
 		}
 		return strategy.Margin{}.Select(q, k)
@@ -244,7 +244,7 @@ func (c counting) Select(q strategy.Query, k int) ([]int, error) {
 	return q.Candidates[:k], nil
 }
 
-func TestPastFiftyLabelsRowsArePickedFromScoreToScore(t *testing.T) {
+func TestPastFiftyLabelsRowsAreQueriedFromScoreToScore(t *testing.T) {
 	for batch, want := range map[int][]int{0: {2, 4, 4, 5}, 1: slices.Repeat([]int{1}, 15)} {
 		var sizes []int
 		c := must(al.Compare(data.Iris(), al.Plan{Methods: []al.Method{{Learner: learner.Logistic{}, Strategy: counting{&sizes}}}, Labels: 65, Repeats: 1, Batch: batch}))

@@ -33,7 +33,7 @@ func wantText[T ~string](t *testing.T, text T, words string) {
 	}
 }
 
-func TestGapsInASheetAreNoAnswers(t *testing.T) {
+func TestMissingValuesInASheetAreNoAnswers(t *testing.T) {
 	d := newDesk(t, points(10))
 	sheet := d.folder + "/sheet.csv"
 	rows := must(d.open().ExportBatch(sheet, 6)).Rows

@@ -8,12 +8,12 @@ import (
 	"github.com/querist-al/querist/al/strategy"
 )
 
-// Method is a learner and the strategy that picks its labels. The zero value is
+// Method is a learner and the strategy that chooses its queries. The zero value is
 // the default method, [learner.GP] with [strategy.Information].
 type Method struct {
 	// Learner fits the model. Nil means learner.GP.
 	Learner learner.Learner
-	// Strategy picks the rows. Nil means strategy.Information if the learner's
+	// Strategy chooses the queries. Nil means strategy.Information if the learner's
 	// model is a [learner.LatentModel], as a GP's is, and otherwise strategy.Margin.
 	// For a numeric target, it means that of [strategy.ForNumbers].
 	Strategy strategy.Strategy

@@ -16,7 +16,7 @@ import (
 	"github.com/querist-al/querist/al/report"
 )
 
-// The thresholds of the advice on numbers, which docs/numbers.md measures.
+// The thresholds of the advice on numbers, which al/bench/numbers measures.
 const (
 	// If doubling the labels moved the predictions by a share s of their error, it
 	// lowered that error by about s²/2.

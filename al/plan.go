@@ -36,6 +36,8 @@ type Plan struct {
 	Methods []Method
 	// Metric is what the verdict, the savings and the recommendation speak of.
 	// The zero value means [BalancedError] if a class is rare, and otherwise [Error].
+	// A class is rare if another has over three quarters of the rows, or if it has five
+	// rows or more and under half of an even share.
 	// For numbers it is [RMSE], or what the first method finds if it is a [strategy.Seeker].
 	Metric Metric
 	// OtherMetrics are measured as well, as are [Error], [BalancedError],
@@ -49,8 +51,8 @@ type Plan struct {
 	Labels int
 	// Repeats is the number of splits. 0 means 30, and the limit is 10,000.
 	Repeats int
-	// Batch is the number of rows picked between fits. 0 means 1, except that past 50
-	// labels a comparison picks all the rows up to its next score at once, about 8% more.
+	// Batch is the number of rows queried between fits. 0 means 1, except that past 50
+	// labels a comparison queries all the rows up to its next score at once, about 8% more.
 	Batch int
 	// Start is the number of first labels that are drawn at random, the same
 	// for every method. They count towards Labels.

@@ -41,7 +41,7 @@ type Status struct {
 	Stop   bool   // the Advice is Settled, BudgetSpent, Finished or RecallReached
 	Reason string // for the Advice
 
-	Suspects  []Suspect    // up to ten, the most doubtful first
+	Suspects  []Suspect    // up to ten, the least probable first
 	Audit     *AuditResult // the latest, or nil if none has been drawn
 	Agreement *Agreement   // nil unless several people have answered
 	// Evaluation cross-validates the labels once they are nine in ten of the rows that are
@@ -117,7 +117,7 @@ func (c *Campaign) Status() (*Status, error) {
 
 func (s *Status) left() int { return s.Rows - s.Labelled - s.Skipped - s.Tied }
 
-// mostlyLabelled reports whether so few rows are left that it hardly matters how the labelled ones were picked.
+// mostlyLabelled reports whether so few rows are left that it hardly matters how the labelled ones were chosen.
 func (s *Status) mostlyLabelled() bool { return 9*s.left() <= s.Labelled }
 
 // examine fills in what takes models to find out, and returns what the advice needs of it.

@@ -282,7 +282,7 @@ func (s *study) describe() {
 	note := s.note
 	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
 	s.noteRows()
-	note(s.arms[0].Batch == 0 && s.Labels[len(s.Labels)-1] > loop.SinglePicks+1, "Past %d labels, rows were picked in batches of about 8%%; Batch: 1 in the plan picks each alone.", loop.SinglePicks)
+	note(s.arms[0].Batch == 0 && s.Labels[len(s.Labels)-1] > loop.SingleQueries+1, "Past %d labels, rows were queried in batches of about 8%%; Batch: 1 in the plan queries each alone.", loop.SingleQueries)
 	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
 	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
 	classes := s.table.Classes()

@@ -35,13 +35,13 @@ type scene struct {
 
 func scenes() []scene {
 	rng := rand.New(rand.NewPCG(1, 2))
-	// Row i belongs to class i mod 3, whose cloud lies along every column.
-	clouds := func(n, d int) *mat.Dense {
+	// Row i belongs to class i mod 3, whose blob lies along every column.
+	blobs := func(n, d int) *mat.Dense {
 		x := mat.NewDense(n, d, nil)
 		x.Apply(func(i, _ int, _ float64) float64 { return float64(3*(i%3)) + rng.NormFloat64() }, x)
 		return x
 	}
-	constant, scaled := clouds(40, 3), clouds(40, 2)
+	constant, scaled := blobs(40, 3), blobs(40, 2)
 	constant.SetCol(1, slices.Repeat([]float64{0.1}, 40))
 	for i := range 40 {
 		scaled.Set(i, 0, 1e3*scaled.At(i, 0))
@@ -49,19 +49,19 @@ func scenes() []scene {
 	}
 	six, itsLabels := []int{0, 1, 2, 3, 4, 5}, []int{0, 1, 2, 0, 1, 2}
 	return []scene{
-		{"three classes", clouds(40, 3), six, itsLabels, 3},
-		{"two classes", clouds(40, 3), []int{0, 1, 3, 4}, []int{0, 1, 0, 1}, 2},
-		{"no labels", clouds(40, 3), nil, nil, 3},
-		{"one label", clouds(40, 3), []int{7}, []int{1}, 2},
-		{"one class", clouds(40, 3), []int{0, 3, 6}, []int{0, 0, 0}, 3},
-		{"a class with no label", clouds(40, 3), six, itsLabels, 4},
+		{"three classes", blobs(40, 3), six, itsLabels, 3},
+		{"two classes", blobs(40, 3), []int{0, 1, 3, 4}, []int{0, 1, 0, 1}, 2},
+		{"no labels", blobs(40, 3), nil, nil, 3},
+		{"one label", blobs(40, 3), []int{7}, []int{1}, 2},
+		{"one class", blobs(40, 3), []int{0, 3, 6}, []int{0, 0, 0}, 3},
+		{"a class with no label", blobs(40, 3), six, itsLabels, 4},
 		{"equal rows", mat.NewDense(20, 2, slices.Repeat([]float64{1.5}, 40)), six, itsLabels, 3},
-		{"one row", clouds(1, 3), nil, nil, 2},
-		{"every row labelled", clouds(6, 2), six, itsLabels, 3},
-		{"one column", clouds(40, 1), six, itsLabels, 3},
+		{"one row", blobs(1, 3), nil, nil, 2},
+		{"every row labelled", blobs(6, 2), six, itsLabels, 3},
+		{"one column", blobs(40, 1), six, itsLabels, 3},
 		{"a constant column", constant, six, itsLabels, 3},
 		{"unlike scales", scaled, six, itsLabels, 3},
-		{"more columns than rows", clouds(9, 12), six, itsLabels, 3},
+		{"more columns than rows", blobs(9, 12), six, itsLabels, 3},
 	}
 }
 

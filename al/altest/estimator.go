@@ -18,7 +18,7 @@ import (
 // ratios must be finite, not negative and repeatable, and its inputs must stay as
 // they were. For two samples of one Gaussian they must be within 0.25 of 1 on
 // average, and for shifted ones larger on the source's side, also where the tables
-// had wild values, sentinels, missing values or later dates before they were encoded.
+// had outliers, sentinels, missing values or later dates before they were encoded.
 func Estimator(e density.Estimator) error {
 	sound := inEveryScene(scenes(), name.Of(e), func(s scene) error {
 		sample := s.sample()

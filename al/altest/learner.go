@@ -22,7 +22,7 @@ import (
 //
 // It must also cope with everyday tables, as a table's encoder presents them. Where
 // the classes are uneven, its error may exceed that of guessing the commonest by
-// five points at most. Wild values, sentinels, informative missing values and later
+// five points at most. Outliers, sentinels, informative missing values and later
 // dates may add ten points at most to its error on the same table without them.
 func Learner(l learner.Learner) error {
 	return errors.Join(keepsContract(l, scenes()), copesWithTables(l))

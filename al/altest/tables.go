@@ -44,9 +44,9 @@ type dirt struct {
 }
 
 var dirts = []dirt{
-	{"wild values", func(r *record) {
-		if wild, ok := map[int]string{5: "1e9", 80: "9999", 131: "-9999", 170: "4321.5"}[r.row]; ok {
-			r.cells[0] = wild
+	{"outliers", func(r *record) {
+		if outlier, ok := map[int]string{5: "1e9", 80: "9999", 131: "-9999", 170: "4321.5"}[r.row]; ok {
+			r.cells[0] = outlier
 		}
 	}},
 	{"a sentinel", func(r *record) {

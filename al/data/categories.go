@@ -9,7 +9,7 @@ import (
 
 // Categories returns what encoding hides of one of [Table.Columns]: the names of
 // all its categories in this table, and each row's index into them, which is −1
-// for a gap. In a matched table they have the first table's spellings. A column
+// for a missing value. In a matched table they have the first table's spellings. A column
 // of numbers, dates or free text has no names, and 0 where it has a
 // value. A name that is not among the columns gives nil for both.
 func (t *Table) Categories(name string) (names []string, index []int32) {
@@ -18,10 +18,10 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 		return nil, nil
 	}
 	c, index := t.features[at], make([]int32, t.Len())
-	book := cell.NewCodebook(codes(c.levels))
+	codebook := cell.NewCodebook(codes(c.levels))
 	for row := range index {
 		if v := c.cells.At(t.rows.at(row)); c.kind == category {
-			index[row] = int32(book.Code(v))
+			index[row] = int32(codebook.Code(v))
 		} else if c.isMissing(v) || c.kind != freeText && math.IsNaN(c.value(v)) {
 			index[row] = -1
 		}

@@ -57,10 +57,10 @@ func (t *Table) readClasses() error {
 		level[v] = int(class[own])
 	}
 	t.class = make([]int16, t.sheet.Rows)
-	book := cell.NewCodebook(level)
+	codebook := cell.NewCodebook(level)
 	parallel.Chunks(len(t.class), 1<<16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			t.class[i] = int16(book.Code(c.cells.At(i)))
+			t.class[i] = int16(codebook.Code(c.cells.At(i)))
 		}
 	})
 	return t.forgetPredictions()
@@ -97,7 +97,7 @@ func (t *Table) checkClasses(levels []level, complete bool) error {
 	if !complete {
 		count = fmt.Sprint("over ", sheet.MaxLevels)
 	}
-	filled, numeric := s.Rows-s.Count(c.index, cell.Gap), s.Count(c.index, cell.Number) > s.Count(c.index, cell.Word)
+	filled, numeric := s.Rows-s.Count(c.index, cell.Missing), s.Count(c.index, cell.Number) > s.Count(c.index, cell.Word)
 	suspect := n > 100 && 4*n > filled || numeric && measures(levels, filled, filled == s.Rows)
 	if accepted := c.wanted || c.declared == sheet.Nominal || c.declared == sheet.Literal || t.exportsLabel() || t.recipe.like != nil; complete && (accepted || !suspect) {
 		return nil

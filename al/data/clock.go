@@ -26,7 +26,7 @@ var notTime = cell.Read([]byte("no time"), '.')
 func (t *Table) findClock(c *column, least int) bool {
 	s, j := t.sheet, c.index
 	isTime := func(text string) bool { _, ok := cell.ParseClock(cell.Trim([]byte(text))); return ok }
-	if s.Count(j, cell.Word) < least || 2*s.Count(j, cell.Word) <= s.Rows-s.Count(j, cell.Gap) {
+	if s.Count(j, cell.Word) < least || 2*s.Count(j, cell.Word) <= s.Rows-s.Count(j, cell.Missing) {
 		return false
 	}
 	likely := slices.ContainsFunc(s.Columns[j].Levels, func(l sheet.Level) bool { return isTime(l.Text) })
@@ -57,11 +57,11 @@ func (t *Table) findClock(c *column, least int) bool {
 // whether those of two parts seem to start with minutes.
 func (t *Table) readClock(c *column) (found int, minutes bool) {
 	var long, late bool
-	own, gaps := c.cells, c.gaps
-	c.gaps, c.cells = nil, t.sheet.Reread(c.index, func(row int, text []byte) cell.Cell {
+	own, markers := c.cells, c.markers
+	c.markers, c.cells = nil, t.sheet.Reread(c.index, func(row int, text []byte) cell.Cell {
 		time, ok := cell.ParseClock(text)
 		switch v := own.At(row); {
-		case v == cell.Blank || slices.Contains(gaps, v):
+		case v == cell.Blank || slices.Contains(markers, v):
 			return cell.Blank
 		case !ok:
 			return notTime

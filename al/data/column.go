@@ -40,7 +40,7 @@ type column struct {
 	clock    clock
 
 	wanted    bool // an option asks for it
-	lenient   bool // words in it are gaps
+	lenient   bool // words in it are missing
 	strict    bool // of numbers or dates, and no word in it is missing unless Gaps says so
 	merged    bool // from other columns
 	matched   bool // to a feature of another table
@@ -48,7 +48,7 @@ type column struct {
 
 	cells    sheet.Cells // the sheet's, unless the column reads them in its own way
 	order    cell.Order  // of day and month, if something settles it
-	gaps     []cell.Cell // that stand for a missing value, besides cell.Blank
+	markers  []cell.Cell // that stand for a missing value, besides cell.Blank
 	levels   []level     // of a category or the label
 	unlisted int         // rows of a matched category whose values are too many to have levels
 
@@ -57,7 +57,7 @@ type column struct {
 
 func (c column) isFeature() bool { return c.kind.isFeature() }
 
-func (c *column) isMissing(v cell.Cell) bool { return v == cell.Blank || slices.Contains(c.gaps, v) }
+func (c *column) isMissing(v cell.Cell) bool { return v == cell.Blank || slices.Contains(c.markers, v) }
 
 func (c *column) leaveOut(why string) { c.kind, c.why = dropped, why }
 
@@ -95,10 +95,10 @@ func (t *Table) infer(c *column) error {
 		return nil
 	}
 
-	c.gaps = t.gapCells(c, true)
+	c.markers = t.markerCells(c, true)
 	numbers, dates, words, distinctWords := s.Count(j, cell.Number), s.Count(j, cell.Date), s.Count(j, cell.Word), 0
 	for _, l := range s.Columns[j].Levels {
-		if slices.Contains(c.gaps, l.Cell) {
+		if slices.Contains(c.markers, l.Cell) {
 			words -= l.Count
 		} else {
 			distinctWords++
@@ -133,7 +133,7 @@ func (t *Table) infer(c *column) error {
 
 // readAsTold reads a column that an option has made one of numbers or of dates.
 func (t *Table) readAsTold(c *column) error {
-	c.gaps, c.lenient = t.gapCells(c, false), !c.strict
+	c.markers, c.lenient = t.markerCells(c, false), !c.strict
 	numbers := t.sheet.Count(c.index, cell.Number)
 	if c.kind == number && !t.findClock(c, numbers+1) && c.lenient && numbers == 0 && t.sheet.Count(c.index, cell.Date) > 0 {
 		c.kind = date
@@ -180,7 +180,7 @@ func (t *Table) checkStrays(c *column) error {
 	}
 	if c.clock != noClock {
 		what = "time"
-	} else if s.Count(c.index, want)+s.Count(c.index, cell.Gap) == s.Rows {
+	} else if s.Count(c.index, want)+s.Count(c.index, cell.Missing) == s.Rows {
 		return nil
 	}
 	row := t.firstIn(c.cells, func(v cell.Cell) bool {
@@ -204,15 +204,15 @@ func (t *Table) checkStrays(c *column) error {
 		text, what, c.name, advice)
 }
 
-// gapCells returns the cells that stand for a gap in a column, besides cell.Blank.
-func (t *Table) gapCells(c *column, amongNumbers bool) []cell.Cell {
+// markerCells returns the cells that stand for a missing value in a column, besides cell.Blank.
+func (t *Table) markerCells(c *column, amongNumbers bool) []cell.Cell {
 	var cells []cell.Cell
 	var keys []string
-	for _, text := range t.recipe.allGaps() {
+	for _, text := range t.recipe.allMissing() {
 		cells, keys = append(cells, cell.Read([]byte(text), '.')), append(keys, cell.Fold(text))
 	}
 	for _, l := range t.sheet.Columns[c.index].Levels {
-		if amongNumbers && cell.MeansGap(l.Text) || len(keys) > 0 && slices.Contains(keys, cell.Fold(l.Text)) {
+		if amongNumbers && cell.MeansMissing(l.Text) || len(keys) > 0 && slices.Contains(keys, cell.Fold(l.Text)) {
 			cells = append(cells, l.Cell)
 		}
 	}
@@ -242,7 +242,7 @@ func (t *Table) isIndex(j int) bool {
 func (t *Table) identifies(c *column) string {
 	s, j := t.sheet, c.index
 	switch {
-	case s.Count(j, cell.Gap) == s.Rows:
+	case s.Count(j, cell.Missing) == s.Rows:
 		return "it is empty"
 	case s.Count(j, cell.Date) > 0 || !t.allWhole(j):
 		return ""

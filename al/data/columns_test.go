@@ -21,7 +21,7 @@ func TestEachKindOfColumn(t *testing.T) {
 		value      func(int) string
 		kind, says string
 	}{
-		{"age", pick("31", "", "NA", "?", "NaN", "-", "null", "45"), "number", "31 to 45; gaps take the mean"},
+		{"age", pick("31", "", "NA", "?", "NaN", "-", "null", "45"), "number", "31 to 45; missing values take the mean"},
 		{"paid", format("%d", 13), "number", "7 to"},
 		{"id", format("%d.5", 1), "number", "7.5 to"},
 		{"index", pick("1", "2", "3"), "number", "1 to 3"},
@@ -73,7 +73,7 @@ func TestOptionsOverrideTheReading(t *testing.T) {
 	table := read(t, text, data.Numeric("ID"), data.Categorical("zip"), data.Gaps("-999", "Lost"), data.ExactSpelling("gene"), data.Drop("a", "b"))
 	same(t, "features", table.Features(), []string{"id", "zip=010", "zip=011", "zip=012", "x", "x is missing", "gene=aa"})
 	same(t, "row", rowsOf(table)[1], []float64{1, 0, 1, 0, 2, 1, 1})
-	same(t, "words as gaps", read(t, text, data.Select("x"), data.Numeric("x"), data.Gaps("-999")).Matrix().At(3, 0), 2)
+	same(t, "words as missing values", read(t, text, data.Select("x"), data.Numeric("x"), data.Gaps("-999")).Matrix().At(3, 0), 2)
 	same(t, "select", read(t, text, data.Select("gene", "id")).Columns(), []string{"id", "gene"})
 
 	merged := read(t, text, data.MergeColumns("which", "a", "b"), data.Label("which"))
@@ -160,13 +160,13 @@ func TestFromMatrix(t *testing.T) {
 	table := load(t, data.FromMatrix(counter.Slice(0, 20, 0, 2)))
 	same(t, "every column is a feature", table.Columns(), []string{"c1", "c2"})
 	if &table.Matrix().RawRowView(5)[0] != &counter.RawRowView(5)[0] {
-		t.Error("a matrix without gaps was copied")
+		t.Error("a matrix without missing values was copied")
 	}
 
 	x := mat.NewDense(3, 2, []float64{1, math.NaN(), -math.NaN(), math.NaN(), 4, math.NaN()})
 	labelled := load(t, data.FromLabelled(x, []string{"a", "", "b"}))
-	same(t, "gaps", rowsOf(labelled), [][]float64{{1, 0}, {2.5, 0}, {4, 0}})
-	same(t, "the input keeps its gaps", math.IsNaN(x.At(1, 0)), true)
+	same(t, "missing values", rowsOf(labelled), [][]float64{{1, 0}, {2.5, 0}, {4, 0}})
+	same(t, "the input keeps its NaNs", math.IsNaN(x.At(1, 0)), true)
 	same(t, "labels", labelsOf(labelled), []string{"a", "", "b"})
 	same(t, "record", labelled.Record(2), []string{"4", "", "b"})
 	same(t, "keys as from a file", labelled.Keys(), read(t, "1,,a\nNA,,\n4,,b\n", data.Label("c3")).Keys())

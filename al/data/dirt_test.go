@@ -36,7 +36,7 @@ func TestWildValuesAndSentinelsAreEncodedAway(t *testing.T) {
 	same(t, "features", fmt.Sprint(table.Features(), table.Encoder().Widths()), "[a b b is missing] [1 2]")
 	same(t, "rows", rowsOf(table)[44:46], [][]float64{{8.5, 8.5, 0}, {4.5, 4.5, 1}})
 	same(t, "as read", table.Unencoded().RawRowView(45), []float64{1e9, -999})
-	says(t, table, "0.5 to 8.5; 1 wild value, such as 1e+09, read as missing", "6 wild values, such as -999", "a second feature marks them")
+	says(t, table, "0.5 to 8.5; 1 implausible value, such as 1e+09, read as missing", "6 implausible values, such as -999", "a second feature marks them")
 
 	later := encoded(t, restored(t, table), []string{"a", "b"}, []string{"20", "-3"}, []string{"9999", "777"}, []string{"-500", "-999"})
 	same(t, "later rows", rowsOf(later), [][]float64{{20, -3, 0}, {4.5, 8.5, 0}, {0.5, 4.5, 1}})
@@ -46,7 +46,7 @@ func TestWildValuesAndSentinelsAreEncodedAway(t *testing.T) {
 func TestAColumnOfOneOrBlankIsNotConstant(t *testing.T) {
 	table := read(t, "ticked,x\n1,5\n,6\n1,\n,8\n")
 	same(t, "rows", rowsOf(table)[:2], [][]float64{{1, 0, 5}, {1, 1, 6}})
-	says(t, table, "only 1; gaps take the mean, and a second feature marks them")
+	says(t, table, "only 1; missing values take the mean, and a second feature marks them")
 }
 
 func TestLaterTimesTakeTheLastOne(t *testing.T) {

@@ -50,7 +50,7 @@ func (t *Table) plainValues() *mat.Dense {
 	return &x
 }
 
-// Unencoded returns the numbers and dates as they were read, wild ones included,
+// Unencoded returns the numbers and dates as they were read, outliers included,
 // with a column for each of [Table.Columns]. A missing value is NaN, and so are a
 // category and free text. The matrix may be shared, and must not be modified.
 func (t *Table) Unencoded() *mat.Dense {
@@ -155,8 +155,8 @@ func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
 		case c.kind == freeText:
 			e.Vocabulary.Topics(vec.Wrap(data, t.Len(), width).Slice(0, t.Len(), at, at+in.Topics), c.documentsOf(t.rows))
 		case c.kind == category:
-			book := c.codebook(in)
-			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, book, c.cells, t.rows, lo, hi) })
+			codebook := c.codebook(in)
+			steps = append(steps, func(lo, hi int) { in.indicate(data[lo*width+at:], width, codebook, c.cells, t.rows, lo, hi) })
 		default:
 			steps = append(steps, func(lo, hi int) {
 				c.values(data[lo*width+at:], width, t.rows, lo, hi)
@@ -186,7 +186,7 @@ func (t *Table) plainRun(from int) (length int) {
 
 // holdsNumbers reports whether a column is one of the sheet's values, with a number in each row.
 func (t *Table) holdsNumbers(c *column) bool {
-	return c.kind == number && t.sheet.InValues(c.index) && len(c.gaps) == 0 && t.sheet.Count(c.index, cell.Number) == t.sheet.Rows
+	return c.kind == number && t.sheet.InValues(c.index) && len(c.markers) == 0 && t.sheet.Count(c.index, cell.Number) == t.sheet.Rows
 }
 
 // codebook maps a column's cells to their places among an input's categories.
@@ -203,9 +203,9 @@ func (c *column) codebook(in *input) cell.Codebook {
 }
 
 // indicate writes a category's features for rows lo to hi, at every stride-th place of out, which holds zeros.
-func (in *input) indicate(out []float64, stride int, book cell.Codebook, cells sheet.Cells, rows selection, lo, hi int) {
+func (in *input) indicate(out []float64, stride int, codebook cell.Codebook, cells sheet.Cells, rows selection, lo, hi int) {
 	for i, at := lo, 0; i < hi; i, at = i+1, at+stride {
-		switch k := book.Code(cells.At(rows.at(i))); {
+		switch k := codebook.Code(cells.At(rows.at(i))); {
 		case in.Binary && k != unknown:
 			out[at] = float64(k)
 		case in.Binary:
@@ -238,7 +238,7 @@ func (in *input) tidy(out []float64, stride int) {
 
 // values writes the numbers of rows lo to hi, or else NaN, at every stride-th place of out.
 func (c *column) values(out []float64, stride int, rows selection, lo, hi int) {
-	cells, plain := c.cells, c.kind == number && len(c.gaps) == 0
+	cells, plain := c.cells, c.kind == number && len(c.markers) == 0
 	for i, at := lo, 0; i < hi; i, at = i+1, at+stride {
 		v := cells.At(rows.at(i))
 		x := v.Float()
@@ -252,7 +252,7 @@ func (c *column) values(out []float64, stride int, rows selection, lo, hi int) {
 // value returns a cell as a number, which is NaN for a missing value or a word.
 func (c *column) value(v cell.Cell) float64 {
 	switch {
-	case slices.Contains(c.gaps, v):
+	case slices.Contains(c.markers, v):
 		return math.NaN()
 	case c.kind != date:
 		return v.Float()

@@ -21,8 +21,8 @@ import (
 // takes the mean of the column's ordinary values. If five or more were missing, or
 // two in a column that is otherwise constant, a second feature is 1 for a missing value.
 //
-// A column of ten or more values has an ordinary range, from which a wild value is
-// cut off by an empty stretch at least five times as wide. A wild value takes the
+// A column of ten or more values has an ordinary range, from which an outlier is
+// cut off by an empty stretch at least five times as wide. An outlier takes the
 // nearer end of the range, and so does any date outside it. A sentinel such as −999,
 // or an absurd value, is missing.
 //
@@ -195,7 +195,7 @@ func (s *schema) input(name string) *input {
 // encoderWith returns the encoder that has these inputs, and reads other tables as t was read.
 func (t *Table) encoderWith(inputs []input, vocabulary *text.Vocabulary) *Encoder {
 	r := t.recipe
-	s := schema{Table: t.Name(), Inputs: inputs, Vocabulary: vocabulary, Merges: r.allMerges(), Missing: r.allGaps(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes, Spelt: t.spelt}
+	s := schema{Table: t.Name(), Inputs: inputs, Vocabulary: vocabulary, Merges: r.allMerges(), Missing: r.allMissing(), Decimal: t.sheet.Decimal, Origin: t.sheet.Origin, Classes: t.classes, Spelt: t.spelt}
 	if r.like != nil {
 		s.Decimal, s.Renames = cmp.Or(s.Decimal, r.like.Decimal), slices.Clip(r.like.Renames)
 	}

@@ -52,7 +52,7 @@ func (t *Table) roles() url.Values {
 			}
 		}
 	}
-	for _, value := range t.recipe.gaps {
+	for _, value := range t.recipe.missing {
 		roles.Add("missing", value)
 	}
 	if first := t.recipe.dayFirst; first != nil {
@@ -77,9 +77,9 @@ func (c *column) spelling() string {
 // guessable reports whether the table's rows alone would give a column its role.
 func (t *Table) guessable(c *column) bool {
 	if c.kind == label { // which must not be left to a guess
-		return t.sheet.Count(c.index, cell.Gap) == t.sheet.Rows && !t.sheet.Columns[c.index].Markers
+		return t.sheet.Count(c.index, cell.Missing) == t.sheet.Rows && !t.sheet.Columns[c.index].Markers
 	}
-	if t.rows.chosen != nil && t.sheet.Count(c.index, cell.Gap) < t.sheet.Rows { // fewer rows may look otherwise, unless they have fractions
+	if t.rows.chosen != nil && t.sheet.Count(c.index, cell.Missing) < t.sheet.Rows { // fewer rows may look otherwise, unless they have fractions
 		return c.kind == number && !c.wanted && !t.allWhole(c.index)
 	}
 	guess := column{name: c.name, index: c.index, cells: t.sheet.Cells(c.index)}
@@ -122,8 +122,8 @@ func (t *Table) applyExportedRoles() error {
 		each("id", func(c *column) { r.id = c.name })
 	}
 	for _, value := range roles["missing"] {
-		if !slices.Contains(r.gaps, value) {
-			r.gaps = more(r.gaps, value)
+		if !slices.Contains(r.missing, value) {
+			r.missing = more(r.missing, value)
 		}
 	}
 	if first, err := strconv.ParseBool(roles.Get("dayfirst")); err == nil && r.dayFirst == nil {

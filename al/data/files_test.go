@@ -34,16 +34,16 @@ func TestRealFilesReadAsExpected(t *testing.T) {
 				opts = append(opts, data.Drop("c1"))
 			}
 			table := load(t, data.File(filepath.Join(folder, name), opts...))
-			distinct, gaps := map[string]bool{}, 0
+			distinct, blanks := map[string]bool{}, 0
 			for i := range table.Len() {
 				distinct[fmt.Sprint(table.Matrix().RawRowView(i))] = true
 			}
 			for _, row := range block(table, "Columns") {
 				n, _ := strconv.Atoi(row[2])
-				gaps += n
+				blanks += n
 			}
-			same(t, "rows, features, gaps and copies",
-				fmt.Sprint(table.Len(), len(table.Columns()), gaps, table.Len()-len(distinct)), strings.Join([]string{rows, features, missing, copies}, " "))
+			same(t, "rows, features, blanks and copies",
+				fmt.Sprint(table.Len(), len(table.Columns()), blanks, table.Len()-len(distinct)), strings.Join([]string{rows, features, missing, copies}, " "))
 			same(t, "classes", classCounts(table), strings.TrimSuffix(classes, "none"))
 		})
 	}

@@ -26,7 +26,7 @@ func (r Row) column(name string) *column {
 	return nil
 }
 
-// Number returns the value in a column: days since 1970 for a date, and NaN for a gap or a word.
+// Number returns the value in a column: days since 1970 for a date, and NaN for a missing value or a word.
 func (r Row) Number(column string) float64 {
 	if c := r.column(column); c != nil {
 		return c.value(r.table.measures(c).At(r.Index))

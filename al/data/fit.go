@@ -91,9 +91,9 @@ func (t *Table) newInput(c *column, rows selection) input {
 		for k := range levels {
 			levels[k].count = 0
 		}
-		book, cells := cell.NewCodebook(codes(levels)), c.cells
+		codebook, cells := cell.NewCodebook(codes(levels)), c.cells
 		for _, i := range rows.chosen {
-			if k := book.Code(cells.At(int(i))); k != unknown {
+			if k := codebook.Code(cells.At(int(i))); k != unknown {
 				levels[k].count++
 			}
 		}

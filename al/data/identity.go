@@ -82,7 +82,7 @@ func (t *Table) identityColumn(c *column, rewritten bool) *identity.Column {
 			}
 		},
 		NamesRows: sync.OnceValue(func() bool {
-			return c == t.id || t.sheet.Count(c.index, cell.Gap) < t.sheet.Rows && t.identifies(c) != ""
+			return c == t.id || t.sheet.Count(c.index, cell.Missing) < t.sheet.Rows && t.identifies(c) != ""
 		}),
 	}
 }

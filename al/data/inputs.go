@@ -70,7 +70,7 @@ func (t *Table) embeddings() (found []embedding) {
 		span := t.span(lo, hi)
 		signed, scaled := describeVectors(span.Of(vec.Of(t.Matrix())))
 		if signed && (scaled || hi-lo >= fewestUnscaled) {
-			found = append(found, embedding{encoded.Embedding{Span: span, Doubtful: !scaled}, t.features[lo:hi]})
+			found = append(found, embedding{encoded.Embedding{Span: span, Ambiguous: !scaled}, t.features[lo:hi]})
 		}
 	}
 	return found

@@ -174,7 +174,7 @@ func adoptOptions(r *recipe, left, right side, names []string) error {
 	if right.id != nil {
 		r.id = cmp.Or(r.id, names[right.id.index])
 	}
-	r.choices, r.gaps = slices.Concat(choices, r.choices), slices.Concat(r.gaps, right.recipe.gaps)
+	r.choices, r.missing = slices.Concat(choices, r.choices), slices.Concat(r.missing, right.recipe.missing)
 	if given := right.recipe.dayFirst; r.dayFirst == nil {
 		r.dayFirst = given
 	} else if *given != *r.dayFirst {

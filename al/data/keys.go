@@ -12,8 +12,25 @@ import (
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-// Journals store keys for ever, so their values must never change. They are
-// defined in docs/data.md, and a test pins them.
+// Journals store keys for ever, so their values must never change. A test pins them.
+//
+// A key is the sum, modulo 2⁶⁴, of one term for each cell that is not missing by the fixed list
+// in cell.Read. It rests on cells as the file stores them: on a class's code in Parquet, and on a
+// blank under a merged cell. The label column has no terms. Nor do the whole numbers of a row
+// index (see isIndex), which pandas and R write anew, unless an option makes it a feature. Any other
+// counter has them, since it travels with its row and tells equal rows apart.
+//
+//  1. Take the column's name in Unicode form NFKC and lower case, without white space, _, -
+//     and full stops. If several columns then have one name, sort them by their own names, and
+//     add a space and the rank to all but that of rank 0.
+//  2. Let mask and factor be the high and low halves of that name's XXH3-128, with the lowest
+//     bit of factor set.
+//  3. The term is the exclusive or of the halves of the 128-bit product (value xor mask)·factor.
+//
+// A number's value is its float64 bits; below 2³⁶ in size, add 2¹⁶ to them and clear the lowest 17.
+// Zero has no sign. A date's is 0xFFF8<<48 plus the milliseconds since the year 1 began, in UTC.
+// A word's is 0x7FF8<<48 | XXH3-64(text)>>13 | 2. The text is trimmed, in form NFC, with LF for
+// CRLF, and TRUE, True, FALSE and False are in lower case. A run of digits from 2⁵³ on is a word.
 
 // salt is what sets one column's terms in a key apart from another's.
 type salt struct{ mask, factor uint64 }
@@ -53,7 +70,7 @@ func (t *Table) rewritten(j int) bool { return t.isIndex(j) && !t.columns[j].wan
 func (t *Table) KeyColumns() (names []string) {
 	t = t.asWritten()
 	for j, c := range t.columns {
-		filled := t.sheet.Rows - t.sheet.Count(j, cell.Gap)
+		filled := t.sheet.Rows - t.sheet.Count(j, cell.Missing)
 		_, differs := t.sheet.Stored(j)
 		if t.inKey(j) && (filled > 0 || differs) && (!t.rewritten(j) || t.sheet.Count(j, cell.Number) < filled || !t.allWhole(j)) {
 			names = append(names, c.name)

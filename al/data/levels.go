@@ -45,7 +45,7 @@ func (c *column) asWritten() bool {
 }
 
 // spellings returns the distinct texts of a column other than missing values, or
-// false if there are too many. It sets the column's cells and gaps. A marker such
+// false if there are too many. It sets the column's cells and markers. A marker such
 // as NA is a value if it is known, or else if markers is true.
 func (t *Table) spellings(c *column, known []string, markers bool) ([]spelling, bool) {
 	var isValue func(string) bool
@@ -54,16 +54,16 @@ func (t *Table) spellings(c *column, known []string, markers bool) ([]spelling, 
 	}
 	found, cells, complete := t.sheet.Spellings(c.index, isValue)
 	c.cells = cells
-	return t.withoutGaps(c, found), complete
+	return t.withoutMarkers(c, found), complete
 }
 
-// withoutGaps sets a column's gaps to the spellings that [Gaps] names, and returns the others.
-func (t *Table) withoutGaps(c *column, found []sheet.Spelling) (spellings []spelling) {
-	gaps, keys := t.gapCells(c, false), newVocabulary(t.recipe.allGaps()).alike
-	c.gaps = nil
+// withoutMarkers sets a column's markers to the spellings that [Gaps] names, and returns the others.
+func (t *Table) withoutMarkers(c *column, found []sheet.Spelling) (spellings []spelling) {
+	markers, keys := t.markerCells(c, false), newVocabulary(t.recipe.allMissing()).alike
+	c.markers = nil
 	for _, s := range found {
-		if len(keys) > 0 && (keys[ClassKey(s.Text)] != nil || s.Cell != cell.Blank && slices.Contains(gaps, s.Cell)) {
-			c.gaps = append(c.gaps, s.Code)
+		if len(keys) > 0 && (keys[ClassKey(s.Text)] != nil || s.Cell != cell.Blank && slices.Contains(markers, s.Cell)) {
+			c.markers = append(c.markers, s.Code)
 		} else {
 			spellings = append(spellings, spelling{Spelling: s})
 		}

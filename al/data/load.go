@@ -118,7 +118,7 @@ func joiner(s *sheet.Sheet, parts []int) func(row int) string {
 		var values []string
 		record := s.Record(row)
 		for _, j := range parts {
-			if c := s.Cells(j).At(row); c.Kind() != cell.Gap {
+			if c := s.Cells(j).At(row); c.Kind() != cell.Missing {
 				values = append(values, new(column).nameOf(c, record[j]))
 			}
 		}

@@ -48,7 +48,7 @@ func (t *Table) matchFeatures(like *Encoder) error {
 
 // matchNumbers reads a column of numbers, times or dates as an input's own was read.
 func (t *Table) matchNumbers(c *column, in *input) error {
-	c.gaps = t.gapCells(c, !in.Strict)
+	c.markers = t.markerCells(c, !in.Strict)
 	if c.clock != noClock {
 		t.readClock(c)
 	} else if in.ZeroOne && slices.ContainsFunc(t.sheet.Columns[c.index].Levels, func(l sheet.Level) bool { return truth(l.Text) != unknown }) {
@@ -83,7 +83,7 @@ func (t *Table) matchLevels(c *column, in *input) {
 			}
 			return v != cell.Blank && others <= sheet.MaxLevels
 		})
-		spellings, c.unlisted = t.withoutGaps(c, found), max(0, others-sheet.MaxLevels)
+		spellings, c.unlisted = t.withoutMarkers(c, found), max(0, others-sheet.MaxLevels)
 	}
 	c.recognise(spellings, known, true)
 	c.levels = c.group(spellings)

@@ -32,7 +32,7 @@ type recipe struct {
 	choices  []choice
 	selected []string
 	trusted  []string
-	gaps     []string
+	missing  []string
 	rules    []ruling
 	schema   map[string]Role
 	dayFirst *bool
@@ -48,15 +48,15 @@ type recipe struct {
 	unchecked bool     // whether its columns fit those of like is not asked, or not yet
 }
 
-// allGaps returns the values that options have made missing, here or in the table that this one matches.
-func (r recipe) allGaps() []string {
+// allMissing returns the values that options have made missing, here or in the table that this one matches.
+func (r recipe) allMissing() []string {
 	if r.like != nil {
-		return slices.Concat(r.gaps, r.like.Missing)
+		return slices.Concat(r.missing, r.like.Missing)
 	}
-	return r.gaps
+	return r.missing
 }
 
-// allMerges is like allGaps, for merged columns.
+// allMerges is like allMissing, for merged columns.
 func (r recipe) allMerges() []merge {
 	if r.like != nil {
 		return slices.Concat(r.merges, r.like.Merges)
@@ -87,8 +87,8 @@ func more[T any](s []T, items ...T) []T { return append(slices.Clip(s), items...
 // Name sets the name that reports and charts show. A file's is its base name.
 func Name(name string) Option { return func(r *recipe) { r.name = name } }
 
-// Label names the column that holds the classes. It is never guessed. A gap in
-// it, such as a blank cell, NA or ?, is an unlabelled row. For numbers, see [Target].
+// Label names the column that holds the classes. It is never guessed. A missing
+// value in it, such as a blank cell, NA or ?, is an unlabelled row. For numbers, see [Target].
 func Label(column string) Option { return func(r *recipe) { r.label, r.numeric = column, false } }
 
 // ID names the column that identifies the rows. It is never a feature.
@@ -104,7 +104,7 @@ func Select(columns ...string) Option {
 func Drop(columns ...string) Option { return choose(dropped, columns) }
 
 // Numeric makes columns features with their numbers as they are, even if they
-// look like IDs. Times such as 6:15 are hours. Any other word in them is a gap.
+// look like IDs. Times such as 6:15 are hours. Any other word in them is missing.
 func Numeric(columns ...string) Option { return choose(number, columns) }
 
 // Dates makes columns features with their dates. Anything else in them is missing.
@@ -127,13 +127,13 @@ func choose(k kind, columns []string) Option {
 }
 
 // MergeColumns replaces columns by one called into, whose value is theirs
-// joined by " / ", with gaps left out. It may be the [Label].
+// joined by " / ", with missing ones left out. It may be the [Label].
 func MergeColumns(into string, columns ...string) Option {
 	return func(r *recipe) { r.merges = more(r.merges, merge{into, columns}) }
 }
 
 // Gaps adds values that mean "missing" in any column, such as "-999" or "unknown".
-func Gaps(values ...string) Option { return func(r *recipe) { r.gaps = more(r.gaps, values...) } }
+func Gaps(values ...string) Option { return func(r *recipe) { r.missing = more(r.missing, values...) } }
 
 // ExactSpelling makes each distinct text in the named columns a class or category
 // of its own: "Spam" and "spam", "1" and "1.0", and also "NA". Only a blank is

@@ -119,7 +119,7 @@ func (t *Table) columnTable() report.Table {
 			t.extend(&surveys[k], lo, min(lo+size, t.Len()))
 		}
 	}
-	table := report.Table{Caption: "Columns", Header: []string{"column", "read as", "gaps", "details"}}
+	table := report.Table{Caption: "Columns", Header: []string{"column", "read as", "missing", "details"}}
 	for _, s := range surveys {
 		kind, details := t.describe(s)
 		table.AddRow(short(s.name), kind, s.missing, details)
@@ -208,14 +208,14 @@ func (s survey) describeValues(show func(float64) string) string {
 			count(s.clipped.count, "outlying value"), show(s.clipped.first), show(s.in.Fence.Low), show(s.in.Fence.High)))
 	}
 	if s.sentinels.count > 0 {
-		parts = append(parts, fmt.Sprintf("%s, such as %s, read as missing", count(s.sentinels.count, "wild value"), show(s.sentinels.first)))
+		parts = append(parts, fmt.Sprintf("%s, such as %s, read as missing", count(s.sentinels.count, "implausible value"), show(s.sentinels.first)))
 	}
 	switch {
 	case s.missing+s.sentinels.count == 0:
 	case s.in.Indicator:
-		parts = append(parts, "gaps take the mean, and a second feature marks them")
+		parts = append(parts, "missing values take the mean, and a second feature marks them")
 	case s.low < s.high:
-		parts = append(parts, "gaps take the mean")
+		parts = append(parts, "missing values take the mean")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -227,9 +227,9 @@ func describeCategory(c *column, in *input) (kind, details string) {
 		kind = "boolean"
 	}
 	if rare > 0 && c.matched {
-		details += fmt.Sprintf("; %s not among them, read as gaps", count(rare, "other value"))
+		details += fmt.Sprintf("; %s not among them, read as missing", count(rare, "other value"))
 	} else if rare > 0 {
-		details += fmt.Sprintf("; %s read as gaps", count(rare, "rarer value"))
+		details += fmt.Sprintf("; %s read as missing", count(rare, "rarer value"))
 	}
 	return kind, details + c.respelt()
 }
@@ -272,7 +272,7 @@ func (t *Table) classTable() report.Table {
 }
 
 func (t *Table) firstRows() report.Table {
-	pick := func(first string, cells []string) []string {
+	shownCells := func(first string, cells []string) []string {
 		shown := []string{first}
 		for j, text := range cells {
 			if j < shownCells || len(cells) <= shownCells+2 || t.label == &t.columns[j] {
@@ -283,9 +283,9 @@ func (t *Table) firstRows() report.Table {
 		}
 		return shown
 	}
-	table := report.Table{Caption: "First rows", Header: pick("row", t.Header())}
+	table := report.Table{Caption: "First rows", Header: shownCells("row", t.Header())}
 	for i := range min(t.Len(), shownRows) {
-		table.Rows = append(table.Rows, pick(fmt.Sprint(i), t.Record(i)))
+		table.Rows = append(table.Rows, shownCells(fmt.Sprint(i), t.Record(i)))
 	}
 	return table
 }

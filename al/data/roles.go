@@ -62,10 +62,10 @@ func (t *Table) Coded(column string) []float64 {
 		c.values(values, 1, t.rows, 0, t.Len())
 		return values
 	}
-	book := cell.NewCodebook(codes(c.levels))
+	codebook := cell.NewCodebook(codes(c.levels))
 	for row := range values {
 		values[row] = math.NaN()
-		if k := book.Code(c.cells.At(t.rows.at(row))); k != unknown {
+		if k := codebook.Code(c.cells.At(t.rows.at(row))); k != unknown {
 			values[row] = float64(k)
 		}
 	}

@@ -79,7 +79,7 @@ func TestOptionsSettleSpellings(t *testing.T) {
 	same(t, "merged classes", classes("a|A|b", data.MergeClasses("a", "A")), "a=6 b=3")
 	same(t, "merged spellings", classes("a|A|071|71", data.MergeSpellings("v")), "071=6 A=6")
 	same(t, "markers", classes("EU|NA|?|", data.ExactSpelling("v")), "?=3 EU=3 NA=3")
-	same(t, "less a gap", classes("EU|NA|?|", data.ExactSpelling("v"), data.Gaps("?")), "EU=3 NA=3")
+	same(t, "less a marker", classes("EU|NA|?|", data.ExactSpelling("v"), data.Gaps("?")), "EU=3 NA=3")
 	same(t, "one of two", classes("AA|Aa|aa", data.OneVsRest("Aa")), "Aa=3 rest=6")
 
 	late := "x,v\n" + strings.Repeat("0.5,1.1\n0.5,2\n", 40_000) + "0.5,1.10\n" + strings.Repeat("0.5,2\n", 20)

@@ -57,7 +57,7 @@ func Records(columns []string, rows [][]string) Source {
 }
 
 // FromMatrix returns the rows of x as an unlabelled table with the columns c1,
-// c2, …, all of them features. NaN is a gap, and an infinity is an error. The
+// c2, …, all of them features. NaN is missing, and an infinity is an error. The
 // table never modifies x but may share it, so x must not change after Load.
 func FromMatrix(x mat.Matrix) Source {
 	return recipe{name: "matrix", read: func(format.Options) (*sheet.Sheet, error) { return matrixSheet(x) }}

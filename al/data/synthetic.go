@@ -12,7 +12,7 @@ import (
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
-// Blobs is a [Source] of Gaussian clouds, one for each class. Their centres lie
+// Blobs is a [Source] of Gaussian blobs, one for each class. Their centres lie
 // evenly on the circle of radius 2 in the first two columns; further columns
 // are noise. Row i has class i mod Classes, and the classes are "0", "1", ….
 type Blobs struct {

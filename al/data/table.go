@@ -182,7 +182,7 @@ func (t *Table) Record(row int) []string {
 // again after the file has been sorted, extended or saved by another program.
 // It covers every column but the label and an unnamed row index, and does not
 // depend on the order of rows or columns. Equal rows have equal keys. The slice
-// is shared and must not be modified.
+// is shared and must not be modified. The values never change; keys.go defines them.
 func (t *Table) Keys() []uint64 { return t.keys() }
 
 // Subset returns the table of the given rows, in that order, with an [Encoder]

@@ -81,7 +81,7 @@ func (t *Table) readTargets() error {
 	if c == nil {
 		return nil
 	}
-	c.gaps, c.strict = t.gapCells(c, true), true
+	c.markers, c.strict = t.markerCells(c, true), true
 	t.targets = make([]float64, t.sheet.Rows)
 	c.values(t.targets, 1, selection{all: t.sheet.Rows}, 0, t.sheet.Rows)
 	if r.label != "" {

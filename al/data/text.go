@@ -83,7 +83,7 @@ func isCapitalised(field string) bool {
 
 // readText makes a column free text, and takes its documents from the file.
 func (t *Table) readText(c *column) {
-	c.kind, c.cells, c.gaps = freeText, t.sheet.Cells(c.index), t.gapCells(c, false)
+	c.kind, c.cells, c.markers = freeText, t.sheet.Cells(c.index), t.markerCells(c, false)
 	c.documents = make([]string, t.sheet.Rows)
 	t.sheet.EachText(c.index, func(row int, document []byte) {
 		if !c.isMissing(c.cells.At(row)) {

@@ -34,7 +34,7 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 	}
 	read, values := *c, make([]float64, t.Len())
 	read.cells = t.measures(c)
-	if read.kind, read.gaps = number, t.gapCells(c, true); t.sheet.Count(c.index, cell.Date) > t.sheet.Count(c.index, cell.Number) {
+	if read.kind, read.markers = number, t.markerCells(c, true); t.sheet.Count(c.index, cell.Date) > t.sheet.Count(c.index, cell.Number) {
 		read.kind = date
 	}
 	if c.clock == noClock {
@@ -58,7 +58,7 @@ func (t *Table) Groups(column string) ([]int, error) {
 		return nil, err
 	}
 	read := *c
-	read.gaps = t.gapCells(c, false)
+	read.markers = t.markerCells(c, false)
 	groups, count, cells := make([]int, t.Len()), 0, t.sheet.Cells(c.index)
 	byCell, byKey := map[cell.Cell]int{}, map[string]int{}
 	for row := range groups {

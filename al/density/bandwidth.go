@@ -111,7 +111,7 @@ func selectBandwidth(x vec.Mat) float64 {
 		}
 		least[i] = slices.Min(row)
 	}
-	// A single wild row would otherwise widen every kernel until it was reached.
+	// A single outlier would otherwise widen every kernel until it was reached.
 	limit := slices.Sorted(slices.Values(least))[n-1-int(outlierShare*float64(n))]
 	if !vec.Finite(limit) {
 		return 1

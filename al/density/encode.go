@@ -91,7 +91,7 @@ func topics(tables [2]*data.Table, j int) (features []feature) {
 // missingIn names the indicator of a column's missing values.
 func missingIn(column string) string { return column + " is missing" }
 
-// numbers returns column j without the values that are wild in both tables, and sets
+// numbers returns column j without the values that are outliers in both tables, and sets
 // the index to −1 for those that count as missing. They take the source's mean.
 func numbers(column string, read [2]vec.Mat, j int, index [2][]int32) feature {
 	var values [2][]float64

@@ -20,6 +20,9 @@ import (
 //
 // over the n labelled rows. There is no reference class. The minimum is unique
 // even when only one class has been seen, and with no labels θ is 0.
+//
+// Newton's method fits small or badly scaled problems, and L-BFGS larger ones. For scikit-learn's
+// default, use Penalty{Strength: 1, FreeIntercept: true}, with Strength 2 for two classes.
 type Logistic struct {
 	Preset   Preset
 	Inputs   Inputs

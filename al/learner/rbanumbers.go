@@ -29,7 +29,12 @@ import (
 // the labels' mean and twice their deviation, since values move where inputs do. The [Uniform]
 // base is the paper's, and spans their range with two deviations either way. Under the
 // [Practical] preset, a nil Ratio is a [density.Classifier], which can fall to 0, and is 1
-// where it finds no shift. docs/numbers.md derives it.
+// where it finds no shift.
+//
+// The adversary chooses the P(y|x) nearest to the base over the target's rows, among those that
+// match the labels' means of y·φ(x) and y² over the source's. The multipliers are b and −a/2, and J
+// is the dual. This derivation has not been checked against the paper's text, but a test solves
+// the adversary's problem on a grid, with no normal form assumed.
 func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 	if err := s.CheckNumbers(); err != nil {
 		return nil, err

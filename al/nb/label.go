@@ -62,6 +62,10 @@ func ShowGuess() Option { return func(o *options) { o.guess = true } }
 //
 // A class named like a command wins, and /skip, /undo, /stop and /new always work.
 //
+// On the card, any part of a name will do, and a double click counts once. The card keeps the keys
+// from Jupyter until Escape. It closes, and the call ends, if the page is reloaded, another card
+// opens in it, or it is silent for 15 seconds. A row's pictures may take up to 10 MB.
+//
 // Where buttons cannot work (as in VS Code) Label takes typed
 // answers, and outside a notebook it reads standard input. Where a notebook runs
 // without a browser it uses [Answers], or else returns at once and says why.

@@ -20,7 +20,7 @@ func review(job *al.Campaign, o options, find func() labeller) (string, error) {
 	if job == nil {
 		return "", errors.New("nb.Review needs a campaign, as in nb.Review(job)")
 	}
-	topics, err := doubts(job, o.guess)
+	topics, err := toReview(job, o.guess)
 	if err != nil || len(topics) == 0 {
 		return "No label needs a second look.", err
 	}
@@ -40,8 +40,8 @@ func review(job *al.Campaign, o options, find func() labeller) (string, error) {
 	return fmt.Sprintf("Reviewed %d of %d rows, and saved %d answers.%s", s.count(s.counts), len(topics), saved, remark), err
 }
 
-// doubts returns the rows to review, each with the reason.
-func doubts(job *al.Campaign, guess bool) (topics []topic, _ error) {
+// toReview returns the rows to review, each with the reason.
+func toReview(job *al.Campaign, guess bool) (topics []topic, _ error) {
 	status, err := job.Status()
 	if err != nil {
 		return nil, err

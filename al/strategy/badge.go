@@ -9,11 +9,11 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-// BADGE picks a batch that is both doubtful and diverse (Ash and others, 2020).
+// BADGE chooses a batch that is both uncertain and diverse (Ash and others, 2020).
 // It embeds a row as the gradient (p − e_ŷ) ⊗ (1, z) of a linear softmax model,
 // where ŷ is the predicted class and z the standardised inputs. It takes the
 // longest, and then seeds as k-means++ does, so copies come last. It costs
-// Candidates × (columns + classes) operations for each row picked.
+// Candidates × (columns + classes) operations for each row chosen.
 type BADGE struct {
 	Candidates int // drawn afresh each round; 0 means 10,000
 }
@@ -51,7 +51,7 @@ func (b BADGE) Select(q Query, k int) ([]int, error) {
 	floats.AddConst(1, inputNorm)
 	floats.Mul(lengths, inputNorm)
 	byResidual, byInput := vec.New(1, len(rows)), vec.New(1, len(rows))
-	picked := kmeans.Seed(q.Rand(), len(rows), k, floats.MaxIdx(lengths), func(least []float64, j int) {
+	chosen := kmeans.Seed(q.Rand(), len(rows), k, floats.MaxIdx(lengths), func(least []float64, j int) {
 		vec.Mul(byResidual, residuals.T().Range(j, j+1), residuals)
 		vec.Mul(byInput, inputs.T().Range(j, j+1), inputs)
 		for i, length := range lengths {
@@ -62,10 +62,10 @@ func (b BADGE) Select(q Query, k int) ([]int, error) {
 			least[i] = min(least[i], d)
 		}
 	})
-	for n, i := range picked {
-		picked[n] = rows[i]
+	for n, i := range chosen {
+		chosen[n] = rows[i]
 	}
-	return picked, nil
+	return chosen, nil
 }
 
 func (b BADGE) String() string { return named("BADGE", b) }

@@ -18,9 +18,9 @@ import (
 	"github.com/querist-al/querist/al/learner"
 )
 
-// cloudQuery returns a query on n rows around one centre a class, the first
+// blobQuery returns a query on n rows around one centre a class, the first
 // twelve of them labelled.
-func cloudQuery(t *testing.T, n, classes int) Query {
+func blobQuery(t *testing.T, n, classes int) Query {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(5, 6))
 	x := mat.NewDense(n, 3, nil)
@@ -83,7 +83,7 @@ func gradient(p []float64, y int, z []float64) (g []float64) {
 	return g
 }
 
-// checkTop fails unless s picks five candidates with the five highest scores.
+// checkTop fails unless s chooses five candidates with the five highest scores.
 func checkTop(t *testing.T, s Strategy, q Query, score func(row int) float64) {
 	t.Helper()
 	scores := map[int]float64{}
@@ -94,7 +94,7 @@ func checkTop(t *testing.T, s Strategy, q Query, score func(row int) float64) {
 	got := must(s.Select(q, 5))
 	for i, row := range want {
 		if math.Abs(scores[got[i]]-scores[row]) > 1e-9 {
-			t.Errorf("%v with %d classes picked %v, want %v", s, q.Classes, got, want)
+			t.Errorf("%v with %d classes chose %v, want %v", s, q.Classes, got, want)
 			return
 		}
 	}
@@ -102,7 +102,7 @@ func checkTop(t *testing.T, s Strategy, q Query, score func(row int) float64) {
 
 func TestPointwiseScoresMatchTheirFormulas(t *testing.T) {
 	for _, classes := range []int{2, 4} {
-		q := cloudQuery(t, 600, classes)
+		q := blobQuery(t, 600, classes)
 		p, z, centres := probaOf(must(q.Model()), q), zScores(q), q.Pool.First(256, nil)
 		descending := func(row int) []float64 {
 			sorted := slices.Sorted(slices.Values(p.RawRowView(row)))
@@ -129,7 +129,7 @@ func TestPointwiseScoresMatchTheirFormulas(t *testing.T) {
 }
 
 func TestCommitteeScoresMatchTheirFormulas(t *testing.T) {
-	q := cloudQuery(t, 60, 3)
+	q := blobQuery(t, 60, 3)
 	var members []*mat.Dense
 	for _, m := range must(bagged(q, 10, fit)) {
 		members = append(members, probaOf(m, q))
@@ -194,7 +194,7 @@ func TestPosteriorDrawsMatchQuadrature(t *testing.T) {
 }
 
 func TestErrorReductionMatchesRefitting(t *testing.T) {
-	q := cloudQuery(t, 30, 3)
+	q := blobQuery(t, 30, 3)
 	p := probaOf(must(q.Model()), q)
 	checkTop(t, ErrorReduction{}, q, func(row int) (score float64) {
 		for y, py := range p.RawRowView(row) {
@@ -208,7 +208,7 @@ func TestErrorReductionMatchesRefitting(t *testing.T) {
 }
 
 func TestBADGEDrawsByGradientDistance(t *testing.T) {
-	q := cloudQuery(t, 80, 3)
+	q := blobQuery(t, 80, 3)
 	p, z, rows := probaOf(must(q.Model()), q), zScores(q), q.sample(80)
 	var gradients [][]float64
 	var least []float64
@@ -288,7 +288,7 @@ func TestDiverseStrategiesTakeCopiesLast(t *testing.T) {
 }
 
 func TestWrappers(t *testing.T) {
-	q := cloudQuery(t, 200, 3)
+	q := blobQuery(t, 200, 3)
 	random, margin := must(Random{}.Select(q, 2)), must(Margin{}.Select(q, 2))
 	if got := must(WarmStart{Labels: 14}.Select(q, 4)); !slices.Equal(got, slices.Concat(random, margin)) {
 		t.Errorf("a warm start gave %v, want %v and then %v", got, random, margin)
@@ -319,7 +319,7 @@ func TestTiesGoByTheSeedOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestStrategiesSayWhatIsWrong(t *testing.T) {
-	q := cloudQuery(t, 20, 2)
+	q := blobQuery(t, 20, 2)
 	if _, err := (DensityRatio{}).Select(q, 1); err == nil || !strings.Contains(err.Error(), "learner.RBA") {
 		t.Errorf("a learner with no density gave %v", err)
 	}

@@ -47,17 +47,17 @@ func bruteForceCoreSet(q strategy.Query, k int) []int {
 	for range min(k, len(left)) {
 		best, widest := 0, -1.0
 		for i, row := range left {
-			gap := math.Inf(1)
+			nearest := math.Inf(1)
 			for _, centre := range centres {
 				sum := 0.0
 				for j, v := range q.Pool.Row(row) {
 					d := (v - q.Pool.Row(centre)[j]) / sd[j]
 					sum += d * d
 				}
-				gap = min(gap, sum)
+				nearest = min(nearest, sum)
 			}
-			if gap > widest {
-				best, widest = i, gap
+			if nearest > widest {
+				best, widest = i, nearest
 			}
 		}
 		centres = append(centres, left[best])

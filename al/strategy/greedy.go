@@ -15,7 +15,7 @@ import (
 //
 //	min over labelled i of ‖x − xᵢ‖·|ŷ(x) − yᵢ|
 //
-// on standardised inputs. A pick counts as labelled with its prediction for the rest of
+// on standardised inputs. A query counts as labelled with its prediction for the rest of
 // its batch. Until two labels differ, it is [CoreSet]. In a large pool each round draws
 // 4,096 candidates afresh. It is the default for a model without a posterior.
 type Greedy struct{}
@@ -47,13 +47,13 @@ func (Greedy) Select(q Query, k int) ([]int, error) {
 	for i, row := range q.Rows {
 		approach(row, q.Values[i])
 	}
-	picks := make([]int, k)
-	for at := range picks {
+	queries := make([]int, k)
+	for at := range queries {
 		i := takeBest(f.least, taken)
-		picks[at] = rows[i]
+		queries[at] = rows[i]
 		approach(rows[i], means[i])
 	}
-	return picks, nil
+	return queries, nil
 }
 
 func (Greedy) String() string { return "greedy" }

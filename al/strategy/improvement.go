@@ -19,7 +19,7 @@ import (
 //	s·(u·Φ(u) + φ(u)),  u = (m − b)/s.
 //
 // With a [learner.LatentNumberModel], these are of the model's function, without the
-// noise, and b is its best mean at a labelled row. Each pick of a batch then counts as
+// noise, and b is its best mean at a labelled row. Each query of a batch then counts as
 // labelled with its mean. Any other model gives m and s by its intervals, and the k top
 // scores are the batch. Until five rows have labels that differ, it explores as the
 // learner's default strategy does. It scores every candidate.
@@ -106,13 +106,13 @@ func (q Query) improving(m learner.LatentNumberModel, k int, sign, best float64)
 	if err != nil {
 		return nil, err
 	}
-	return q.dealOut(k, leadingRows, func(int) []int { return leaders }, false, func(rows []int, _ []float64) picker {
+	return q.dealOut(k, leadingRows, func(int) []int { return leaders }, false, func(rows []int, _ []float64) selector {
 		post := m.Posterior(q.Pool, rows)
 		return &improver{newBelief(post), signedMeans(post, sign), best}
 	}), nil
 }
 
-// improver picks by expected improvement.
+// improver chooses by expected improvement.
 type improver struct {
 	belief
 	means  []float64

@@ -25,10 +25,10 @@ import (
 //
 // where S_c is the posterior covariance of latent function c, v_c its variance
 // on the probit scale, and p_c the class's probability. The first factor leans
-// towards rows that the model knows little of. With no labels the pick is a row
+// towards rows that the model knows little of. With no labels the query is a row
 // in the thick of the pool, so it needs no warm start.
 //
-// A batch is diverse: each pick lowers the covariances as its label would, and
+// A batch is diverse: each query lowers the covariances as its label would, and
 // copies of a row come last. In a large pool each round draws its candidates
 // afresh, 4,096 of them, so a round's cost does not grow with the pool.
 //
@@ -97,7 +97,7 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 		size = cmp.Or(s.Shortlist, textShortlist)
 	}
 	order := func(n int) []int { return q.shortlisted(m, n) }
-	return q.dealOut(k, size, order, s.Independent, func(rows []int, counts []float64) picker {
+	return q.dealOut(k, size, order, s.Independent, func(rows []int, counts []float64) selector {
 		return newShortlist(m.Posterior(q.Pool, rows), q.Classes, counts)
 	})
 }
@@ -189,7 +189,7 @@ type shortlist struct {
 }
 
 const (
-	// sharpness makes up for the timid probabilities of a GP with few labels.
+	// sharpness makes up for the underconfident probabilities of a GP with few labels.
 	sharpness     = 1.5
 	variancePower = 0.6 // in the score's first factor
 )

@@ -69,9 +69,9 @@ func mustHave[T any](v T, err error) T {
 	return v
 }
 
-// clouds returns a pool of unit Gaussians in 16 columns, where a row of class c
+// blobs returns a pool of unit Gaussians in 16 columns, where a row of class c
 // is 6 along column c, and a query with its first rows labelled.
-func clouds(rows, labels, classes int, class func(row int) int) strategy.Query {
+func blobs(rows, labels, classes int, class func(row int) int) strategy.Query {
 	rng, x := rand.New(rand.NewPCG(1, 2)), mat.NewDense(rows, 16, nil)
 	s, free := learner.Sample{Classes: classes}, []int{}
 	for row := range rows {
@@ -92,7 +92,7 @@ func clouds(rows, labels, classes int, class func(row int) int) strategy.Query {
 func alternate(row int) int { return row % 2 }
 
 func TestInformationFollowsItsFormula(t *testing.T) {
-	q := clouds(60, 9, 3, func(row int) int { return row % 3 })
+	q := blobs(60, 9, 3, func(row int) int { return row % 3 })
 	post := mustHave(q.Model()).(learner.LatentModel).Posterior(q.Pool, q.Candidates)
 	noise := post.Noise
 	h := func(c, i int) float64 {
@@ -126,7 +126,7 @@ func TestInformationFindsAClassOfOneInAThousand(t *testing.T) {
 		}
 		return alternate(row)
 	}
-	q := clouds(20_000, 14, 3, class)
+	q := blobs(20_000, 14, 3, class)
 	if rows := mustHave(strategy.Information{}.Select(q, 30)); !slices.ContainsFunc(rows, func(row int) bool { return class(row) == 2 }) {
 		t.Errorf("none of the rows %v is of the rare class", rows)
 	}
@@ -134,16 +134,16 @@ func TestInformationFindsAClassOfOneInAThousand(t *testing.T) {
 
 func TestInformationChecksTwoClassesAtRandom(t *testing.T) {
 	for _, c := range []struct{ labels, classes, batch, want int }{{5, 2, 5, 0}, {10, 2, 3, 0}, {13, 2, 1, 1}, {10, 2, 12, 3}, {10, 3, 12, 0}} {
-		q := clouds(500, c.labels, c.classes, func(row int) int { return row % c.classes })
-		picks, random := mustHave(strategy.Information{}.Select(q, c.batch)), mustHave(strategy.Random{}.Select(q, c.want+1))
-		if !slices.Equal(picks[c.batch-c.want:], random[:c.want]) || slices.Contains(picks, random[c.want]) {
-			t.Errorf("%+v: it picked %v, where pool order starts with %v", c, picks, random)
+		q := blobs(500, c.labels, c.classes, func(row int) int { return row % c.classes })
+		queries, random := mustHave(strategy.Information{}.Select(q, c.batch)), mustHave(strategy.Random{}.Select(q, c.want+1))
+		if !slices.Equal(queries[c.batch-c.want:], random[:c.want]) || slices.Contains(queries, random[c.want]) {
+			t.Errorf("%+v: it chose %v, where pool order starts with %v", c, queries, random)
 		}
 	}
 }
 
 func TestInformationFillsAnyBatch(t *testing.T) {
-	q := clouds(2200, 20, 2, alternate)
+	q := blobs(2200, 20, 2, alternate)
 	for _, s := range []strategy.Information{{}, {Shortlist: 1}, {Shortlist: 7}} {
 		for _, k := range []int{1, 51, 700, 5000} {
 			rows := mustHave(s.Select(q, k))
@@ -155,7 +155,7 @@ func TestInformationFillsAnyBatch(t *testing.T) {
 }
 
 func TestInformationSaysWhatItNeeds(t *testing.T) {
-	q := clouds(20, 4, 2, alternate)
+	q := blobs(20, 4, 2, alternate)
 	_, err := strategy.Information{}.Select(strategy.NewQuery(learner.Logistic{}, q.Sample, q.Candidates), 1)
 	if err == nil || !strings.Contains(err.Error(), "learner.GP{}") {
 		t.Errorf("with a logistic learner the error is %v", err)
@@ -163,7 +163,7 @@ func TestInformationSaysWhatItNeeds(t *testing.T) {
 }
 
 func BenchmarkInformationRoundOnAMillionRows(b *testing.B) {
-	q := clouds(1_000_000, 200, 3, func(row int) int { return row % 3 })
+	q := blobs(1_000_000, 200, 3, func(row int) int { return row % 3 })
 	mustHave(q.Model())
 	for b.Loop() {
 		mustHave(strategy.Information{}.Select(strategy.NewQuery(q.Learner, q.Sample, q.Candidates), 1))

@@ -7,7 +7,7 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-// InformationDensity asks about rows that are both doubtful and typical: the
+// InformationDensity asks about rows that are both uncertain and typical: the
 // largest entropy × similarity^Beta (Settles and Craven, 2008). Similarity is the
 // mean of exp(−‖z − z′‖²/d) over the first 256 rows z′ in pool order, for d
 // standardised inputs. That costs 256 kernels a row once, and then one

@@ -55,7 +55,7 @@ func TestVarianceReductionIsGreedyOnTheSummedVariance(t *testing.T) {
 		want = append(want, rest[floats.MinIdx(sums)])
 	}
 	if got := must(VarianceReduction{}.Select(q, 4)); !slices.Equal(got, index.Take(q.Candidates, want)) {
-		t.Errorf("it picks %v, want %v", got, index.Take(q.Candidates, want))
+		t.Errorf("it chose %v, want %v", got, index.Take(q.Candidates, want))
 	}
 }
 
@@ -75,7 +75,7 @@ func TestGreedyAndVarianceFollowTheirFormulas(t *testing.T) {
 		},
 	} {
 		if got, want := must(s.Select(q, 1)), must(q.Highest(1, score)); got[0] != want[0] {
-			t.Errorf("%v picks %v, want %v", s, got, want)
+			t.Errorf("%v chooses %v, want %v", s, got, want)
 		}
 	}
 }

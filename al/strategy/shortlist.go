@@ -7,8 +7,8 @@ import (
 	"github.com/querist-al/querist/al/internal/parallel"
 )
 
-// picker chooses among some rows, by their positions.
-type picker interface {
+// selector chooses among some rows, by their positions.
+type selector interface {
 	// best takes the remaining row with the highest score.
 	best() int
 	observe(i int)
@@ -29,28 +29,28 @@ func takeBest(scores []float64, taken []bool) int {
 // dealOut returns k candidates from shortlists of a size. A large batch is dealt out to
 // several, so that its cost stays linear. Order returns at least n candidates, or all,
 // with those to shortlist in front.
-func (q Query) dealOut(k, size int, order func(n int) []int, independent bool, newPicker func(rows []int, counts []float64) picker) []int {
+func (q Query) dealOut(k, size int, order func(n int) []int, independent bool, newSelector func(rows []int, counts []float64) selector) []int {
 	lists := (3*k + size - 1) / size
 	rows, counts, copies := distinct(q.Pool, order(lists*size), lists*size)
 	wanted := min(k, len(rows))
 	lists = min(lists, wanted)
-	picks := make([]int, wanted, k)
+	queries := make([]int, wanted, k)
 	parallel.Chunks(lists, 1, func(list, _ int) {
 		var hand []int
 		var weights []float64
 		for i := list; i < len(rows); i += lists {
 			hand, weights = append(hand, rows[i]), append(weights, counts[i])
 		}
-		short := newPicker(hand, weights)
+		short := newSelector(hand, weights)
 		for at := list; at < wanted; at += lists {
 			i := short.best()
-			picks[at] = hand[i]
+			queries[at] = hand[i]
 			if !independent && at+lists < wanted {
 				short.observe(i)
 			}
 		}
 	})
-	return append(picks, copies[:k-wanted]...)
+	return append(queries, copies[:k-wanted]...)
 }
 
 func checkShortlist(strategy string, size int) error {

@@ -34,7 +34,7 @@ import (
 	"github.com/querist-al/querist/al/learner"
 )
 
-// Strategy picks the next rows to label.
+// Strategy chooses the next rows to label.
 type Strategy interface {
 	// Select returns min(k, len(q.Candidates)) distinct candidates, most wanted
 	// first. It must work with no labels, must not modify q, and must give the

@@ -15,7 +15,7 @@ import (
 // inputs with one cluster for each label and each row wanted, up to 500. The most
 // typical row is the one with the least mean distance to its min(20, size/2) nearest
 // neighbours in the cluster. Clusters of five rows or fewer, which are often outliers,
-// wait until the others are used up. Copies of rows already labelled or picked come last.
+// wait until the others are used up. Copies of rows already labelled or chosen come last.
 //
 // It ignores the model, and suits the first few labels. It costs about
 // 10 × Candidates × clusters distances a round.
@@ -72,11 +72,11 @@ func (t TypiClust) Select(q Query, k int) ([]int, error) {
 
 	nearest := slices.Repeat([]float64{math.Inf(1)}, len(rows))
 	vec.LeastSqDist(nearest, points.T().Range(n, len(rows)), points)
-	var picked, copies []int
-	for len(picked) < k {
+	var chosen, copies []int
+	for len(chosen) < k {
 		clusters = slices.DeleteFunc(clusters, func(c *cluster) bool { return c.labels == len(c.members) })
 		if len(clusters) == 0 {
-			return append(picked, copies...)[:k], nil
+			return append(chosen, copies...)[:k], nil
 		}
 		c := slices.MinFunc(clusters, (*cluster).compare)
 		if c.waiting == nil {
@@ -88,10 +88,10 @@ func (t TypiClust) Select(q Query, k int) ([]int, error) {
 			copies = append(copies, rows[i])
 			continue
 		}
-		picked = append(picked, rows[i])
+		chosen = append(chosen, rows[i])
 		vec.LeastSqDist(nearest, points.T().Range(i, i+1), points)
 	}
-	return picked, nil
+	return chosen, nil
 }
 
 // byTypicality returns members, which index rows, with the most typical first.

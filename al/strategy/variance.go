@@ -53,7 +53,7 @@ func (q Query) estimates(model learner.NumberModel, rows []int) (*mat.Dense, err
 //
 // where S is the posterior covariance, and s the slope that takes the model's scale
 // to the labels'. The squared error would have its square, which leans too hard on
-// a guess at where the long tail lies. Each pick of a batch lowers the covariances as its label would, and
+// a guess at where the long tail lies. Each query of a batch lowers the covariances as its label would, and
 // copies of a row come last. The rows i and j are drawn afresh in each round, so its
 // cost does not grow with the pool.
 //
@@ -83,7 +83,7 @@ func (s VarianceReduction) Select(q Query, k int) ([]int, error) {
 	}
 	size := cmp.Or(s.Shortlist, reductionShortlist)
 	order := func(n int) []int { return q.Pool.First(len(q.Candidates), q.narrowed(n).Candidates) }
-	return q.dealOut(k, size, order, false, func(rows []int, counts []float64) picker {
+	return q.dealOut(k, size, order, false, func(rows []int, counts []float64) selector {
 		post := m.Posterior(q.Pool, rows)
 		if post.Slopes != nil {
 			vec.Times(counts, counts, post.Slopes)
@@ -121,7 +121,7 @@ func (b belief) observe(i int) {
 	vec.RankOne(b.covariance, -1/(b.variance(i)+b.noise), column, column)
 }
 
-// reducer picks by the reduction in variance, summed with a weight for each row.
+// reducer chooses by the reduction in variance, summed with a weight for each row.
 type reducer struct {
 	belief
 	weights []float64

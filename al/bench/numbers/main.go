@@ -1,4 +1,4 @@
-// Command numbers measures what docs/numbers.md reports beside the learning curves, on
+// Command numbers measures what docs/benchmarks.md reports on numeric targets beside the learning curves, on
 // every CSV file of a folder. A file has a header row, and a number in its column "label".
 //
 //	go run ./al/bench/numbers stop|search|shift FOLDER

@@ -18,7 +18,7 @@ FEATURES = 16
 
 
 def main(path: str, labels: int) -> None:
-    """Fit the GP of suite.py, and pick the row with the largest deviation."""
+    """Fit the GP of suite.py, and query the row with the largest deviation."""
     numbers = np.fromfile(path)
     rows = len(numbers) // (FEATURES + 1)
     y, x = numbers[:rows], numbers[rows:].reshape(rows, FEATURES)

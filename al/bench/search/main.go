@@ -5,7 +5,11 @@
 //	go run ./al/bench/search [flags] FOLDER
 //
 // It prints the labels spent to find 50%, 80% and 90% of those rows, and the ratio of each
-// peer's to them. The protocol is described in docs/search.md, and -help lists the flags.
+// peer's to them. -help lists the flags.
+//
+// For each repeat, the rows are ordered by the SHA-256 of "repeat:row", and a search starts from
+// the first hit and the first miss. Rounds have 5 labels, and 20 from 100 on. The peers, in
+// al/bench/peers/suite.py, are not tuned and always take their likeliest rows.
 package main
 
 import (

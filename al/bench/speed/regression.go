@@ -21,7 +21,7 @@ import (
 // mostPeerLabels is where the peer's cubic cost makes it too slow to wait for.
 const mostPeerLabels = 800
 
-// regression times a round on a numeric target: a label, a fit and the next pick.
+// regression times a round on a numeric target: a label, a fit and the next query.
 func regression() {
 	printHeader("Rows", "Labels", "Cores", "Querist (ms)", "scikit-learn (ms)", "Ratio")
 	for _, n := range numbers(cmp.Or(*rows, "2000,100000")) {

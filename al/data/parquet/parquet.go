@@ -25,7 +25,8 @@ func init() { format.Parquet = read }
 // and a Hugging Face ClassLabel has its names, with −1 as a missing value.
 //
 // The files in a folder and below it must have the same columns. They are read in
-// the order of their names, and a subfolder called key=value adds the column key.
+// the order of their names, and a subfolder called key=value adds the column key. LZO and
+// Hadoop's LZ4 are not read, and a list may have 1,048,576 items.
 func File(path string, opts ...data.Option) data.Source { return data.File(path, opts...) }
 
 // field is a part of the table that makes some adjacent columns of the sheet.

@@ -11,9 +11,9 @@ import (
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
-// widestGap is the most empty columns in a row that are kept. A stray cell far
+// mostEmpty is the most empty columns in a row that are kept. A stray cell far
 // to the right must not make every row thousands of cells wide.
-const widestGap = 100
+const mostEmpty = 100
 
 // grid is the cells of a worksheet that hold anything.
 type grid struct {
@@ -52,14 +52,14 @@ func readGrid(book *workbook, name string, fileSize int64) (*grid, marks, error)
 	if err != nil {
 		return nil, m, err
 	}
-	gap := 0
+	empty := 0
 	for j, filled := range used {
-		if gap++; filled {
-			gap = 0
+		if empty++; filled {
+			empty = 0
 		}
-		if gap == widestGap+1 {
-			g.columns = g.columns[:len(g.columns)-widestGap+1]
-		} else if gap <= widestGap {
+		if empty == mostEmpty+1 {
+			g.columns = g.columns[:len(g.columns)-mostEmpty+1]
+		} else if empty <= mostEmpty {
 			g.columns = append(g.columns, j)
 		}
 	}

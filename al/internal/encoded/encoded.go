@@ -54,8 +54,8 @@ func (s Span) Of(x vec.Mat) vec.Mat { return x.Slice(0, x.Rows(), s.Lo, s.Hi) }
 // Embedding is columns that are the coordinates of one vector.
 type Embedding struct {
 	Span
-	// Doubtful says that they may instead be measurements with meanings of their own.
-	Doubtful bool
+	// Ambiguous says that they may instead be measurements with meanings of their own.
+	Ambiguous bool
 }
 
 // Text is a column of free text, whose topics are some columns of the matrix.
@@ -144,13 +144,13 @@ func (r Rows) Shuffle(s Span, original Rows, from []int) {
 	}
 }
 
-// Vectors returns the columns of each text, and of each embedding that is not doubtful.
+// Vectors returns the columns of each text, and of each embedding that is not ambiguous.
 func (r Rows) Vectors() (spans []Span) {
 	for _, t := range r.Texts {
 		spans = append(spans, t.Span)
 	}
 	for _, e := range r.Embeddings {
-		if !e.Doubtful {
+		if !e.Ambiguous {
 			spans = append(spans, e.Span)
 		}
 	}

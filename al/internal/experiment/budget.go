@@ -47,10 +47,13 @@ func (n needs) at(target float64) report.Interval {
 
 // LabelsNeeded returns the labels from which the named result's mean stays at least
 // as good as a target, by the Metric, with a 95% interval. It is 0 if guessing
-// reaches the target. Past the budget it is a forecast, as far as docs/comparing.md
-// says, and an upper bound that lies further is +Inf. It returns false if the target
+// reaches the target. Past the budget it is a forecast, to three times the budget
+// at most, and an upper bound that lies further is +Inf. It returns false if the target
 // itself lies further, or the name is unknown. In a search it is the mean of the
 // labels that each repeat took.
+//
+// A forecast continues the last two thirds of the curve as a + b/√n, with a no better than the
+// ceiling. It needs 30 labels, 10 repeats, a ceiling and a curve that beats guessing.
 func (c *Comparison) LabelsNeeded(name string, target float64) (report.Interval, bool) {
 	r, ok := c.Result(name)
 	if !ok {

@@ -22,7 +22,9 @@ const (
 	PointsSeen  = "Points"
 )
 
-// saved is the JSON form that docs/comparing.md defines.
+// saved defines the JSON file, with the tags of [Comparison]. A result's by_labels is indexed by
+// metric, repeat and checkpoint, and the seal is a hash of the file and the table's name. Version 1
+// has scores[repeat][checkpoint] in its place, as [error, balanced error, log loss, entropy].
 type saved struct {
 	Format      string        `json:"format"`
 	Version     int           `json:"version"`

@@ -63,9 +63,9 @@ func (c *Comparison) inWords(f finding) string {
 	}
 	switch shape := f.shape(); {
 	case shape != "":
-		say("It %s%s.", shape, name.If(c.gaps(f) != "", ": its %s", c.gaps(f)))
+		say("It %s%s.", shape, name.If(c.clearDifferences(f) != "", ": its %s", c.clearDifferences(f)))
 	case differs && !f.Saved.Excludes(0) && (f.learns || f.baselineLearns):
-		say("%s's %s.", method, c.gaps(f))
+		say("%s's %s.", method, c.clearDifferences(f))
 	case !differs && !f.Saved.Excludes(0) && !f.shortfall.Excludes(0) && f.learns == f.baselineLearns:
 		say("There is no clear difference in %s between %s and %s.", noun(m), method, baseline)
 	}
@@ -84,8 +84,8 @@ func (f finding) shape() string {
 	return ""
 }
 
-// gaps lists the clear differences from the baseline, as in "error is 2 points lower at 50 labels".
-func (c *Comparison) gaps(f finding) string {
+// clearDifferences lists the clear differences from the baseline, as in "error is 2 points lower at 50 labels".
+func (c *Comparison) clearDifferences(f finding) string {
 	var clauses []string
 	add := func(d report.Interval, where string, args ...any) {
 		if d.Excludes(0) {

@@ -19,7 +19,7 @@ const (
 	leastShare              = 1e-4
 
 	// The means' weight is expected at 1 for two classes and at this for more, whose
-	// likelihood counts a label once for each rival and so is too timid.
+	// likelihood counts a label once for each rival and so is underconfident.
 	multiclassWeight = 2
 	meanSD           = 0.5 // of the log of that weight
 

@@ -235,9 +235,9 @@ func TestGPExplainsBadInput(t *testing.T) {
 	m, _ := gpFit(t, learner.GP{}, s)
 	_, badKernel := learner.GP{Kernel: kernel.Sum{{View: kernel.Graph}}}.Fit(s)
 	_, narrow := m.Logits(mat.NewDense(1, 1, nil))
-	_, gap := m.Logits(mat.NewDense(2, 2, []float64{0, 0, 0, math.NaN()}))
+	_, missing := m.Logits(mat.NewDense(2, 2, []float64{0, 0, 0, math.NaN()}))
 	_, infinite := m.Logits(mat.NewDense(1, 2, []float64{math.Inf(1), 0}))
-	for want, err := range map[string]error{"Weight 0": badKernel, "1 columns": narrow, "row 1": gap, "row 0": infinite} {
+	for want, err := range map[string]error{"Weight 0": badKernel, "1 columns": narrow, "row 1": missing, "row 0": infinite} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want one with %q", err, want)
 		}

@@ -23,7 +23,7 @@ func (m *Regression) extend(pool pooled.Pool, rows []int, values []float64) erro
 		copy(m.heldOut[first+lo:], post.Mean.RawRowView(0))
 		vec.Affine(m.heldOutVariance[first+lo:first+hi], post.Variance.RawRowView(0), 1, m.noise)
 	})
-	m.doubt(first)
+	m.shrinkOutliers(first)
 	m.warp = m.warp.Covering(m.kept)
 
 	basis := m.Points(pool, chooseBasis(rows, numberBasis, func(i int) float64 { return 1 / m.heldOutVariance[i] }))

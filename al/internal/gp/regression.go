@@ -24,10 +24,10 @@ const (
 
 	priorNoise, noiseSD, leastNoise = 0.05, 2, 1e-5 // shares of the target's variance, and the deviation of their log
 
-	// A label is doubted if its residual is doubtFactor times the largest that is left
-	// without the top two and doubtedShare more, and is also leastDoubt deviations of the target.
-	doubtFactor, doubtedShare, leastDoubt = 2.75, 0.06, 0.3
-	fewestToDoubt                         = 5
+	// A label is an outlier if its residual is outlierFactor times the largest that is left
+	// without the top two and outlierShare more, and is also leastOutlier deviations of the target.
+	outlierFactor, outlierShare, leastOutlier = 2.75, 0.06, 0.3
+	fewestToShrink                            = 5
 
 	// A parameter's pace changes by these factors when its step turns, and when it does not.
 	slowing, hastening = 0.4, 1.2
@@ -100,7 +100,7 @@ func (m *Regression) settle(e *evidence, values []float64) error {
 			m.chooseWarp()
 		}
 		m.condition(alpha.Row(0))
-		m.doubt(0)
+		m.shrinkOutliers(0)
 		if m.condition(alpha.Row(0)); sweep == sweeps {
 			break
 		}
@@ -143,11 +143,11 @@ func (m *Regression) chooseWarp() {
 	}
 }
 
-// doubt draws in the labels, from a position on, that lie beyond all reason from their
+// shrinkOutliers draws in the labels, from a position on, that lie beyond all reason from their
 // held-out predictions. The further out one is, the less it counts.
-func (r *readings) doubt(from int) {
+func (r *readings) shrinkOutliers(from int) {
 	n := len(r.given)
-	if n < fewestToDoubt {
+	if n < fewestToShrink {
 		return
 	}
 	residuals, sizes := r.warp.All(r.given), make([]float64, n)
@@ -156,9 +156,9 @@ func (r *readings) doubt(from int) {
 		sizes[i] = math.Abs(residuals[i]) / math.Sqrt(r.heldOutVariance[i])
 	}
 	slices.Sort(sizes)
-	large := sizes[n-3-int(doubtedShare*float64(n))]
+	large := sizes[n-3-int(outlierShare*float64(n))]
 	for i := from; i < n; i++ {
-		residual, limit := residuals[i], max(doubtFactor*large*math.Sqrt(r.heldOutVariance[i]), leastDoubt)
+		residual, limit := residuals[i], max(outlierFactor*large*math.Sqrt(r.heldOutVariance[i]), leastOutlier)
 		if r.kept[i] = r.given[i]; math.Abs(residual) > limit {
 			share := limit / residual
 			r.kept[i], _ = r.warp.Inverse(r.heldOut[i] + limit*share*share*share)

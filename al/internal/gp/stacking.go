@@ -50,7 +50,7 @@ const (
 	optimism, optimismSpread = 1.2, 4
 	optimismLabels           = 150 // past which that gain stops growing, as the kernel has only so many weights
 	leastTrust               = 0.2
-	doubtLabels              = 50 // at which a model without gain has lost half of what it can
+	distrustLabels           = 50 // at which a model without gain has lost half of what it can
 )
 
 // trust returns the weight to give a model's logits against the log class shares. It is
@@ -61,8 +61,8 @@ func trust(labels []int, heldOut vec.Mat, logShares []float64) float64 {
 	for i, label := range labels {
 		gain += heldOut.At(label, i) - logSums[i] - logShares[label]
 	}
-	doubt := 1 / (1 + math.Exp((gain-optimism*math.Sqrt(min(n, optimismLabels)))/optimismSpread))
-	return 1 - (1-leastTrust)*doubt*n/(n+doubtLabels)
+	byChance := 1 / (1 + math.Exp((gain-optimism*math.Sqrt(min(n, optimismLabels)))/optimismSpread))
+	return 1 - (1-leastTrust)*byChance*n/(n+distrustLabels)
 }
 
 // derivatives returns the slope and the Fisher information of the log likelihood in

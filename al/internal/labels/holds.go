@@ -143,12 +143,12 @@ func (s *Store) kept(h holder) (rows []int, fresh bool) {
 	return rows, !expired(held[0]) && (h.sheet == "" || len(rows) == len(held))
 }
 
-// Pick returns a strategy's best min(k, free) rows among [Store.Free] of the excepted ones.
-type Pick func(k int, except []int) ([]int, error)
+// Selector returns a strategy's best min(k, free) rows among [Store.Free] of the excepted ones.
+type Selector func(k int, except []int) ([]int, error)
 
 // offer extends rows to as many as k for a holder: those that it has, an audit's, those that
-// await a second opinion, and then what pick returns.
-func (s *Store) offer(h holder, rows []int, k int, c claims, pick Pick) ([]int, error) {
+// await a second opinion, and then what selector returns.
+func (s *Store) offer(h holder, rows []int, k int, c claims, selector Selector) ([]int, error) {
 	kept, _ := s.kept(h)
 	outstanding, offered := s.Outstanding(), map[int]bool{}
 	var begun []int
@@ -167,16 +167,16 @@ func (s *Store) offer(h holder, rows []int, k int, c claims, pick Pick) ([]int, 
 		return rows, nil
 	}
 	except := slices.AppendSeq(slices.Clone(rows), maps.Keys(c))
-	picked, err := pick(k-len(rows), slices.DeleteFunc(except, func(row int) bool { return s.isAnswered(row) || slices.Contains(outstanding, row) }))
-	return append(rows, picked...), err
+	selected, err := selector(k-len(rows), slices.DeleteFunc(except, func(row int) bool { return s.isAnswered(row) || slices.Contains(outstanding, row) }))
+	return append(rows, selected...), err
 }
 
 // reserve returns up to k rows for a holder, and records that it has them. The model
 // is fitted outside the journal's lock, so others may take some of its rows first.
 // It then tries again with more to spare.
-func (s *Store) reserve(h holder, k int, sheets bool, pick Pick, record func(rows []int) []journal.Entry) (rows []int, err error) {
+func (s *Store) reserve(h holder, k int, sheets bool, selector Selector, record func(rows []int) []journal.Entry) (rows []int, err error) {
 	for spare, enough := 0, false; !enough && err == nil; spare = 2*spare + 4 {
-		if rows, err = s.offer(h, nil, k+spare, s.claimsOn(h, sheets), pick); err != nil {
+		if rows, err = s.offer(h, nil, k+spare, s.claimsOn(h, sheets), selector); err != nil {
 			break
 		}
 		err = s.write(func() ([]journal.Entry, error) {
@@ -196,20 +196,20 @@ func (s *Store) reserve(h holder, k int, sheets bool, pick Pick, record func(row
 // Suggest returns up to k rows for the annotator. In a team it keeps them from the others;
 // for one person without a name it records nothing. Rows that are out on a sheet come
 // last for that person, and in a team only when no other is left.
-func (s *Store) Suggest(k int, pick Pick) (rows []int, err error) {
+func (s *Store) Suggest(k int, selector Selector) (rows []int, err error) {
 	h := holder{by: s.team.Annotator}
 	k = min(k, s.table.Len())
 	if h.by == "" && !s.named {
 		c := s.claimsOn(h, true)
-		if rows, err = s.offer(h, nil, k, c, pick); err != nil || len(c) == 0 {
+		if rows, err = s.offer(h, nil, k, c, selector); err != nil || len(c) == 0 {
 			return rows, err
 		}
-		return s.offer(h, rows, k, nil, pick)
+		return s.offer(h, rows, k, nil, selector)
 	}
 	record := func(rows []int) []journal.Entry { return []journal.Entry{h.hold(rows)} }
 	for _, sheets := range []bool{true, false} {
 		if k > 0 && len(rows) == 0 && err == nil {
-			rows, err = s.reserve(h, k, sheets, pick, record)
+			rows, err = s.reserve(h, k, sheets, selector, record)
 		}
 	}
 	return rows, err

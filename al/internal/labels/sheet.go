@@ -34,7 +34,7 @@ func (s *Store) sheetName(path string) string {
 }
 
 // WriteSheet writes up to k rows to a sheet at path, keeps them for it, and returns them.
-func (s *Store) WriteSheet(path string, k int, pick Pick) (rows []int, err error) {
+func (s *Store) WriteSheet(path string, k int, selector Selector) (rows []int, err error) {
 	header := append([]string{output.LabelColumn, output.RowColumn, output.IDColumn}, s.sheetCells(s.table.Header())...)
 	if output.Exists(path) {
 		if err := s.checkSpent(path, header); err != nil {
@@ -44,7 +44,7 @@ func (s *Store) WriteSheet(path string, k int, pick Pick) (rows []int, err error
 	h := holder{s.team.Annotator, s.sheetName(path)}
 	// Nothing is recorded until the file is known to be writable.
 	content, err := output.Sheet(path, output.Form{Header: header, Classes: s.classes, Fixed: len(s.declared) > 0}, func() (lines [][]string, err error) {
-		if rows, err = s.reserve(h, min(k, s.table.Len()), true, pick, h.sendOut); err != nil {
+		if rows, err = s.reserve(h, min(k, s.table.Len()), true, selector, h.sendOut); err != nil {
 			return nil, err
 		}
 		for i, row := range rows {

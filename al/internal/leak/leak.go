@@ -28,7 +28,7 @@ const (
 	// blockChanges is how often the class may change along a counter, as a share
 	// of the changes in a random order.
 	blockChanges = 0.2
-	// leastBits is the evidence that a finding needs, beyond that of picking the
+	// leastBits is the evidence that a finding needs, beyond that of choosing the
 	// column: about two dozen labels of two even classes.
 	leastBits = 18
 	mostRows  = 5000
@@ -114,16 +114,16 @@ func (l Labels) Giveaway() *Giveaway {
 // shuffled returns up to n of the labels, in an order that owes nothing to the file's.
 func (l Labels) shuffled(n int) Labels {
 	order := index.Sample(len(l.Rows), n)
-	pick := func(from []int) (picked []int) {
+	take := func(from []int) (taken []int) {
 		for _, i := range order[:min(len(order), len(from))] {
-			picked = append(picked, from[i])
+			taken = append(taken, from[i])
 		}
-		return picked
+		return taken
 	}
 	if l.Values != nil {
 		l.Values = index.Take(l.Values, order)
 	}
-	l.Rows, l.Classes, l.Groups = pick(l.Rows), pick(l.Classes), pick(l.Groups)
+	l.Rows, l.Classes, l.Groups = take(l.Rows), take(l.Classes), take(l.Groups)
 	return l
 }
 

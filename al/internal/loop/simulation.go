@@ -27,18 +27,18 @@ type Simulation struct {
 
 // Conditions are those under which a method runs.
 type Conditions struct {
-	Batch int     // the rows picked between fits; see batch for 0
+	Batch int     // the rows queried between fits; see batch for 0
 	Noise float64 // the chance of a wrong answer
 	// Scored are the numbers of labels at which a model is fitted in any case, ascending.
 	Scored []int
 }
 
-// SinglePicks is the number of labels from which a fit for each is not worth its cost.
-const SinglePicks = 50
+// SingleQueries is the number of labels from which a fit for each is not worth its cost.
+const SingleQueries = 50
 
-// batch returns how many rows to pick once there are n labels.
+// batch returns how many rows to query once there are n labels.
 func (c Conditions) batch(n int) int {
-	if next, _ := slices.BinarySearch(c.Scored, n+1); c.Batch == 0 && n >= SinglePicks && next < len(c.Scored) {
+	if next, _ := slices.BinarySearch(c.Scored, n+1); c.Batch == 0 && n >= SingleQueries && next < len(c.Scored) {
 		return c.Scored[next] - n
 	}
 	return max(1, c.Batch)
@@ -58,12 +58,12 @@ func (s *Simulation) Answer(row int, noise float64) float64 {
 	return s.Truth[row]
 }
 
-// Run labels budget rows as the method picks them, calls after for each, and
+// Run labels budget rows as the method queries them, calls after for each, and
 // returns the loop as it ends.
 func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int, after func(l *Loop, row int) error) (*Loop, error) {
 	l, queue := New(m, s.Pool, len(s.Classes), nil, slices.Clone(s.Free)), s.First
 	if m.Passive() {
-		c.Batch = budget // the answers do not sway it, so one pick serves
+		c.Batch = budget // the answers do not sway it, so one batch serves
 	}
 	for n := range budget {
 		err := ctx.Err()

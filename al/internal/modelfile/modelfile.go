@@ -1,4 +1,8 @@
-// Package modelfile reads and writes saved models. docs/models.md defines the format.
+// Package modelfile reads and writes saved models.
+//
+// A file is the line "querist model 1", then [Contents] as one encoding/gob value of at most 1 GiB,
+// then that value's CRC-32 in four little-endian bytes. Reading checks the version, the
+// checksum and every shape, and runs no code from the file.
 package modelfile
 
 import (

@@ -22,7 +22,7 @@ type Fence struct {
 	Low, High float64
 	Reach     float64   // how far outside the range a value is taken as it is
 	Sentinels []float64 // far values that were repeated
-	Closed    bool      // if not, there were too few values or all were equal, and none is wild
+	Closed    bool      // if not, there were too few values or all were equal, and none is an outlier
 }
 
 // Apply returns v if it is ordinary or NaN. Otherwise it returns NaN for a sentinel or an

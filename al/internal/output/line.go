@@ -43,13 +43,13 @@ const (
 	afterSign
 	inNumber
 	inWord
-	inDoubt
+	undecided
 )
 
 func nextState(state uint64, c byte) uint64 {
 	switch {
-	case state == inDoubt || c == '"' || c < ' ':
-		return inDoubt
+	case state == undecided || c == '"' || c < ' ':
+		return undecided
 	case c == ',' && state != afterSign:
 		return atCell
 	case state == atCell && (c == '-' || c == '+'):
@@ -59,13 +59,13 @@ func nextState(state uint64, c byte) uint64 {
 	case state != atCell && (c == '.' || '0' <= c && c <= '9'):
 		return inNumber
 	}
-	return inDoubt
+	return undecided
 }
 
 var transitions = sync.OnceValue(func() *[256]uint64 {
 	var words [256]uint64
 	for c := range words {
-		for state := uint64(atCell); state <= inDoubt; state += afterSign {
+		for state := uint64(atCell); state <= undecided; state += afterSign {
 			words[c] |= nextState(state, byte(c)) << state
 		}
 	}

@@ -1,6 +1,17 @@
 // Package search finds the rows of one rare class. It asks for the likeliest rows,
 // mixes in random ones as they run dry, and tests by those whether enough have been
-// found. docs/search.md has the method and its measurements.
+// found.
+//
+// If the class has T rows, and h of them are outside the n rows that a draw was made from, the
+// draw is a hit with chance (T − h)/n. The test takes a mixture of the likelihood ratios of six
+// smaller totals against T, and rejects T at 1/(1 − confidence). By Ville's inequality, the true
+// total is ever rejected with a chance of at most 1 − confidence, however often one looks. The
+// advice comes once every total that would miss the recall is rejected. To rule out K rows
+// left, the draws must cover at least 1 − exp(−3.3/K) of the rest.
+//
+// The ranking is kernel logistic regression of hit against miss, on the views of package
+// kernel with fixed weights, plus the log odds of some trees if there are ordinary columns. In a
+// large pool it ranks only the best rows of a cheaper model.
 package search
 
 import (

@@ -1,6 +1,6 @@
 // Package cell turns the text of one cell into eight bytes.
 //
-// A number is its own float64. Gaps, words and dates live in the payload of a
+// A number is its own float64. Missing values, words and dates live in the payload of a
 // NaN, so one flat array holds a table of any mix of types, and a table of
 // numbers is already the matrix that learners want.
 package cell
@@ -26,7 +26,7 @@ type Kind int
 // The kinds of cell.
 const (
 	Number Kind = iota
-	Gap
+	Missing
 	Word
 	Date
 )
@@ -36,7 +36,7 @@ const (
 	wordTag Cell = 0x7FF8 << 48
 	dateTag      = sign | wordTag
 
-	// Blank is the one cell of kind Gap.
+	// Blank is the one cell of kind Missing.
 	Blank = wordTag | 1
 )
 
@@ -58,7 +58,7 @@ func (c Cell) Kind() Kind {
 	case c&wordTag != wordTag:
 		return Number
 	case c == Blank:
-		return Gap
+		return Missing
 	case c&sign == 0:
 		return Word
 	}
@@ -125,8 +125,8 @@ func Round(v float64) Cell {
 	return c
 }
 
-// MeansGap reports whether a word means "missing" among numbers. Among words it may be a category.
-func MeansGap(word string) bool {
+// MeansMissing reports whether a word means "missing" among numbers. Among words it may be a category.
+func MeansMissing(word string) bool {
 	return len(word) < 12 && slices.Contains([]string{"na", "n/a", "n.a", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", "."}, Fold(word))
 }
 

@@ -101,7 +101,7 @@ func (v *vote) settled() bool {
 
 // needsEvidence reports whether a number that fits both marks is unclear unless
 // others show one. Its separator may suggest decimal points. The usual mark
-// decides where there is no such hint, and raises doubt where it contradicts one.
+// decides where there is no such hint, and makes the mark ambiguous where it contradicts one.
 func (v *vote) needsEvidence(e cell.Evidence) bool {
 	switch {
 	case e == cell.EitherPoint && v.separator == ',': // as nearly every program writes a number
@@ -112,8 +112,8 @@ func (v *vote) needsEvidence(e cell.Evidence) bool {
 	return (e == cell.EitherPoint || e == cell.EitherComma) && v.usual == 0
 }
 
-// doubts reports whether a column with this evidence is unclear unless some number shows a mark.
-func (v *vote) doubts(e evidence) bool {
+// ambiguous reports whether a column with this evidence is unclear unless some number shows a mark.
+func (v *vote) ambiguous(e evidence) bool {
 	return e[cell.EitherPoint] > 0 && (v.needsEvidence(cell.EitherPoint) || e[bare] > 0 && v.usual == 0) ||
 		e[cell.EitherComma] > 0 && v.needsEvidence(cell.EitherComma)
 }
@@ -134,7 +134,7 @@ func (v *vote) declare(s *Sheet) []byte {
 	var majorities []byte
 	marks := make([]byte, len(v.columns))
 	for j, e := range v.columns {
-		if marks[j] = v.mark(j); v.shown(j) == 0 && v.doubts(e) {
+		if marks[j] = v.mark(j); v.shown(j) == 0 && v.ambiguous(e) {
 			s.Columns[j].Unclear = v.unclear[j]
 		}
 		if mark := e.majority(); mark != 0 && bytes.IndexByte(majorities, mark) < 0 {

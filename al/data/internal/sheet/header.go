@@ -46,7 +46,7 @@ func (h heading) count(r sampleRow) (numbers, words int) {
 		shift = 1 // as in a header without a name for the row names
 	}
 	for j, kind := range r.kinds {
-		if j+shift < h.width && h.quantity[j+shift] && kind != cell.Gap {
+		if j+shift < h.width && h.quantity[j+shift] && kind != cell.Missing {
 			if kind == cell.Word {
 				words++
 			} else {

@@ -110,7 +110,7 @@ func (s *Sheet) decode(columns []int, codes []float64, marks []byte) []float64 {
 // from its cell number first on. It returns as many cells as buffer has, there or elsewhere.
 func (s *Sheet) Matrix(columns []int) func(buffer []float64, first int) []float64 {
 	cells, runs := make([]Cells, len(columns)), make([]int, len(columns)) // of columns that are adjacent in memory
-	books := map[int]cell.Codebook{}
+	codebooks := map[int]cell.Codebook{}
 	for k, j := range slices.Backward(columns) {
 		cells[k], runs[k] = s.Cells(j), 1
 		if c := cells[k]; k+1 < len(columns) && len(c.values) > 1 && &c.values[1] == &cells[k+1].values[0] {
@@ -121,12 +121,12 @@ func (s *Sheet) Matrix(columns []int) func(buffer []float64, first int) []float6
 			for place, l := range levels {
 				places[l.Cell] = place
 			}
-			books[k] = cell.NewCodebook(places)
+			codebooks[k] = cell.NewCodebook(places)
 		}
 	}
 	width := len(columns)
 	return func(buffer []float64, first int) []float64 {
-		if runs[0] == width && width == cells[0].stride && len(books) == 0 {
+		if runs[0] == width && width == cells[0].stride && len(codebooks) == 0 {
 			return cells[0].values[first:][:len(buffer)]
 		}
 		for dst, row, k := buffer, first/width, first%width; len(dst) > 0; {
@@ -135,10 +135,10 @@ func (s *Sheet) Matrix(columns []int) func(buffer []float64, first int) []float6
 				row, k = row+1, 0
 			}
 		}
-		for k, book := range books {
+		for k, codebook := range codebooks {
 			for at := (k + width - first%width) % width; at < len(buffer); at += width {
 				if v := cell.Of(buffer[at]); v.Kind() == cell.Word {
-					buffer[at] = cell.Code(book.Code(v)).Float()
+					buffer[at] = cell.Code(codebook.Code(v)).Float()
 				}
 			}
 		}

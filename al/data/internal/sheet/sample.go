@@ -40,8 +40,8 @@ func (d Dialect) sampleRow(text []byte, start, end int) sampleRow {
 		if r.kinds[j] = cell.Read(trimmed, '.').Kind(); len(trimmed) < len(t) {
 			r.texts[j] = string(trimmed)
 		}
-		if r.kinds[j] == cell.Word && cell.MeansGap(r.texts[j]) {
-			r.kinds[j] = cell.Gap
+		if r.kinds[j] == cell.Word && cell.MeansMissing(r.texts[j]) {
+			r.kinds[j] = cell.Missing
 		}
 	}
 	return r

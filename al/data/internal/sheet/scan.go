@@ -196,7 +196,7 @@ type tally struct {
 // read returns the cell for text, counts it, and reports whether it is UTF-8.
 func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) {
 	if len(text) == 0 {
-		t.counts[cell.Gap]++
+		t.counts[cell.Missing]++
 		return cell.Blank, true
 	}
 	var hash uint64
@@ -222,7 +222,7 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 		fallthrough
 	case cell.Number:
 		t.digest += digestOf(trimmed)
-	case cell.Gap:
+	case cell.Missing:
 		t.markers = t.markers || len(trimmed) > 0
 	case cell.Word:
 		t.apostrophe = t.apostrophe || trimmed[0] == '\''
@@ -247,7 +247,7 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 func (c *Column) sum(tallies []*tally) {
 	levels := map[string]Level{}
 	for _, t := range tallies {
-		for k := cell.Gap; k <= cell.Date; k++ {
+		for k := cell.Missing; k <= cell.Date; k++ {
 			c.Counts[k] += t.counts[k]
 		}
 		c.Digest, c.Markers, c.Apostrophe = c.Digest+t.digest, c.Markers || t.markers, c.Apostrophe || t.apostrophe

@@ -174,7 +174,7 @@ type Level struct {
 func (s *Sheet) Count(j int, kind cell.Kind) int {
 	counts := s.Columns[j].Counts
 	if kind == cell.Number {
-		return s.Rows - counts[cell.Gap] - counts[cell.Word] - counts[cell.Date]
+		return s.Rows - counts[cell.Missing] - counts[cell.Word] - counts[cell.Date]
 	}
 	return counts[kind]
 }
@@ -279,8 +279,8 @@ func (s *Sheet) column(c Column, mark byte, text func(row int) string) Column {
 	return c
 }
 
-// FromNumbers returns the sheet of a row-major matrix in which NaN is a gap.
-// It shares values unless there are gaps.
+// FromNumbers returns the sheet of a row-major matrix in which NaN is a missing value.
+// It shares values unless some are missing.
 func FromNumbers(values []float64, rows, columns, stride int) (*Sheet, error) {
 	s := &Sheet{Layout: Layout{Rows: rows, Columns: make([]Column, columns)}, Values: values, Stride: stride}
 	for j := range s.Columns {
@@ -305,11 +305,11 @@ func FromNumbers(values []float64, rows, columns, stride int) (*Sheet, error) {
 	for i := range rows {
 		for j, v := range values[i*stride:][:columns] {
 			if math.IsInf(v, 0) {
-				return nil, s.Errorf(i, j, "the value is %g; use a finite number, or NaN for a gap", v)
+				return nil, s.Errorf(i, j, "the value is %g; use a finite number, or NaN for a missing value", v)
 			}
 			if math.IsNaN(v) {
 				v = cell.Blank.Float()
-				s.Columns[j].Counts[cell.Gap]++
+				s.Columns[j].Counts[cell.Missing]++
 			}
 			s.Values[i*columns+j] = v
 		}

@@ -4,7 +4,35 @@
 // a last line torn by a crash, and so never acknowledged, from a whole one. Each
 // has a name and a time, so its meaning does not depend on its place, and merged
 // files can be read. A file lock orders the processes that share a journal.
-// docs/labelling.md defines the format.
+//
+// # Format
+//
+// The file is UTF-8, with a header and these columns:
+//
+//	querist_journal  the format's version, 2
+//	time             UTC, in RFC 3339; it orders the entries
+//	action           an Action
+//	row              where the row was at the time
+//	id               the row's ID: r, its key in 16 hexadecimal digits, - and its copy
+//	class            the answer
+//	chance           for an audit, the probability of being drawn
+//	by               who answered, or blank
+//	entry            the line's own name
+//	detail           the Detail as a URL query, with the keys print, over, undoes, draw,
+//	                 import, rows, file, hash, text and v
+//	check            x and the CRC-32 (IEEE) of the other cells, joined by commas
+//
+// Package data defines a row's key, and package identity its fingerprint. In pandas, one
+// person's current labels are:
+//
+//	log = pandas.read_csv(path, dtype=str, keep_default_na=False).sort_values("time")
+//	answers = log[log.action.isin(["label", "skip", "unlabel", "undo"])].drop_duplicates("id", keep="last")
+//	labels = answers[answers["class"] != ""]
+//
+// A byte-order mark, line ends, blank lines and git's conflict markers do not matter. A changed
+// line is an error until its last cell is the word edited. A journal of version 1 opens as it
+// is. The first write replaces it by version 2 in one step, and keeps the original as NAME.v1;
+// only from then on can its labels follow changed cells.
 package journal
 
 import (
