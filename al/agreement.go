@@ -95,10 +95,10 @@ func agreementOf(s *labels.Store) *Agreement {
 // Report returns the agreement as sentences, and a table of the people.
 func (a *Agreement) Report() (r report.Report) {
 	column, alike := "Agrees with the others", func(difference float64) string { return wholePercent(1 - difference) }
-	sentence := "On the %d rows that several people labelled, two answers agree %s of the time."
+	sentence := "On the rows that several people labelled, %d in all, two answers agree %s of the time."
 	if a.numeric {
 		column, alike = "Mean difference from the others", func(difference float64) string { return fmt.Sprintf("%.3g", difference) }
-		sentence = "On the %d rows that several people labelled, two answers differ by %s on average."
+		sentence = "On the rows that several people labelled, %d in all, two answers differ by %s on average."
 	}
 	if !math.IsNaN(a.Alpha) {
 		sentence += fmt.Sprintf(" Krippendorff's alpha is %.2f, where 0 is chance and 1 is full agreement.", a.Alpha)

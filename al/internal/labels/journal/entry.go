@@ -149,9 +149,11 @@ var (
 // parseLine reads a line of either version, without its line ending. One of
 // version 1 has no Name.
 func parseLine(line string) (e Entry, err error) {
-	cells, err := csv.NewReader(strings.NewReader(line)).Read()
-	if err != nil {
-		return e, errUnfinished
+	cells := strings.Split(line, ",")
+	if strings.ContainsAny(line, "\"\r\n") { // a csv.Reader for every line would be a third of opening a campaign
+		if cells, err = csv.NewReader(strings.NewReader(line)).Read(); err != nil {
+			return e, errUnfinished
+		}
 	}
 	last := len(cells) - 1
 	covered, columns := strings.Join(cells[:last], ","), header
