@@ -19,22 +19,29 @@ const (
 )
 
 var (
-	textName = regexp.MustCompile(`(?i)text|title|descr|subject|comment|message|note|review|summary|query|question|answer|reason|product|item|merchant`)
+	// A word of textName must end, so that a reviewer is no review.
+	textName = regexp.MustCompile(`(?i:text[eo]?|title|headline|descr\pL*|subject|body|comment|remark|feedback|message|tweet|note|review|summary|query|question|answer|reason|product|item|merchant)(?i:s)?(\P{Ll}|$)`)
 	nameName = regexp.MustCompile(`(?i)name|author|owner|customer|contact|address|street`)
 	// Scripts without spaces, and about how many of their letters make a word.
 	spaceless        = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan}
 	spacelessLetters = 2.5
 )
 
-// holdsText reports whether a column's values are made of words, and are not the
+// holdsText reports whether a column's distinct values are made of words, and are not the
 // names of people or places.
 func (t *Table) holdsText(c *column) bool {
 	var filled, words, names float64
+	seen := map[string]bool{} // stock answers such as "none" must not outweigh the rest
 	for _, row := range index.Sample(t.sheet.Rows, 1<<13) {
 		if c.cells.At(row).Kind() != cell.Word {
 			continue
 		}
-		fields := strings.Fields(t.sheet.Cell(row, c.index))
+		value := t.sheet.Cell(row, c.index)
+		if seen[value] {
+			continue
+		}
+		seen[value] = true
+		fields := strings.Fields(value)
 		for _, field := range fields {
 			words += wordsIn(field)
 		}

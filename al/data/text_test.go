@@ -48,6 +48,8 @@ func TestFreeTextIsToldFromIDsAndNames(t *testing.T) {
 		{"Arabic", phrases("s", 5, "اليوم الطقس جميل لم يصل الطلب أريد المال", " "), true},
 		{"names", phrases("s", 3, capitalWords, " "), false},
 		{"names in capitals", phrases("full_name", 3, strings.ToUpper(capitalWords), " "), false},
+		{"names under a header that starts like review", phrases("reviewer_name", 2, capitalWords, " "), false},
+		{"headlines", phrases("Headlines", 4, capitalWords, " "), true},
 		{"Chinese names", phrases("s", 3, "山 水 木 林 石 田 河 海 云 风", ""), false},
 		{"hashes", phrases("s", 4, "a#f c#e", "-"), false},
 		{"codes with spaces", phrases("s", 7, "A# B#", " "), false},
@@ -57,6 +59,17 @@ func TestFreeTextIsToldFromIDsAndNames(t *testing.T) {
 			t.Errorf("%s: read as text is %t", c.what, got)
 		}
 	}
+}
+
+func TestStockAnswersDoNotHideText(t *testing.T) {
+	sentences, rows := load(t, phrases("s", 9, everydayWords, " ")), [][]string{}
+	for row := range sentences.Len() {
+		rows = append(rows, sentences.Record(row))
+		for range 12 {
+			rows = append(rows, []string{"1.5", "fine"})
+		}
+	}
+	same(t, "text", load(t, data.Records([]string{"x", "s"}, rows)).TextColumns(), []string{"s"})
 }
 
 func TestOptionsForceAndExcludeText(t *testing.T) {
