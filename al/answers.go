@@ -13,6 +13,12 @@ func (c *Campaign) Label(row int, class string) error {
 	return c.change(func(s *labels.Store) error { return s.Label(row, class) })
 }
 
+// Confirm is like [Campaign.Label] for an answer given on a second look. It is recorded
+// even if the row has that label, which is then no longer among [Status.Suspects].
+func (c *Campaign) Confirm(row int, class string) error {
+	return c.change(func(s *labels.Store) error { return s.Confirm(row, class) })
+}
+
 // Skip stops an unlabelled row from being suggested. It can still be labelled.
 func (c *Campaign) Skip(row int) error {
 	return c.change(func(s *labels.Store) error { return s.Skip(row) })

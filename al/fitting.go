@@ -61,7 +61,7 @@ func fittingMetric(known leak.Labels) (Metric, string) {
 // fittingSplit returns the split for a table, and a note if rows must stay together.
 func fittingSplit(known leak.Labels, testShare float64) (split.Splitter, string) {
 	if column := known.GroupColumn(); column != "" {
-		return split.ByGroup{Column: column}, fmt.Sprintf("Column %q is an ID that repeats, so models are tested on groups that they have not seen; Split: split.Random{} in the plan mixes them.", column)
+		return split.ByGroup{Column: column}, fmt.Sprintf("%s, so models are tested on groups that they have not seen; Split: split.Random{} in the plan mixes them.", known.Repeats(column))
 	}
 	if known.Table.NumericTarget() {
 		return split.Random{}, ""

@@ -9,6 +9,7 @@ import (
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
 )
@@ -91,7 +92,8 @@ func (c *Campaign) Export(path string) (report.Text, error) {
 		if err := s.Export(path, chances); err != nil {
 			return "", err
 		}
+		ties := name.If(s.Tied() > 0, " Rows on which the annotators are tied (%d) have no given label until the owner rules.", s.Tied())
 		n, given := s.Table().Len(), len(s.Labels())
-		return report.Text(fmt.Sprintf("Wrote %d rows to %s: %d with given labels and %d %s.", n, path, given, n-given, rest)), nil
+		return report.Text(fmt.Sprintf("Wrote %d rows to %s: %d with given labels and %d %s.%s", n, path, given, n-given, rest, ties)), nil
 	})
 }

@@ -3,6 +3,7 @@ package al
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -41,7 +42,7 @@ type Status struct {
 	Stop   bool   // the Advice is Settled, BudgetSpent, Finished or RecallReached
 	Reason string // for the Advice
 
-	Suspects  []Suspect    // up to ten, the least probable first
+	Suspects  []Suspect    // up to ten, the least probable first; see [Campaign.Confirm]
 	Audit     *AuditResult // the latest, or nil if none has been drawn
 	Agreement *Agreement   // nil unless several people have answered
 	// Evaluation cross-validates the labels once they are nine in ten of the rows that are
@@ -52,6 +53,7 @@ type Status struct {
 	Giveaway string
 
 	numeric    bool
+	giveaways  string   // all the columns that do so together, in quotes
 	excerpts   []string // of the Suspects' rows
 	searchNote string   // on search words or a class that may be misspelt
 	leftOut    string   // a sentence on the columns that are not features
@@ -93,7 +95,7 @@ func (c *Campaign) Status() (*Status, error) {
 	return view(c, func(store *labels.Store) (*Status, error) {
 		s := &Status{
 			Table: store.Table().Name(), Rows: store.Table().Len(), Labelled: len(store.Labels()), Skipped: store.Skipped(), Tied: store.Tied(), SetAside: store.Aside(),
-			Reattached: store.Reattached(), Unfinished: store.Unfinished(), leftOut: leak.LeftOut(store.Table()),
+			Reattached: store.Reattached(), Unfinished: store.Unfinished(), leftOut: strings.TrimSpace(leak.LeftOut(store.Table())),
 			Classes: slices.Clone(store.Classes()), Counts: store.Counts(), Audit: auditResult(store, 0),
 			Best: c.best(), numeric: store.Numeric(),
 		}
@@ -131,7 +133,7 @@ func (c *Campaign) examine(s *Status) (*evidence, error) {
 	}
 	known := diagnose.Known(c.store, l.Labelled())
 	if found := known.Giveaway(); found != nil {
-		s.Giveaway = found.Column
+		s.Giveaway, s.giveaways = found.Columns[0], found.Quoted()
 	}
 	var e evidence
 	if s.mostlyLabelled() && s.Giveaway == "" {
@@ -168,7 +170,7 @@ func (c *Campaign) validate(s *Status, plan diagnose.Validation, known leak.Labe
 	if err != nil {
 		return nil, err
 	}
-	for _, suspect := range held.Suspects() {
+	for _, suspect := range held.Suspects(c.store.Confirmed) {
 		s.Suspects = append(s.Suspects, Suspect(suspect))
 	}
 	return held.Evaluate()
@@ -191,7 +193,7 @@ func (c *Campaign) evaluate(s *Status, known leak.Labels) (_ *metric.Evaluation,
 		note += fmt.Sprintf(" Each model learnt from at most about %d labels, so the one that learns from all may do better.", plan.Labels)
 	}
 	if column != "" {
-		note += fmt.Sprintf(" Column %q is an ID that repeats, so its rows stay together, and the figures are for groups that the model has not seen. They use %d rows, since those of one group are alike.", column, e.Rows)
+		note += fmt.Sprintf(" %s, so its rows stay together, and the figures are for groups that the model has not seen. They use %d rows, since those of one group are alike.", known.Repeats(column), e.Rows)
 	}
 	if s.Labelled < s.Rows {
 		note += fmt.Sprintf(" They say nothing of the %d rows without a label.", s.Rows-s.Labelled)

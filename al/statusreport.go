@@ -13,7 +13,7 @@ import (
 // Report returns the status as sentences, tables and charts.
 func (s *Status) Report() report.Report {
 	r := report.Report{Title: "Labelling " + s.Table}
-	r.Say("%d of %d rows are labelled, %d skipped and %d left.", s.Labelled, s.Rows, s.Skipped, s.left())
+	r.Say("%d of %d rows are labelled, %d skipped%s and %d left.", s.Labelled, s.Rows, s.Skipped, name.If(s.Tied > 0, ", %d tied", s.Tied), s.left())
 	s.reportTrouble(&r)
 	r.Say("%s: %s.", map[Advice]string{GoOn: "Go on", NoSignal: "Pause", Settled: "You can stop", BudgetSpent: "Time to stop", Finished: "You can stop", RecallReached: "You can stop"}[s.Advice], s.Reason)
 	r.Add(s.Search.Report().Blocks...)
@@ -67,7 +67,7 @@ func (s *Status) reportTrouble(r *report.Report) {
 		r.Say("The journal ends in a line that is not a whole entry, and does not count: %.200q.", s.Unfinished)
 	}
 	if s.Giveaway != "" {
-		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[1]q) to ignore it, data.Label(%[1]q) or data.Target if it holds the labels, or data.Trust(%[1]q) if new rows will have it before they are labelled.", s.Giveaway)
+		r.Say("Column %q gives the label away, so the model can read the answer. Add data.Drop(%[2]s) to ignore it, data.Label(%[1]q) or data.Target if it holds the labels, or data.Trust(%[2]s) if new rows will have it before they are labelled.", s.Giveaway, s.giveaways)
 	}
 	if s.searchNote != "" {
 		r.Say("%s", s.searchNote)

@@ -193,6 +193,26 @@ func TestReviewRulesOnDisagreements(t *testing.T) {
 	}
 }
 
+func TestAConfirmedLabelIsNotReviewedAgain(t *testing.T) {
+	job := campaign(t, unlabelledIris())
+	for row := range 100 {
+		Show(job.Label(row, []string{"a", "b"}[row/50]))
+	}
+	Show(job.Label(7, "b"))
+	for _, step := range [][2]string{{"skip\n", "saved 0"}, {"b\n", "saved 1"}, {"", "No label needs"}} {
+		summary := Must(review(job, options{}, func() labeller {
+			return &typist{ctx: t.Context(), in: bufio.NewScanner(strings.NewReader(step[0])), out: new(strings.Builder)}
+		}))
+		if !strings.Contains(summary, step[1]) {
+			t.Errorf("after %q: %s", step[0], summary)
+		}
+	}
+	Must(job.Undo())
+	if suspects := Must(job.Status()).Suspects; len(suspects) != 1 || suspects[0].Row != 7 || suspects[0].Given != "b" {
+		t.Errorf("with the confirmation undone, the suspects are %v", suspects)
+	}
+}
+
 // A cell that labels an audit's outstanding rows asks for none when it is run again.
 func TestACountOfZeroAsksNothing(t *testing.T) {
 	if got := typeIn(t, campaign(t, unlabelledIris()), 0, "setosa\n"); !strings.HasPrefix(got, "Saved 0 of 0 labels. In all, 0 of") {

@@ -10,7 +10,8 @@ import (
 
 // Review shows the labels that need a second look, on the card of [Label] and with
 // its options: first the rows on which people disagree, with ties leading, and then
-// [al.Status.Suspects]. Skipping a row leaves it as it is. In a campaign without an
+// [al.Status.Suspects]. An answer confirms or corrects the label, which is then no
+// longer suspect. Skipping a row leaves it for the next review. In a campaign without an
 // [al.Annotator], an answer is the owner's ruling.
 func Review(job *al.Campaign, opts ...Option) {
 	attend(opts, func(o options, find func() labeller) (string, error) { return review(job, o, find) })

@@ -122,7 +122,7 @@ func (s *session) apply(a answer) (notice string, err error) {
 		return "", err
 	}
 	latest, err := s.job.Recent(recentShown)
-	recorded := !slices.Equal(latest.Rows, q.recent.Rows) || !slices.Equal(latest.Labels, q.recent.Labels)
+	recorded := q.again && a.Action != skip || !slices.Equal(latest.Rows, q.recent.Rows) || !slices.Equal(latest.Labels, q.recent.Labels)
 	s.turns, s.answered = append(s.turns, turn{q.topic, a.Action, s.revisited, recorded}), append(s.answered, q.row)
 	q.topic, s.revisited = noTopic, false
 	return notice, err
@@ -134,7 +134,11 @@ func (s *session) label(text string) (notice string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if err := s.job.Label(row, text); err != nil {
+	record := s.job.Label
+	if s.question.again {
+		record = s.job.Confirm
+	}
+	if err := record(row, text); err != nil {
 		return "", err
 	}
 	if s.question.numeric { // show how it was read

@@ -97,7 +97,7 @@ func tablePopulation(src data.Source, testShare float64) (*population, error) {
 	}
 	if column := known.GroupColumn(); column != "" {
 		known, _ = known.GroupedBy(column) // the table has the column
-		notes = append(notes, fmt.Sprintf("Column %q is an ID that repeats, so models are tested on groups that they have not seen.", column))
+		notes = append(notes, fmt.Sprintf("%s, so models are tested on groups that they have not seen.", known.Repeats(column)))
 	}
 	if err := known.Check(); err != nil {
 		return nil, err

@@ -16,13 +16,14 @@ type Suspect struct {
 	Probability      float64
 }
 
-// Suspects returns the labels that are most at odds with their predictions.
-func (h HeldOut) Suspects() (suspects []Suspect) {
+// Suspects returns the labels that are most at odds with their predictions, other than confirmed ones.
+func (h HeldOut) Suspects(confirmed func(row int) bool) (suspects []Suspect) {
 	if h.Values != nil {
 		suspects = h.numberSuspects()
 	} else {
 		suspects = h.classSuspects()
 	}
+	suspects = slices.DeleteFunc(suspects, func(s Suspect) bool { return confirmed(s.Row) })
 	slices.SortFunc(suspects, func(x, y Suspect) int { return cmp.Or(cmp.Compare(x.Probability, y.Probability), x.Row-y.Row) })
 	return suspects[:min(maxSuspects, len(suspects))]
 }

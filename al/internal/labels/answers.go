@@ -11,9 +11,19 @@ import (
 )
 
 // Label gives a row its class.
-func (s *Store) Label(row int, class string) error {
+func (s *Store) Label(row int, class string) error { return s.label(row, class, "") }
+
+// Confirm gives a row its class on a second look.
+func (s *Store) Confirm(row int, class string) error { return s.label(row, class, "second") }
+
+// Confirmed reports whether someone's standing answer gave a row its label on a second look.
+func (s *Store) Confirmed(row int) bool {
+	return slices.ContainsFunc(votes(s.recordsAt[row]...), func(v journal.Entry) bool { return v.Look != "" && s.classOf(v) == s.labels[row] })
+}
+
+func (s *Store) label(row int, class, look string) error {
 	return s.answer(row, func(e *journal.Entry) (err error) {
-		e.Action = journal.Label
+		e.Action, e.Look = journal.Label, look
 		if e.Class, err = s.accept(class, s.classes); err != nil {
 			return fmt.Errorf("row %d: %w", row, err)
 		}
@@ -58,7 +68,7 @@ func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
 		own := latest(cast, func(v journal.Entry) bool {
 			return s.isOwn(v) && (voter(v) == e.By || len(cast) == 1 || e.Action == journal.Unlabel)
 		})
-		if own.Action == e.Action && own.Class == e.Class && !conflict {
+		if own.Action == e.Action && own.Class == e.Class && e.Look == "" && !conflict {
 			return nil, nil
 		}
 		return []journal.Entry{e}, nil

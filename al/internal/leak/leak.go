@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -25,6 +26,8 @@ const (
 	// slipsPerMinority bounds the slips by the rows outside the commonest class,
 	// since a constant column agrees with a rare label almost everywhere.
 	slipsPerMinority = 0.25
+	// leastFilled is the share of rows that a copy must fill to matter.
+	leastFilled = 0.1
 	// blockChanges is how often the class may change along a counter, as a share
 	// of the changes in a random order.
 	blockChanges = 0.2
@@ -44,10 +47,19 @@ type Labels struct {
 	Values  []float64 // of each of Rows, for a numeric target; see [OfNumbers]
 }
 
-// Giveaway is a feature column from which the labels can be read.
+// Giveaway is a feature column from which the labels can be read, or several that do so together.
 type Giveaway struct {
-	Column string
-	How    string // completes "it …"
+	Columns []string
+	How     string // completes "it …", of the first
+}
+
+// Quoted returns the columns as the arguments of a call.
+func (g *Giveaway) Quoted() string {
+	quoted := make([]string, len(g.Columns))
+	for i, column := range g.Columns {
+		quoted[i] = strconv.Quote(column)
+	}
+	return strings.Join(quoted, ", ")
 }
 
 // Check returns an error for a [Labels.Giveaway], with the options that drop and keep the column.
@@ -56,14 +68,15 @@ func (l Labels) Check() error {
 	if g == nil {
 		return nil
 	}
-	return fmt.Errorf("column %q of %s gives the label away: it %s; leave it out with data.Drop(%[1]q), or keep it with data.Trust(%[1]q) if new rows will have it before they are labelled",
-		g.Column, l.Table.Name(), g.How)
+	return fmt.Errorf("column %q of %s gives the label away: it %s; leave it out with data.Drop(%s), or keep it with data.Trust(%[4]s) if new rows will have it before they are labelled",
+		g.Columns[0], l.Table.Name(), g.How, g.Quoted())
 }
 
 // Giveaway returns the first feature column that gives the labels away, or nil.
-// That is one whose values stand for the classes, one that is filled for one class
-// alone, or a date or counter along which the classes come in blocks. A measurement
-// that parts the classes at a threshold is honest, however well it does so.
+// That is one whose values stand for the classes, even with a little noise, one that is
+// filled for one class alone, text that names its row's class, a date or counter along
+// which the classes come in blocks, or a one-hot code of the label. A measurement that
+// parts the classes at a threshold is honest, however well it does so.
 //
 // A pattern counts only if it shortens a description of the labels by more than
 // chance could, so a handful of labels accuses no column.
@@ -77,12 +90,17 @@ func (l Labels) Giveaway() *Giveaway {
 	part, features := l.Table.Subset(l.Rows), len(l.Table.Columns())
 	all, independent := index.UpTo(len(l.Rows)), l.independent()
 	needed := leastBits + math.Log2(float64(features))
+	var indicators []indicator
 	for _, c := range l.Table.Roles() {
-		if c.Role == data.Ignored || c.Role == data.FreeText || c.Trusted {
+		if c.Role == data.Ignored || c.Trusted {
 			continue
 		}
 		values := part.Coded(c.Name)
+		if c.Role == data.FreeText {
+			values = l.namedClasses(part, c.Name)
+		}
 		own := l.tabulate(all, values)
+		indicators = append(indicators, l.indicators(c.Name, values, own)...)
 		apart := own
 		if l.Groups != nil {
 			apart = l.tabulate(independent, values)
@@ -95,20 +113,27 @@ func (l Labels) Giveaway() *Giveaway {
 		switch copied, lookup := own.oneToOne(), apart.lookup(); {
 		case l.filledForOneClass(values, needed):
 			how = "is filled in for one class and blank for the rest"
-		case 2*own.rows < len(l.Rows): // it is mostly blank
+		case float64(own.rows) < leastFilled*float64(len(l.Rows)):
+		case c.Role == data.FreeText:
+			if float64(copied.slips) <= copySlips*float64(copied.minority) && copied.bits >= needed {
+				how = fmt.Sprintf("shows the class by naming it, or by naming no other, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
+			}
 		case copied.within(copySlips) && copied.bits >= needed,
 			copied.within(spelledSlips) && own.rows-copied.slips >= fewestSpelled && l.spelled(c.Name, copied.examples):
 			how = fmt.Sprintf("is a copy of the label, perhaps recoded, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
+		case c.Role == data.Number && features > 1 && l.noisyCopy(values, needed):
+			how = "numbers the classes, with a little noise"
+		case 2*own.rows < len(l.Rows): // it is too often blank for the weaker signs
 		case c.Role != data.Category && apart.inBlocks(needed) && serial():
 			how = "is a date or counter along which the classes come in blocks, as in a file sorted by class"
 		case lookup.within(lookupSlips) && lookup.bits >= needed && (c.Role == data.Category || serial()):
 			how = fmt.Sprintf("has one class for each of its values (if they name patients, customers or the like, compare with split.ByGroup{Column: %q})", c.Name)
 		}
 		if how != "" {
-			return &Giveaway{c.Name, how}
+			return &Giveaway{[]string{c.Name}, how}
 		}
 	}
-	return nil
+	return l.oneHot(indicators, features)
 }
 
 // shuffled returns up to n of the labels, in an order that owes nothing to the file's.
@@ -154,14 +179,18 @@ func (l Labels) filledForOneClass(values []float64, needed float64) bool {
 }
 
 // spelled reports whether a column has the class's own name in each of the given
-// labels. Names that many an honest column shares, such as yes or 1, prove nothing.
+// labels.
 func (l Labels) spelled(column string, labels []int) bool {
 	j := slices.Index(l.Table.Header(), column)
 	return !slices.ContainsFunc(labels, func(i int) bool {
 		class := data.ClassKey(l.Names[l.Classes[i]])
-		common := len(class) < 2 || !strings.ContainsFunc(class, unicode.IsLetter) || slices.Contains([]string{"yes", "no", "true", "false"}, class)
-		return common || data.ClassKey(l.Table.Record(l.Rows[i])[j]) != class
+		return isCommonName(class) || data.ClassKey(l.Table.Record(l.Rows[i])[j]) != class
 	})
+}
+
+// isCommonName reports whether many an honest column shares a class's key, as with yes or 1.
+func isCommonName(key string) bool {
+	return len(key) < 2 || !strings.ContainsFunc(key, unicode.IsLetter) || slices.Contains([]string{"yes", "no", "true", "false"}, key)
 }
 
 // Counts reports whether a column's numbers were handed out in turn, and not

@@ -48,6 +48,12 @@ func blank(*rand.Rand, int, int) string         { return "" }
 func word(_ *rand.Rand, _, class int) string    { return fmt.Sprint("kind ", class) }
 func number(_ *rand.Rand, _, class int) string  { return fmt.Sprint(float64(class*7%31) - 2.5) }
 func flipped(_ *rand.Rand, _, class int) string { return word(nil, 0, class^1) }
+func prose(rng *rand.Rand, _, _ int) (text string) {
+	for range 9 {
+		text += " " + strings.Fields("the parcel came late but it was fine and cheap")[rng.IntN(10)]
+	}
+	return text
+}
 func day(_ *rand.Rand, row, _ int) string {
 	return time.Date(2024, 1, 1+row/4, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
@@ -60,10 +66,13 @@ func TestGiveawaysAreFound(t *testing.T) {
 		"shuffled counter": func(_ *rand.Rand, row, class int) string {
 			return strconv.Itoa(10_000*class + 7*(row^1))
 		},
+		"mostly blank":  sometimes(0.6, blank, word),
+		"noisy":         func(rng *rand.Rand, _, class int) string { return fmt.Sprint(float64(class) + 0.05*rng.NormFloat64()) },
+		"tagged text":   func(rng *rand.Rand, _, class int) string { return fmt.Sprint(prose(rng, 0, 0), " [C", class, "]") },
 		"finer classes": func(rng *rand.Rand, _, class int) string { return fmt.Sprint("kind ", class, rng.IntN(2)) },
 	} {
 		for _, classOf := range []func(int) int{even(2), even(3), even(26), rare} {
-			if found := sorted(t, classOf, suspect).Giveaway(); found == nil || found.Column != "suspect" {
+			if found := sorted(t, classOf, suspect).Giveaway(); found == nil || found.Quoted() != `"suspect"` {
 				t.Errorf("%s with %d classes: got %v", kind, classOf(599)+1, found)
 			}
 		}
@@ -72,7 +81,8 @@ func TestGiveawaysAreFound(t *testing.T) {
 		}
 	}
 	cancelled := func(_ *rand.Rand, row, class int) string { return strings.Repeat(day(nil, row*263%600, 0), class) }
-	for _, suspect := range []cellFunc{cancelled, sometimes(0.025, flipped, word)} {
+	resolution := func(rng *rand.Rand, _, class int) string { return strings.Repeat(prose(rng, 0, 0), class) }
+	for _, suspect := range []cellFunc{cancelled, resolution, sometimes(0.025, flipped, word)} {
 		if sorted(t, even(2), suspect).Giveaway() == nil {
 			t.Errorf("missed a column that starts with %q", suspect(rand.New(rand.NewPCG(1, 1)), 0, 1))
 		}
@@ -103,11 +113,13 @@ func TestEvidenceGrowsWithTheLabels(t *testing.T) {
 
 func TestStrongColumnsAreHonest(t *testing.T) {
 	for kind, suspect := range map[string]cellFunc{
-		"often wrong":     sometimes(0.07, flipped, word),
-		"sorted measure":  func(_ *rand.Rand, row, _ int) string { return fmt.Sprint(float64(row) / 100) },
-		"whole measure":   func(rng *rand.Rand, _, class int) string { return strconv.Itoa(500*class + rng.IntN(500)) },
-		"unrelated dates": func(rng *rand.Rand, _, _ int) string { return day(nil, rng.IntN(600), 0) },
-		"one date":        func(*rand.Rand, int, int) string { return "2024-05-01" },
+		"often wrong":                     sometimes(0.07, flipped, word),
+		"sorted measure":                  func(_ *rand.Rand, row, _ int) string { return fmt.Sprint(float64(row) / 100) },
+		"whole measure":                   func(rng *rand.Rand, _, class int) string { return strconv.Itoa(500*class + rng.IntN(500)) },
+		"unrelated dates":                 func(rng *rand.Rand, _, _ int) string { return day(nil, rng.IntN(600), 0) },
+		"far apart":                       func(rng *rand.Rand, _, class int) string { return fmt.Sprint(float64(4*class) + 0.1*rng.NormFloat64()) },
+		"text that often names its class": sometimes(0.2, prose, func(rng *rand.Rand, _, class int) string { return fmt.Sprint("c", class, prose(rng, 0, 0)) }),
+		"one date":                        func(*rand.Rand, int, int) string { return "2024-05-01" },
 	} {
 		for _, classOf := range []func(int) int{even(2), rare} {
 			if found := sorted(t, classOf, suspect).Giveaway(); found != nil {
@@ -180,5 +192,51 @@ func TestAddressesGroupRowsAndStockRemarksDoNot(t *testing.T) {
 	remark := sometimes(0.3, func(*rand.Rand, int, int) string { return "all fine" }, address)
 	if byAddress, byRemark := sorted(t, even(2), address).GroupColumn(), sorted(t, even(2), remark).GroupColumn(); byAddress != "suspect" || byRemark != "" {
 		t.Errorf("addresses group by %q, and remarks by %q", byAddress, byRemark)
+	}
+}
+
+func TestOneHotCopiesAreNamedTogether(t *testing.T) {
+	for _, c := range []struct{ classes, columns, want int }{{3, 2, 2}, {3, 3, 3}, {20, 19, 19}, {3, 1, 0}, {20, 4, 0}} {
+		header, rows := []string{"y", "x"}, make([][]string, 400)
+		for k := range c.columns {
+			header = append(header, fmt.Sprint("is_", k))
+		}
+		for row := range rows {
+			rows[row] = []string{fmt.Sprint("c", row%c.classes), fmt.Sprint(row % 7)}
+			for k := range c.columns {
+				rows[row] = append(rows[row], fmt.Sprint(row%c.classes == k))
+			}
+		}
+		table, _ := data.With(data.Records(header, rows), data.Label("y")).Load()
+		var got []string
+		if found := Of(table).Giveaway(); found != nil {
+			got = found.Columns
+		}
+		if !slices.Equal(got, header[2:2+c.want]) {
+			t.Errorf("%d columns for %d classes: got %q", c.columns, c.classes, got)
+		}
+	}
+}
+
+func TestCopiesOfADocumentStayTogether(t *testing.T) {
+	copies := func(_ *rand.Rand, row, _ int) string { return prose(rand.New(rand.NewPCG(uint64(row/3), 0)), 0, 0) }
+	if many, few := sorted(t, even(2), copies).GroupColumn(), sorted(t, even(2), sometimes(0.1, copies, prose)).GroupColumn(); many != "suspect" || few != "" {
+		t.Errorf("many copies group by %q, and a few by %q", many, few)
+	}
+}
+
+func TestCopiesOfARowStayTogetherAndCoarseRowsDoNot(t *testing.T) {
+	for values, want := range map[int]string{1e6: "a", 5: ""} {
+		rows := make([][]string, 400)
+		for row := range rows {
+			rng := rand.New(rand.NewPCG(uint64(row/2), 0))
+			for _, n := range []int{values, values, values, 2} {
+				rows[row] = append(rows[row], fmt.Sprint(float64(rng.IntN(n))/4))
+			}
+		}
+		table, _ := data.With(data.Records([]string{"a", "b", "c", "y"}, rows), data.Label("y")).Load()
+		if got := Of(table).GroupColumn(); got != want {
+			t.Errorf("columns of %d values group by %q, want %q", values, got, want)
+		}
 	}
 }

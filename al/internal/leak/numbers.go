@@ -52,7 +52,7 @@ func (l Labels) copiedTarget() *Giveaway {
 		values := part.Coded(c.Name)
 		for _, scales := range [][2]func(float64) float64{{same, same}, {math.Log, same}, {same, math.Log}, {same, math.Log1p}} {
 			if copied, rows := onOneLine(l.Values, values, scales[0], scales[1]); 2*rows >= len(l.Rows) && copied > 0 {
-				return &Giveaway{c.Name, fmt.Sprintf("is a copy of the target, perhaps in other units, in %d of the %d rows checked", copied, rows)}
+				return &Giveaway{[]string{c.Name}, fmt.Sprintf("is a copy of the target, perhaps in other units, in %d of the %d rows checked", copied, rows)}
 			}
 		}
 	}

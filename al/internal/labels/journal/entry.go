@@ -99,6 +99,7 @@ type Entry struct {
 type Detail struct {
 	Fingerprint string // of the row
 	Over        string // for a label, the row's cell in the table's label column, as a hash
+	Look        string // for a label, "second" if it was given in a review
 	Undoes      string // an entry's Name
 	Draw        string // the name that the rows of one audit share
 	Import      string // the name that the labels of one import share
@@ -110,7 +111,7 @@ type Detail struct {
 
 func (d *Detail) fields() map[string]*string {
 	return map[string]*string{
-		"print": &d.Fingerprint, "over": &d.Over, "undoes": &d.Undoes, "draw": &d.Draw, "import": &d.Import, "rows": &d.Rows,
+		"print": &d.Fingerprint, "over": &d.Over, "look": &d.Look, "undoes": &d.Undoes, "draw": &d.Draw, "import": &d.Import, "rows": &d.Rows,
 		"file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version,
 	}
 }

@@ -1,0 +1,114 @@
+package leak
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/index"
+)
+
+// copyNoise is how far a noisy copy may lie from the number of its class.
+const copyNoise = 0.25
+
+// noisyCopy reports whether a column clings to consecutive whole numbers, one for each
+// class. Tight clusters anywhere else may be honest measurements.
+func (l Labels) noisyCopy(values []float64, needed float64) bool {
+	rounded := slices.Clone(values)
+	for i, v := range values {
+		if math.Abs(v-math.Round(v)) <= copyNoise {
+			rounded[i] = math.Round(v)
+		}
+	}
+	copied := l.tabulate(index.UpTo(len(values)), rounded).oneToOne()
+	codes := index.Take(rounded, copied.examples)
+	return copied.within(copySlips) && copied.bits >= needed && slices.Max(codes)-slices.Min(codes) < float64(len(l.Names))
+}
+
+// namedClasses returns for each row of part the class that a text column names
+// first, or −1 if it names none. A blank is NaN.
+func (l Labels) namedClasses(part *data.Table, column string) []float64 {
+	const ends = 200 // bytes at each end of a document, where a tag would be
+	words := func(text string) string {
+		isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), isBreak), " ") + " "
+	}
+	names := make([]string, len(l.Names))
+	for k, name := range l.Names {
+		if !isCommonName(data.ClassKey(name)) {
+			names[k] = words(name)
+		}
+	}
+	_, filled := part.Categories(column)
+	j, named := slices.Index(part.Header(), column), slices.Repeat([]float64{math.NaN()}, part.Len())
+	for row := range named {
+		if filled[row] < 0 {
+			continue
+		}
+		document := part.Record(row)[j]
+		if len(document) > 2*ends {
+			document = document[:ends] + " " + document[len(document)-ends:]
+		}
+		document, named[row] = words(document), -1
+		first, longest := len(document), 0
+		for k, name := range names {
+			if at := strings.Index(document, name); name != "" && at >= 0 && cmp.Or(at-first, longest-len(name)) < 0 {
+				first, longest, named[row] = at, len(name), float64(k)
+			}
+		}
+	}
+	return named
+}
+
+// indicator is a column of two values, one of which marks just the rows of a class.
+type indicator struct {
+	column string
+	class  int
+	marked []int // labels
+}
+
+// indicators returns the ways in which a column is one.
+func (l Labels) indicators(column string, values []float64, t crosstab) (found []indicator) {
+	if len(t.levels) > 2 {
+		return nil
+	}
+	for _, v := range t.levels {
+		in, slips := indicator{column: column, class: v.class}, 0
+		for i, value := range values {
+			marked := value == values[v.example]
+			if marked {
+				in.marked = append(in.marked, i)
+			}
+			if marked != (l.Classes[i] == v.class) {
+				slips++
+			}
+		}
+		if float64(slips) <= copySlips*float64(v.count) {
+			found = append(found, in)
+		}
+	}
+	return found
+}
+
+// oneHot returns the indicators' columns, if they mark more than half of the classes.
+// An honest table may well have a sure sign of a few.
+func (l Labels) oneHot(indicators []indicator, features int) *Giveaway {
+	var columns []string
+	code, marked := make([]float64, len(l.Rows)), map[int]bool{}
+	for _, in := range indicators {
+		columns, marked[in.class] = append(columns, in.column), true
+		for _, i := range in.marked {
+			code[i] = float64(1 + in.class)
+		}
+	}
+	columns = slices.Compact(columns)
+	if len(columns) < 2 || 2*len(marked) <= len(index.Strata(l.Rows, l.Classes)) ||
+		l.tabulate(index.UpTo(len(code)), code).lookup().bits < leastBits+float64(len(marked))*math.Log2(float64(features)) {
+		return nil
+	}
+	return &Giveaway{columns, fmt.Sprintf("is one of %d columns that each mark one class, as a one-hot copy of the label does", len(columns))}
+}
