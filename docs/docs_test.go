@@ -26,11 +26,13 @@ import (
 const module = "github.com/querist-al/querist"
 
 var (
-	sample     = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
-	importLine = regexp.MustCompile(`(?ms)^import (\(.*?^\)|(_ )?"[^\n]*)$`)
-	quoted     = regexp.MustCompile(`(_ )?"[^"]+"`)
-	comment    = regexp.MustCompile(`//.*|"[^"\n]*"`)
-	link       = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	sample      = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
+	importLine  = regexp.MustCompile(`(?ms)^import (\(.*?^\)|(_ )?"[^\n]*)$`)
+	quoted      = regexp.MustCompile(`(_ )?"[^"]+"`)
+	comment     = regexp.MustCompile(`//.*|"[^"\n]*"`)
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
 
 	imports = []string{
 		"context", "encoding/json", "errors", "fmt", "log", "math", "math/rand/v2", "os", "os/exec", "slices", "strings", "sync", "time",
@@ -115,7 +117,7 @@ func TestSamplesRun(t *testing.T) {
 			cmd := exec.Command(binary, page)
 			cmd.Dir = t.TempDir()
 			cmd.Env = append(os.Environ(), "QUERIST_DATA="+t.TempDir(), "XDG_CACHE_HOME="+t.TempDir())
-			if page == "scikit-learn.md" {
+			if page == "python.md" {
 				python, _ := exec.LookPath(cmp.Or(os.Getenv("QUERIST_PYTHON"), "python3"))
 				if exec.Command(python, "-c", "import sklearn").Run() != nil && os.Getenv("CI") == "" {
 					t.Skip("needs a Python with scikit-learn; QUERIST_PYTHON names one")
@@ -132,12 +134,23 @@ func TestSamplesRun(t *testing.T) {
 	}
 }
 
+// anchors returns the names by which a link reaches the headings of a page.
+func anchors(page []byte) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(string(page), -1) {
+		names = append(names, strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(match[1], "")), " ", "-"))
+	}
+	return names
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range pages() {
 		prose := sample.ReplaceAllString(string(must(os.ReadFile(page))), "")
 		for _, match := range link.FindAllStringSubmatch(prose, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+			target, anchor := filepath.Join(filepath.Dir(page), cmp.Or(match[1], path.Base(page))), match[2]
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(must(os.ReadFile(target))), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
 		}
 	}
