@@ -54,9 +54,9 @@ func spreadOf(x Mat) spread {
 func (s *spread) merge(other spread) {
 	weight := other.count / (s.count + other.count)
 	for j, mean := range other.mean {
-		gap := mean - s.mean[j]
-		s.mean[j] += weight * gap
-		s.squares[j] += other.squares[j] + s.count*weight*gap*gap
+		delta := mean - s.mean[j]
+		s.mean[j] += weight * delta
+		s.squares[j] += other.squares[j] + s.count*weight*delta*delta
 	}
 	s.count += other.count
 }

@@ -91,20 +91,20 @@ func (s *SingleKernels) LogSums(dst []float64, block Mat) (redone int) {
 	}
 	Log(dst, dst)
 
-	var doubtful []int
+	var inexact []int
 	for i, v := range dst {
 		if !(v >= s.floor) {
-			doubtful = append(doubtful, i)
+			inexact = append(inexact, i)
 		}
 	}
-	if len(doubtful) > 0 {
-		exact := make([]float64, len(doubtful))
-		LogKernelSums(exact, s.centres, Take(whole, doubtful), nil, s.gamma)
-		for at, i := range doubtful {
+	if len(inexact) > 0 {
+		exact := make([]float64, len(inexact))
+		LogKernelSums(exact, s.centres, Take(whole, inexact), nil, s.gamma)
+		for at, i := range inexact {
 			dst[i] = exact[at]
 		}
 	}
-	return len(doubtful)
+	return len(inexact)
 }
 
 // narrowGo sets dst[i] = (x[i] − shift)·scale, for a block's worth.

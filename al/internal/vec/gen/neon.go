@@ -39,10 +39,10 @@ var encodings = map[string]uint32{
 // doubleBit is clear in the float32 form of an encoding.
 const doubleBit = 1 << 22
 
-// twin is an Arm instruction that takes the operands of an x86 one in the same order.
-type twin struct{ opcode, lanes string }
+// equivalent is an Arm instruction that takes the operands of an x86 one in the same order.
+type equivalent struct{ opcode, lanes string }
 
-var twins = map[string]twin{
+var equivalents = map[string]equivalent{
 	"VADDPD": {"fadd", "D2"}, "VSUBPD": {"fsub", "D2"}, "VMULPD": {"fmul", "D2"}, "VDIVPD": {"fdiv", "D2"},
 	"VMAXPD": {"fmax", "D2"}, "VMINPD": {"fmin", "D2"},
 	"VADDPS": {"fadd", "S4"}, "VSUBPS": {"fsub", "S4"}, "VMINPS": {"fmin", "S4"},
@@ -144,9 +144,9 @@ func (t *translator) pair(first, second *ir.Instruction) bool {
 
 // vector translates an instruction on vector registers, and reports whether it is one.
 func (t *translator) vector(opcode string, ops []Op) bool {
-	form, known := twins[opcode]
+	form, known := equivalents[opcode]
 	if _, ok := encodings[opcode]; ok {
-		form = twin{opcode, "D2"}
+		form = equivalent{opcode, "D2"}
 	}
 	switch {
 	case encodings[form.opcode] != 0:
@@ -177,7 +177,7 @@ func (t *translator) vector(opcode string, ops []Op) bool {
 }
 
 // word encodes an instruction whose operands, from the last, are Rd, Rn and Rm.
-func (t *translator) word(form twin, ops []Op) {
+func (t *translator) word(form equivalent, ops []Op) {
 	code, names := encodings[form.opcode], make([]string, len(ops))
 	if form.lanes == "S4" {
 		code &^= doubleBit
