@@ -134,3 +134,13 @@ func TestEmbeddingsAreToldFromWideTables(t *testing.T) {
 		[]int{wide(64, rng.NormFloat64, true), wide(300, rng.NormFloat64, false), wide(64, rng.NormFloat64, false), wide(300, rng.Float64, true), wide(8, rng.NormFloat64, true)},
 		[]int{64, 300, 0, 0, 0})
 }
+
+func TestOneColumnOfTextIsNotSplitAtSpaces(t *testing.T) {
+	for header, endings := range map[string][]string{"message": {""}, "what they said": {"", "", " again"}} {
+		table := read(t, header+"\n"+lines(60, func(i int) string { return fmt.Sprint("parcel ", i, " has not come to my door", endings[i%len(endings)]) }))
+		same(t, "the text columns", table.TextColumns(), []string{header})
+		same(t, "rows", table.Len(), 60)
+	}
+	words := read(t, "colour size shape\n"+lines(60, func(i int) string { return []string{"red big round", "blue small flat"}[i%2] }))
+	same(t, "columns of words", words.Columns(), []string{"colour", "size", "shape"})
+}

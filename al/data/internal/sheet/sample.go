@@ -127,7 +127,8 @@ func (s sample) score() float64 {
 	}
 	agreement := float64(s.agree) / float64(len(s.rows)-s.remarks)
 	if s.Separator == ' ' { // spaces occur inside cells more than any other separator does
-		if agreement < 0.5 {
+		// Words are one column of text, unless they line up under as many names.
+		if agreement < 0.5 || 2*words > cells && (agreement < 0.95 || s.rows[s.remarks].width == 1) {
 			return 0
 		}
 		agreement *= 0.85
