@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -26,7 +27,7 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if err != nil {
 		return nil, err
 	}
-	rows := labelledRows(source)
+	rows := loop.LabelledRows(source)
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("%s has no labels to learn from; give the labelled table first and name its column of classes, as in data.File(path, data.Label(column)), or of numbers with data.Target", source.Name())
 	}
@@ -37,15 +38,15 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if err != nil {
 		return nil, err
 	}
-	pool, err := learner.NewPool(inputs(source).Take(rows).Stack(inputs(matched)), 0)
+	pool, err := learner.NewPool(encoded.Of(source.Inputs()).Take(rows).Stack(encoded.Of(matched.Inputs())), 0)
 	if err != nil {
 		return nil, err
 	}
 	labels := make(map[int]float64, len(rows))
-	for i, answer := range answersOf(source, rows) {
+	for i, answer := range loop.Answers(source, rows) {
 		labels[i] = answer
 	}
-	model, err := loop.New(loop.Method{Learner: l}, pool, loopClasses(source, source.Classes()), labels, nil).Model()
+	model, err := loop.New(loop.Method{Learner: l}, pool, loop.Classes(source, source.Classes()), labels, nil).Model()
 	if err != nil {
 		return nil, err
 	}

@@ -149,7 +149,7 @@ func (c *Campaign) loopOn(rows, free []int) *loop.Loop {
 	for _, row := range rows {
 		known[row], _ = c.store.Answer(row)
 	}
-	return loop.New(c.method(), c.pool, loopClasses(c.store.Table(), c.store.Classes()), known, free)
+	return loop.New(c.method(), c.pool, loop.Classes(c.store.Table(), c.store.Classes()), known, free)
 }
 
 // Labels returns the class of every labelled row.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/experiment"
+	"github.com/querist-al/querist/al/internal/study"
 )
 
 // Comparison is the outcome of [Compare]: for each method, a [Result] with every
@@ -67,7 +68,7 @@ func CompareContext(ctx context.Context, src data.Source, plan Plan) (*Compariso
 	if table.NumericTarget() && !named {
 		plan.Methods = numberMethods()
 	}
-	return compare(ctx, table, plan, plan.arms(""))
+	return plan.run(ctx, table, plan.arms(""))
 }
 
 // CompareBatches is like [Compare] for one method at several batch sizes. The
@@ -103,7 +104,7 @@ func compareVariants[T any](src data.Source, plan Plan, values []T, set func(*Pl
 		return nil, err
 	}
 	plan.Methods = plan.Methods[:1]
-	var arms []arm
+	var arms []study.Arm
 	for _, value := range values {
 		variant := plan
 		remark := set(&variant, value)
@@ -112,5 +113,9 @@ func compareVariants[T any](src data.Source, plan Plan, values []T, set func(*Pl
 		}
 		arms = append(arms, variant.arms(remark)...)
 	}
-	return compare(context.Background(), src, plan, arms)
+	table, err := load(src)
+	if err != nil {
+		return nil, err
+	}
+	return plan.run(context.Background(), table, arms)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
@@ -52,8 +53,8 @@ const (
 // sampled: up to 10,000 rows, and fewer past 40 columns. The 95% intervals cover
 // the luck of the rows and of the shuffles, and not that of the model's labels.
 func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) {
-	if m.Name == "" || m.Of == nil {
-		return nil, errMetric
+	if err := experiment.CheckMetric(m); err != nil {
+		return nil, err
 	}
 	table, err := p.encode(rows)
 	if err != nil {
@@ -65,7 +66,7 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 	}
 	columns := p.Columns()
 	sample := index.Sample(len(t.rows), max(fewestImportanceRows, min(mostImportanceRows, importanceCells/len(columns))))
-	x := inputs(table).Take(index.Take(t.rows, sample))
+	x := encoded.Of(table.Inputs()).Take(index.Take(t.rows, sample))
 	intact, losses, err := diagnose.Permutation{
 		Metric: m, Classes: t.classes, X: x, Truth: index.Take(t.labels, sample), Widths: p.saved.Encoder.Widths(), Predict: p.outputs,
 	}.Run("Shuffling the columns of " + table.Name())

@@ -2,17 +2,18 @@ package al
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 
+	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/search"
+	"github.com/querist-al/querist/al/internal/study"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/split"
-	"github.com/querist-al/querist/al/strategy"
 )
 
 // Metric is a named measure of predictions. Package metric has more, and shows
@@ -25,6 +26,20 @@ var (
 	BalancedError = metric.BalancedError
 	LogLoss       = metric.LogLoss
 	Entropy       = metric.Entropy
+)
+
+// The metrics that every comparison on a numeric target measures, with [metric.Coverage].
+var (
+	RMSE = metric.RMSE
+	MAE  = metric.MAE
+	R2   = metric.R2
+)
+
+// The best true value among the rows labelled so far. A comparison measures the one that a
+// [strategy.Seeker] among its methods seeks. They have no function Of, as they read no prediction.
+var (
+	LargestFound  = experiment.Largest
+	SmallestFound = experiment.Smallest
 )
 
 // Plan says what to simulate. The zero value is a sound first comparison.
@@ -106,98 +121,45 @@ func (p Plan) withDefaults() (Plan, error) {
 	return p, err
 }
 
-var errMetric = errors.New(`a metric needs a Name and a function Of, as in metric.Metric{Name: "Cost", Of: cost}`)
-
-// metrics returns all that the plan measures, each name once, starting with the usual ones.
-func (p Plan) metrics(all ...Metric) ([]Metric, error) {
-	for _, m := range append(slices.Clone(p.OtherMetrics), p.Metric) {
-		switch i := slices.IndexFunc(all, func(other Metric) bool { return other.Name == m.Name }); {
-		case i >= 0 && experiment.IsBest(m):
-		case m.Name == "" || m.Of == nil:
-			return nil, errMetric
-		case i >= 0:
-			all[i] = m
-		default:
-			all = append(all, m)
-		}
+// withSearchDefaults fills in those defaults that differ for a search.
+func (p Plan) withSearchDefaults() (Plan, error) {
+	switch {
+	case p.Find == "" && (p.SearchWords != nil || p.Recall != 0 || p.Confidence != 0):
+		return p, errors.New("the plan's SearchWords, Recall and Confidence belong to a search; name its class in Find")
+	case p.Find == "":
+		return p, nil
+	case p.Metric.Name != "" || p.OtherMetrics != nil || p.Split != nil || p.SeeTestInputs:
+		return p, errors.New("a search reads the whole table and is judged by its recall; leave out the plan's Metric, OtherMetrics, Split and SeeTestInputs")
+	case len(p.Methods) == 0:
+		p.Methods = []Method{{}}
 	}
-	return all, nil
+	const repeats, batch = 10, 5
+	p.Labels, p.Repeats, p.Batch = cmp.Or(p.Labels, p.Rows, defaultRows), cmp.Or(p.Repeats, repeats), cmp.Or(p.Batch, batch)
+	return p, nil
 }
 
-// ceiling returns how many labels the ceiling is fitted to, and in how many repeats.
-// From a few hundred labels on, one fit of the default learner costs about as much as a
-// whole repeat of the default plan, so this keeps it to about a tenth of the work. A small table
-// gets more repeats, since few test rows make each a rough guide.
-func (p Plan) ceiling(poolRows int) (labels, repeats int) {
-	if p.NoCeiling {
-		return 0, 0
-	}
-	const costly, most, steady = 600, 5000, 2000
-	affordable := p.Repeats * min(p.Labels, poolRows) / min(poolRows, costly)
-	wanted := min(p.Repeats/4, 1+steady/poolRows)
-	return min(poolRows, max(most, p.Labels)), min(p.Repeats, max(1, affordable, wanted))
-}
-
-// checkpoints returns the numbers of labels at which runs are scored: each up
-// to 2·steps, then in steps of about 1/steps of the number, and the budget itself.
-func checkpoints(budget, steps int) []int {
-	var at []int
-	for n := 1; n < budget; n += max(1, n/steps) {
-		at = append(at, n)
-	}
-	return append(at, budget)
-}
-
-// arm is one curve of a comparison: a method and the conditions it runs under.
-type arm struct {
-	loop.Method
-	loop.Conditions
-	remark   string // follows the method's name, where conditions differ between arms
-	baseline int    // the arm with the same learner and random labels, or −1 if this is one
-}
-
-// labelled returns an arm's loop once it has the answers for some rows of a job.
-func (a arm) labelled(job *loop.Simulation, rows []int) *loop.Loop {
-	labels := make(map[int]float64, len(rows))
-	for _, row := range rows {
-		labels[row] = job.Answer(row, a.Noise)
-	}
-	return loop.New(a.Method, job.Pool, len(job.Classes), labels, nil)
+// numberMethods are a plan's default for a numeric target.
+func numberMethods() []Method {
+	return []Method{{}, {Learner: learner.Forest{}}, {Learner: learner.Ridge{}}}
 }
 
 // arms returns an arm for each of the plan's methods.
-func (p Plan) arms(remark string) []arm {
-	arms := make([]arm, len(p.Methods))
+func (p Plan) arms(remark string) []study.Arm {
+	arms := make([]study.Arm, len(p.Methods))
 	for i, m := range p.Methods {
-		arms[i] = arm{Method: loop.Method(m), Conditions: loop.Conditions{Batch: p.Batch, Noise: p.Noise}, remark: remark}
+		arms[i] = study.Arm{Method: loop.Method(m), Conditions: loop.Conditions{Batch: p.Batch, Noise: p.Noise}, Remark: remark}
 	}
 	return arms
 }
 
-// withBaselines links each arm to its random baseline, adding those that are missing.
-func withBaselines(arms []arm) []arm {
-	settings := func(a arm) any {
-		if v := reflect.Indirect(reflect.ValueOf(a.LearnerOrDefault())); v.IsValid() {
-			return v.Interface()
-		}
-		return nil
+// run compares some arms on a table, as the rest of the plan says.
+func (p Plan) run(ctx context.Context, table *data.Table, arms []study.Arm) (*Comparison, error) {
+	design := study.Plan{
+		Arms: arms, Metric: p.Metric, OtherMetrics: p.OtherMetrics, Split: p.Split, TestShare: p.TestShare, SeeTestInputs: p.SeeTestInputs,
+		Labels: p.Labels, Repeats: p.Repeats, Start: p.Start, Rows: p.Rows, NoCeiling: p.NoCeiling, Seed: p.Seed,
 	}
-	for i := 0; i < len(arms); i++ {
-		a := arms[i]
-		if arms[i].baseline = -1; a.Passive() {
-			continue
-		}
-		at := slices.IndexFunc(arms, func(b arm) bool {
-			return b.Passive() && b.Noise == a.Noise && reflect.DeepEqual(settings(a), settings(b))
-		})
-		if at < 0 {
-			at = len(arms)
-			arms = append(arms, arm{Method: loop.Method{Learner: a.Learner, Strategy: strategy.Random{}}, Conditions: a.Conditions})
-			if slices.ContainsFunc(arms, func(b arm) bool { return b.Noise != a.Noise }) {
-				arms[at].remark = a.remark
-			}
-		}
-		arms[i].baseline = at
+	if p.Find != "" {
+		return study.Search(ctx, table, design, search.Goal{Class: p.Find, Words: p.SearchWords, Recall: p.Recall, Confidence: p.Confidence})
 	}
-	return arms
+	return study.Compare(ctx, table, design)
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/modelfile"
@@ -154,7 +155,7 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 		if err != nil {
 			return err
 		}
-		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), inputs(piece)
+		layout, x := output.NewLabelled(piece.ExportHeader(), p.saved.Classes), encoded.Of(piece.Inputs())
 		if p.Numeric() {
 			layout = layout.ForNumbers()
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/data"
-	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/study"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
@@ -19,7 +19,7 @@ type Run struct {
 	Name  string // the method's
 	Rows  []int  // the rows that were labelled, in order
 
-	arm arm
+	arm study.Arm
 	job *loop.Simulation
 }
 
@@ -32,12 +32,16 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, rows, err := loadLabelled(src)
+	table, err := load(src)
 	if err != nil {
 		return nil, err
 	}
-	job := &loop.Simulation{Classes: table.Classes(), Free: rows, Truth: answersOf(table, index.UpTo(table.Len())), First: first}
-	if job.Pool, err = learner.NewPool(table.Inputs(), plan.Seed); err != nil {
+	rows, err := study.Rows(table)
+	if err != nil {
+		return nil, err
+	}
+	job, err := loop.NewSimulation(table, table.Inputs(), plan.Seed, plan.Start)
+	if err != nil {
 		return nil, err
 	}
 	for i, row := range first {
@@ -45,8 +49,8 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 			return nil, fmt.Errorf("the first rows must be distinct labelled rows of %s, and row %d is not", table.Name(), row)
 		}
 	}
-	if len(first) == 0 {
-		job.First = job.Pool.First(plan.Start, rows)
+	if len(first) > 0 {
+		job.First = first
 	}
 	run := &Run{Table: table, Name: m.String(), arm: plan.arms("")[0], job: job}
 	l, err := job.Run(context.Background(), run.arm.Method, run.arm.Conditions, min(plan.Labels, len(rows)), func(_ *loop.Loop, row int) error {
@@ -70,7 +74,7 @@ func (r *Run) after(n int) (*loop.Loop, error) {
 	if n < 0 || n > len(r.Rows) {
 		return nil, fmt.Errorf("the run has %d labels, so there is no model after %d", len(r.Rows), n)
 	}
-	return r.arm.labelled(r.job, r.Rows[:n]), nil
+	return r.arm.Labelled(r.job, r.Rows[:n]), nil
 }
 
 // Model returns the model after the first n labels. For a numeric target, it is a
@@ -90,7 +94,7 @@ func (r *Run) Outcomes(n int) (*metric.Outcomes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, answersOf(r.Table, r.job.Free))
+	return l.Test(r.job.Pool.Inputs(r.job.Free), r.job.Classes, loop.Answers(r.Table, r.job.Free))
 }
 
 // Best returns the answers of a search for extreme numbers, with its best-so-far

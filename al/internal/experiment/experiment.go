@@ -5,9 +5,11 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/querist-al/querist/al/internal/progress"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -26,6 +28,14 @@ func Settle(repeats *int, testShare *float64) error {
 		return fmt.Errorf("the plan has TestShare = %g; give a share between 0 and 1, such as 0.3", *testShare)
 	}
 	*repeats, *testShare = cmp.Or(*repeats, defaultRepeats), cmp.Or(*testShare, defaultTestShare)
+	return nil
+}
+
+// CheckMetric returns an error unless a metric can be measured.
+func CheckMetric(m metric.Metric) error {
+	if m.Name == "" || m.Of == nil {
+		return errors.New(`a metric needs a Name and a function Of, as in metric.Metric{Name: "Cost", Of: cost}`)
+	}
 	return nil
 }
 

@@ -120,7 +120,7 @@ func (l *Loop) Model() (learner.Model, error) {
 		err = errors.New("the learner's Fit returned neither a model nor an error; with no labels, return a model of equal logits or wide intervals")
 	}
 	if err != nil {
-		return nil, l.Blame(err)
+		return nil, l.blame(err)
 	}
 	if l.method.Strategy == nil {
 		l.method.Strategy = StrategyFor(model)
@@ -141,8 +141,8 @@ func StrategyFor(model learner.Model) strategy.Strategy {
 
 const contractAdvice = "package altest checks a learner or strategy of your own against the contract"
 
-// Blame returns err as a fault of the method.
-func (l *Loop) Blame(err error) error {
+// blame returns err as a fault of the method.
+func (l *Loop) blame(err error) error {
 	if errors.Is(err, guard.ErrPanic) {
 		return fmt.Errorf("%s: %w; %s", l.Name(), err, contractAdvice)
 	}
@@ -164,7 +164,7 @@ func (l *Loop) Suggest(k int) ([]int, error) {
 		err = l.checkSelection(rows, k)
 	}
 	if err != nil {
-		return nil, l.Blame(err)
+		return nil, l.blame(err)
 	}
 	return slices.Clone(rows), nil // they may be a slice of free, which changes
 }

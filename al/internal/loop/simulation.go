@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/index"
@@ -23,6 +24,17 @@ type Simulation struct {
 	Free    []int     // the pool rows that may be asked about, ascending
 	Truth   []float64 // by pool row
 	First   []int     // the rows that every method starts with
+}
+
+// NewSimulation returns the job of labelling a table's labelled rows, of which the first
+// start are drawn at random. Methods see x, which begins with the table's rows.
+func NewSimulation(table *data.Table, x mat.Matrix, seed uint64, start int) (*Simulation, error) {
+	pool, err := learner.NewPool(x, seed)
+	if err != nil {
+		return nil, err
+	}
+	free := LabelledRows(table)
+	return &Simulation{Pool: pool, Classes: table.Classes(), Free: free, Truth: Answers(table, index.UpTo(table.Len())), First: pool.First(start, free)}, nil
 }
 
 // Conditions are those under which a method runs.
@@ -106,7 +118,7 @@ func (l *Loop) Test(x mat.Matrix, classes []string, truth []float64) (*metric.Ou
 		return metric.FromLogits(classes, index.Whole(truth), logits)
 	})
 	if err != nil {
-		return nil, l.Blame(err)
+		return nil, l.blame(err)
 	}
 	return outcomes, nil
 }

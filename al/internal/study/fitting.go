@@ -1,4 +1,4 @@
-package al
+package study
 
 import (
 	"fmt"
@@ -47,15 +47,18 @@ func rareClass(shares []float64, rows int) (rarest int, uneven bool) {
 	return rarest, dominated || shares[rarest] < rareShare/float64(classes)
 }
 
-// fittingMetric returns the metric to judge a table by, and a sentence on why.
-func fittingMetric(known leak.Labels) (Metric, string) {
-	shares := classShares(known)
-	rarest, uneven := rareClass(shares, len(known.Rows))
-	if !uneven {
-		return metric.Error, "Methods are judged by error, the share of test rows that they get wrong."
+// fittingMetrics returns what every comparison on the table measures, which of those to judge by, and a sentence on why.
+func (s *study) fittingMetrics(known leak.Labels) (usual []metric.Metric, judge metric.Metric, reason string) {
+	if s.table.NumericTarget() {
+		return numberMetrics(s.arms)
 	}
-	return metric.BalancedError, fmt.Sprintf("Methods are judged by balanced error, the mean of each class's error. Class %q has only %.2g%% of the rows, so plain error would hardly notice a model that never predicts it. The plan's Metric names another.",
-		known.Names[rarest], 100*shares[rarest])
+	usual = []metric.Metric{metric.Error, metric.BalancedError, metric.LogLoss, metric.Entropy}
+	rarest, uneven := rareClass(s.shares, len(known.Rows))
+	if !uneven {
+		return usual, metric.Error, "Methods are judged by error, the share of test rows that they get wrong."
+	}
+	return usual, metric.BalancedError, fmt.Sprintf("Methods are judged by balanced error, the mean of each class's error. Class %q has only %.2g%% of the rows, so plain error would hardly notice a model that never predicts it. The plan's Metric names another.",
+		known.Names[rarest], 100*s.shares[rarest])
 }
 
 // fittingSplit returns the split for a table, and a note if rows must stay together.

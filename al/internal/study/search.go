@@ -1,4 +1,4 @@
-package al
+package study
 
 import (
 	"cmp"
@@ -16,31 +16,9 @@ import (
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/search"
-	"github.com/querist-al/querist/al/learner"
+	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/strategy"
 )
-
-// goal returns what the plan's search is for.
-func (p Plan) goal() (search.Goal, error) {
-	return search.Goal{Class: p.Find, Words: p.SearchWords, Recall: p.Recall, Confidence: p.Confidence}.Settled()
-}
-
-// withSearchDefaults fills in those defaults that differ for a search.
-func (p Plan) withSearchDefaults() (Plan, error) {
-	switch {
-	case p.Find == "" && (p.SearchWords != nil || p.Recall != 0 || p.Confidence != 0):
-		return p, errors.New("the plan's SearchWords, Recall and Confidence belong to a search; name its class in Find")
-	case p.Find == "":
-		return p, nil
-	case p.Metric.Name != "" || p.OtherMetrics != nil || p.Split != nil || p.SeeTestInputs:
-		return p, errors.New("a search reads the whole table and is judged by its recall; leave out the plan's Metric, OtherMetrics, Split and SeeTestInputs")
-	case len(p.Methods) == 0:
-		p.Methods = []Method{{}}
-	}
-	const repeats, batch = 10, 5
-	p.Labels, p.Repeats, p.Batch = cmp.Or(p.Labels, p.Rows, defaultRows), cmp.Or(p.Repeats, repeats), cmp.Or(p.Batch, batch)
-	return p, nil
-}
 
 // searchStudy is a comparison of searches.
 type searchStudy struct {
@@ -48,51 +26,49 @@ type searchStudy struct {
 	goal search.Goal
 }
 
-func compareSearches(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Comparison, err error) {
+// Search sets each arm's search of the whole table beside reading it in random order.
+func Search(ctx context.Context, table *data.Table, plan Plan, goal search.Goal) (_ *experiment.Comparison, err error) {
 	// Random order needs no learner, so one baseline serves them all.
-	plain := slices.Clone(arms)
+	plain := slices.Clone(plan.Arms)
 	for i := range plain {
 		plain[i].Learner = nil
 	}
-	s := searchStudy{study: study{plan: plan, arms: withBaselines(plain)}}
-	for i, a := range arms {
+	s := searchStudy{study: study{table: table, plan: plan, arms: withBaselines(plain)}}
+	for i, a := range plan.Arms {
 		s.arms[i].Learner = a.Learner
 	}
-	if s.goal, err = plan.goal(); err != nil {
+	if s.goal, err = goal.Settled(); err != nil {
 		return nil, err
 	}
-	if s.table, s.rows, err = loadLabelled(src); err != nil {
+	if s.rows, err = Rows(table); err != nil {
 		return nil, err
 	}
 	if s.table.NumericTarget() {
-		return nil, errFindNumbers
+		return nil, errors.New("a search by Find is for a class, and these labels are numbers; use strategy.Improvement{} to find the largest")
 	}
 	known := leak.Of(s.table)
-	class := data.FindClass(s.table.Classes(), plan.Find)
+	class := data.FindClass(s.table.Classes(), goal.Class)
 	if !slices.Contains(known.Classes, class) {
-		return nil, fmt.Errorf("the plan's Find names %q, and the rows of %s have the classes %s", plan.Find, s.table.Name(), name.List(s.table.Classes(), strconv.Quote))
+		return nil, fmt.Errorf("the plan's Find names %q, and the rows of %s have the classes %s", goal.Class, s.table.Name(), name.List(s.table.Classes(), strconv.Quote))
 	}
 	if err := known.Check(); err != nil {
 		return nil, err
 	}
 	s.strata, s.goal.Class = index.Strata(known.Rows, known.Classes), s.table.Classes()[class]
 	pool, _ := s.pool(0)
-	s.Comparison = &Comparison{
+	s.Comparison = &experiment.Comparison{
 		Table: s.table.Name(), Seed: plan.Seed, PoolRows: pool.Len(), Labels: checkpoints(min(plan.Labels, pool.Len()), searchSteps),
-		Metric: experiment.Found, Metrics: []Metric{experiment.Found, experiment.Stopped},
+		Metric: experiment.Found, Metrics: []metric.Metric{experiment.Found, experiment.Stopped},
 		Search: &experiment.Search{Class: s.goal.Class, Rows: s.sought(pool), Recall: s.goal.Recall, Confidence: s.goal.Confidence},
 	}
 	if err := experiment.Run(ctx, s.Comparison, "Searching "+s.Table, plan.Repeats, s.repeat); err != nil {
 		return nil, err
 	}
 	s.Setting = fmt.Sprintf("Means of %d searches for the %d rows of class %q among %d, each starting from no label%s.", s.Repeats(), s.Search.Rows, s.goal.Class, s.PoolRows,
-		name.If(len(plan.SearchWords) > 0, " and the search words %s", name.List(plan.SearchWords, strconv.Quote))) + leak.LeftOut(s.table)
+		name.If(len(goal.Words) > 0, " and the search words %s", name.List(goal.Words, strconv.Quote))) + leak.LeftOut(s.table)
 	s.noteRows()
 	return s.Comparison, nil
 }
-
-// searchSteps puts a search's checkpoints 2% apart.
-const searchSteps = 50
 
 // pool returns the rows of a repeat, and its seed.
 func (s *searchStudy) pool(repeat int) (*data.Table, uint64) {
@@ -104,17 +80,15 @@ func (s *searchStudy) class() int { return slices.Index(s.table.Classes(), s.goa
 
 // sought counts a pool's rows of the class.
 func (s *searchStudy) sought(pool *data.Table) int {
-	return len(slices.DeleteFunc(answersOf(pool, index.UpTo(pool.Len())), func(class float64) bool { return int(class) != s.class() }))
+	return len(slices.DeleteFunc(loop.Answers(pool, index.UpTo(pool.Len())), func(class float64) bool { return int(class) != s.class() }))
 }
 
 func (s *searchStudy) repeat(ctx context.Context, repeat int) (r experiment.Repeat, err error) {
 	pool, seed := s.pool(repeat)
-	job := &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
-	job.Truth = answersOf(pool, job.Free)
-	if job.Pool, err = learner.NewPool(pool.Inputs(), seed); err != nil {
+	job, err := loop.NewSimulation(pool, pool.Inputs(), seed, s.plan.Start)
+	if err != nil {
 		return r, err
 	}
-	job.First = job.Pool.First(s.plan.Start, job.Free)
 	for _, a := range s.arms {
 		result, err := s.run(ctx, job, a, s.sought(pool))
 		if err != nil {
@@ -127,7 +101,7 @@ func (s *searchStudy) repeat(ctx context.Context, repeat int) (r experiment.Repe
 }
 
 // run searches by one arm. Its rounds grow to a tenth of the labels so far.
-func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a arm, sought int) (_ Result, err error) {
+func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a Arm, sought int) (_ experiment.Result, err error) {
 	var answers search.Answers
 	class, passive := s.class(), a.Passive()
 	if !passive {
@@ -143,7 +117,7 @@ func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a arm, soug
 				queue, err = l.Suggest(max(a.Batch, len(answers)/10))
 			}
 			if err != nil {
-				return Result{}, err
+				return experiment.Result{}, err
 			}
 			row, answer := queue[0], job.Answer(queue[0], a.Noise)
 			l.Label(row, answer)
@@ -158,5 +132,5 @@ func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a arm, soug
 		measures.Record(experiment.Found.Name, float64(found)/float64(sought))
 		measures.Record(experiment.Stopped.Name, stopped)
 	}
-	return Result{Name: l.Name(), ByLabels: measures}, nil
+	return experiment.Result{Name: l.Name(), ByLabels: measures}, nil
 }

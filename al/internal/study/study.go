@@ -1,16 +1,17 @@
-package al
+// Package study simulates labelling on a table whose labels are known: it fits a plan
+// to the table, runs every method on each split or search, and measures them.
+package study
 
 import (
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
-	"unicode"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/guard"
 	"github.com/querist-al/querist/al/internal/index"
@@ -18,35 +19,32 @@ import (
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
-	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/split"
 )
 
 // study is what the repeats of a comparison on a pool share.
 type study struct {
-	*Comparison
+	*experiment.Comparison
 	table  *data.Table
 	rows   []int     // those with a label
 	strata [][]int   // the same, by class
 	shares []float64 // of each class among them
 	plan   Plan
-	arms   []arm
+	arms   []Arm
 	// Each repeat's numbers of rows, and whether its test rows lack a class.
 	poolRows, testRows []int
 	untested           []bool
 }
 
-func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Comparison, err error) {
-	if plan.Find != "" {
-		return compareSearches(ctx, src, plan, arms)
-	}
-	s := study{plan: plan, arms: withBaselines(arms)}
+// Compare scores the plan's arms and their baselines on test rows, as their labels grow.
+func Compare(ctx context.Context, table *data.Table, plan Plan) (_ *experiment.Comparison, err error) {
+	s := study{table: table, plan: plan, arms: withBaselines(plan.Arms)}
 	s.poolRows, s.testRows, s.untested = make([]int, plan.Repeats), make([]int, plan.Repeats), make([]bool, plan.Repeats)
-	if s.table, s.rows, err = loadLabelled(src); err != nil {
+	if s.rows, err = Rows(table); err != nil {
 		return nil, err
 	}
-	s.Comparison = &Comparison{Table: s.table.Name(), Seed: plan.Seed, Guess: experiment.Level{Name: "Guessing"}}
+	s.Comparison = &experiment.Comparison{Table: s.table.Name(), Seed: plan.Seed, Guess: experiment.Level{Name: "Guessing"}}
 	if err := s.fitPlan(); err != nil {
 		return nil, err
 	}
@@ -59,7 +57,7 @@ func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Co
 		s.poolRows[repeat] = pool.Len()
 	}
 	s.PoolRows = slices.Min(s.poolRows)
-	s.Labels = checkpoints(min(plan.Labels, s.PoolRows), 12)
+	s.Labels = checkpoints(min(plan.Labels, s.PoolRows), modelSteps)
 	if err := experiment.Run(ctx, s.Comparison, "Comparing on "+s.Table, plan.Repeats, s.repeat); err != nil {
 		return nil, err
 	}
@@ -67,15 +65,28 @@ func compare(ctx context.Context, src data.Source, plan Plan, arms []arm) (_ *Co
 	return s.Comparison, nil
 }
 
+// Rows returns the rows of a table that have a label, having checked that labelling
+// can be simulated on them.
+func Rows(table *data.Table) (rows []int, err error) {
+	rows = loop.LabelledRows(table)
+	switch answers := loop.Answers(table, rows); {
+	case len(rows) == 0 && table.LabelColumn() == "":
+		err = fmt.Errorf(`%s has no labels, and a simulation needs the true classes; name their column, as in data.File(path, data.Label(%q)) or with data.Target for numbers, or label the table with al.NewCampaign`,
+			table.Name(), table.Header()[len(table.Header())-1])
+	case len(rows) == 0:
+		err = fmt.Errorf("%s has no labels in column %q, and a simulation needs the true classes; label the table with al.NewCampaign", table.Name(), table.LabelColumn())
+	case slices.Min(answers) == slices.Max(answers):
+		err = fmt.Errorf("every labelled row of %s has %s %q, so there is nothing to learn; check that %q is the right label column",
+			table.Name(), map[bool]string{false: "class", true: "the value"}[table.NumericTarget()], table.Label(rows[0]), table.LabelColumn())
+	}
+	return rows, err
+}
+
 // fitPlan fills in what the plan leaves to the table, and refuses a table that gives its labels away.
 func (s *study) fitPlan() (err error) {
 	known := leak.Of(s.table)
 	s.strata, s.shares = index.Strata(known.Rows, known.Classes), classShares(known)
-	usual := []Metric{Error, BalancedError, LogLoss, Entropy}
-	judge, reason := fittingMetric(known)
-	if s.table.NumericTarget() {
-		usual, judge, reason = numberMetrics(s.arms)
-	}
+	usual, judge, reason := s.fittingMetrics(known)
 	if s.plan.Metric.Name == "" && s.plan.Metric.Of == nil {
 		s.plan.Metric, s.Reason = judge, reason
 	}
@@ -106,7 +117,7 @@ func (s *study) split(repeat int) (pool *data.Table, test data.Source, rng *rand
 	})
 	switch {
 	case err != nil:
-	case pool == nil || test == nil || len(labelledRows(pool)) < pool.Len() || pool.Len() < s.PoolRows:
+	case pool == nil || test == nil || len(loop.LabelledRows(pool)) < pool.Len() || pool.Len() < s.PoolRows:
 		err = fmt.Errorf("the splitter %s must return two parts of the table that it is given, the same for the same generator", name.Of(s.plan.Split))
 	case pool.Len() < 2:
 		err = fmt.Errorf("%s leaves a pool of one row, which is too few to compare on; bring more rows or change the plan's TestShare", s.Table)
@@ -133,27 +144,24 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth [
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	job = &loop.Simulation{Classes: pool.Classes(), Free: index.UpTo(pool.Len())}
-	job.Truth = answersOf(pool, job.Free)
-	rows := labelledRows(test)
+	rows := loop.LabelledRows(test)
 	if len(rows) == 0 {
 		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
 	}
 	rows = s.sample(rng, rows, index.Strata(rows, leak.Of(test).Classes))
-	visible, tested := inputs(pool), inputs(test).Take(rows)
-	x, truth, s.testRows[repeat] = tested.Remembering(), answersOf(test, rows), len(rows)
-	s.untested[repeat] = !pool.NumericTarget() && len(index.Without(index.Whole(job.Truth), index.Whole(truth))) > 0
-	if last := int(slices.Max(truth)); !pool.NumericTarget() && last >= len(job.Classes) {
+	visible, tested := encoded.Of(pool.Inputs()), encoded.Of(test.Inputs()).Take(rows)
+	x, truth, s.testRows[repeat] = tested.Remembering(), loop.Answers(test, rows), len(rows)
+	if last := int(slices.Max(truth)); !pool.NumericTarget() && last >= len(pool.Classes()) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
 			test.Name(), test.Classes()[last], s.Table)
 	}
 	if s.plan.SeeTestInputs {
 		visible = visible.Stack(tested)
 	}
-	if job.Pool, err = learner.NewPool(visible, rng.Uint64()); err != nil {
+	if job, err = loop.NewSimulation(pool, visible, rng.Uint64(), s.plan.Start); err != nil {
 		return nil, nil, nil, err
 	}
-	job.First = job.Pool.First(s.plan.Start, job.Free)
+	s.untested[repeat] = !pool.NumericTarget() && len(index.Without(index.Whole(job.Truth), index.Whole(truth))) > 0
 	return job, x, truth, nil
 }
 
@@ -179,7 +187,7 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 		if labels == s.PoolRows {
 			labels = len(job.Free)
 		}
-		if err := test(s.arms[0].labelled(job, job.Pool.First(labels, job.Free)), r.Ceiling); err != nil {
+		if err := test(s.arms[0].Labelled(job, job.Pool.First(labels, job.Free)), r.Ceiling); err != nil {
 			return r, err
 		}
 	}
@@ -196,8 +204,8 @@ func (s *study) repeat(ctx context.Context, repeat int) (r experiment.Repeat, er
 }
 
 // runArms labels a job by every arm, and tests the models at the checkpoints.
-func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*loop.Loop, experiment.Measures) error) ([]Result, error) {
-	results := make([]Result, len(s.arms))
+func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*loop.Loop, experiment.Measures) error) ([]experiment.Result, error) {
+	results := make([]experiment.Result, len(s.arms))
 	for i, a := range s.arms {
 		measures, due := experiment.Measures{}, s.Labels
 		a.Scored = s.Labels
@@ -211,17 +219,17 @@ func (s *study) runArms(ctx context.Context, job *loop.Simulation, test func(*lo
 		if err != nil {
 			return nil, err
 		}
-		results[i] = Result{Name: l.Name(), ByLabels: measures}
+		results[i] = experiment.Result{Name: l.Name(), ByLabels: measures}
 	}
 	s.link(results)
 	return results, nil
 }
 
 // link completes the arms' results: each gets a name of its own, its noise and its baseline.
-func (s *study) link(results []Result) {
+func (s *study) link(results []experiment.Result) {
 	taken := name.Set{}
 	for i, a := range s.arms {
-		results[i].Name, results[i].Noise = taken.Claim(results[i].Name+a.remark), a.Noise
+		results[i].Name, results[i].Noise = taken.Claim(results[i].Name+a.Remark), a.Noise
 	}
 	for i, a := range s.arms {
 		if a.baseline >= 0 {
@@ -248,45 +256,4 @@ func (s *study) measure(measures experiment.Measures, outcomes *metric.Outcomes)
 		measures.Record(m.Name, v)
 	}
 	return nil
-}
-
-func (s *study) note(applies bool, format string, args ...any) {
-	if applies {
-		s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
-	}
-}
-
-// noteRows says which of the table's rows took no part.
-func (s *study) noteRows() {
-	s.note(len(s.rows) < s.table.Len(), "%d rows have no label and were left out.", s.table.Len()-len(s.rows))
-	s.note(len(s.rows) > s.plan.Rows, "Each repeat drew %d of the %d rows; the plan's Rows raises that.", s.plan.Rows, len(s.rows))
-}
-
-// describe says how the repeats were made, and where that is not quite what was asked for.
-func (s *study) describe() {
-	size := func(rows []int) string {
-		low, high := slices.Min(rows[:s.Repeats()]), slices.Max(rows[:s.Repeats()])
-		return fmt.Sprint(low) + name.If(low < high, " to %d", high)
-	}
-	s.TestRows = slices.Min(s.testRows[:s.Repeats()])
-	s.Setting = fmt.Sprintf("Means of %d repeats, each split %s into a pool of %s rows and %s test rows.", s.Repeats(), name.Of(s.plan.Split), size(s.poolRows), size(s.testRows)) + leak.LeftOut(s.table)
-	if labels, repeats := s.plan.ceiling(s.PoolRows); repeats > 0 {
-		count := fmt.Sprint(labels)
-		if labels == s.PoolRows {
-			count = "all"
-		}
-		s.Ceiling.Name = fmt.Sprintf("%s with %s labels", name.Of(s.arms[0].LearnerOrDefault()), count)
-		s.Setting += name.If(repeats < s.Repeats(), " The line for %s rests on %d of them.", s.Ceiling.Name, repeats)
-	}
-
-	note := s.note
-	note(slices.Contains(s.untested, true), "In some repeats a class has no test rows, so the scores say less about it.")
-	s.noteRows()
-	note(s.arms[0].Batch == 0 && s.Labels[len(s.Labels)-1] > loop.SingleQueries+1, "Past %d labels, rows were queried in batches of about 8%%; Batch: 1 in the plan queries each alone.", loop.SingleQueries)
-	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
-	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
-	classes := s.table.Classes()
-	note(len(classes) > 20 && !slices.ContainsFunc(classes, func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }),
-		"The %d numbers in column %q were taken as classes without an order; if they measure something, name the column with data.Target in place of data.Label.", len(classes), s.table.LabelColumn())
-	note(s.TestRows < 20, "With only %d test rows, the result says little about rows beyond this table.", s.TestRows)
 }

@@ -1,7 +1,6 @@
-package al
+package study
 
 import (
-	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,43 +11,21 @@ import (
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/response"
-	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 )
 
-// The metrics that every comparison on a numeric target measures, with [metric.Coverage].
-var (
-	RMSE = metric.RMSE
-	MAE  = metric.MAE
-	R2   = metric.R2
-)
-
-// The best true value among the rows labelled so far. A comparison measures the one that a
-// [strategy.Seeker] among its methods seeks. They have no function Of, as they read no prediction.
-var (
-	LargestFound  = experiment.Largest
-	SmallestFound = experiment.Smallest
-)
-
-// numberMethods are a plan's default for a numeric target.
-func numberMethods() []Method {
-	return []Method{{}, {Learner: learner.Forest{}}, {Learner: learner.Ridge{}}}
-}
-
-var errFindNumbers = errors.New("a search by Find is for a class, and these labels are numbers; use strategy.Improvement{} to find the largest")
-
 // numberMetrics returns what a comparison on a numeric target measures, and what it judges by and why.
-func numberMetrics(arms []arm) (usual []Metric, judge Metric, reason string) {
-	usual = []Metric{RMSE, MAE, R2, metric.Coverage}
+func numberMetrics(arms []Arm) (usual []metric.Metric, judge metric.Metric, reason string) {
+	usual = []metric.Metric{metric.RMSE, metric.MAE, metric.R2, metric.Coverage}
 	for _, direction := range []float64{1, -1} {
-		if slices.ContainsFunc(arms, func(a arm) bool { return a.Seeks() == direction }) {
+		if slices.ContainsFunc(arms, func(a Arm) bool { return a.Seeks() == direction }) {
 			usual = append(usual, experiment.Best(direction))
 		}
 	}
 	if direction := arms[0].Seeks(); direction != 0 {
 		return usual, experiment.Best(direction), "Methods are judged by the best true value among the rows that they have labelled. Guessing is one row at random."
 	}
-	return usual, RMSE, "Methods are judged by RMSE, the root of their mean squared error on the test rows."
+	return usual, metric.RMSE, "Methods are judged by RMSE, the root of their mean squared error on the test rows."
 }
 
 // guessNumbers returns the outcomes of giving every test row the mean of the pool's values and their central 90%.
