@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -125,6 +126,21 @@ func TestModelsOfEveryVersionPredictAsTheyDid(t *testing.T) {
 	}
 }
 
+// laterMessages has known words, a misspelt one, and no text.
+var laterMessages = data.Records([]string{"message", "x"}, [][]string{
+	{"please refund my invoice", "0.5"}, {"the courrier is still not at the warehouse", "-1"}, {"", "0"},
+})
+
+func TestStoredModelsOfTextPredictAsTheyDid(t *testing.T) {
+	want := must(data.File("testdata/models-v1/expected-text.csv").Load()).Matrix()
+	classes := must(must(al.LoadModel("testdata/models-v1/text-gp.model")).Predict(laterMessages))
+	numbers := must(must(al.LoadModel("testdata/models-v1/text-numbers-gp.model")).Predict(laterMessages))
+	got := mat.NewDense(3, 3, slices.Concat(mat.Col(nil, 0, classes.Proba), numbers.Mean, numbers.Upper))
+	if !mat.EqualApprox(got.T(), want, 1e-5) { // words are weighed in float32
+		t.Errorf("they now give\n%v", mat.Formatted(got.T()))
+	}
+}
+
 func TestAModelDoesNotHoldItsPool(t *testing.T) {
 	for name, l := range savable {
 		x := mat.DenseCopyOf(must(data.Blobs{Rows: 3000}.Load()).Matrix())
@@ -197,15 +213,17 @@ func FuzzLoadModel(f *testing.F) {
 		whole := must(os.ReadFile(path))
 		bodies = append(bodies, whole[len(heading):len(whole)-crc32.Size])
 		f.Add(uint8(i), uint32(900), []byte{1})
+		f.Add(uint8(i), uint32(len(whole)/2), []byte{1})
 	}
-	path, rows := filepath.Join(f.TempDir(), "m"), data.Records(orderColumns, orders(5, 2))
+	path := filepath.Join(f.TempDir(), "m")
+	tables := []data.Source{data.Records(orderColumns, orders(5, 2)), data.Reactions{Rows: 5}, laterMessages}
 	f.Fuzz(func(t *testing.T, which uint8, at uint32, patch []byte) {
 		body := slices.Clone(bodies[int(which)%len(bodies)])
 		copy(body[int(at)%(len(body)+1):], patch)
 		check(t, os.WriteFile(path, binary.LittleEndian.AppendUint32([]byte(heading+string(body)), crc32.ChecksumIEEE(body)), 0o600))
 		model, err := al.LoadModel(path)
-		if err == nil {
-			_, err = model.Predict(rows)
+		for i := 0; model != nil && i < len(tables); i++ { // one of them has its columns
+			err = errors.Join(err, errOf(model.Predict(tables[i])))
 		}
 		if err != nil && strings.Contains(err.Error(), "panic") {
 			t.Error(err)

@@ -23,10 +23,20 @@ func init() {
 	gob.RegisterName("querist.GPNumberModel", new(gpNumberModel))
 	gob.RegisterName("querist.ForestNumberModel", new(forestNumberModel))
 	gob.RegisterName("querist.RidgeModel", new(ridgeModel))
-	gob.RegisterName("querist.RobustModel", new(robustModel))
+	gob.RegisterName(robustModelName, new(robustModel))
 }
 
-const ratioModelName = "querist.RatioModel"
+const ratioModelName, robustModelName = "querist.RatioModel", "querist.RobustModel"
+
+// unmarshalUnnested is codec.Unmarshal for a model that has a field of interface type. Gob
+// decodes such a field before it checks its type, and so would follow one model
+// within another until the stack overflowed.
+func unmarshalUnnested(data []byte, registeredName string, saved codec.Decoded) error {
+	if bytes.Contains(data, []byte(registeredName)) {
+		return codec.ErrShape
+	}
+	return codec.Unmarshal(data, saved)
+}
 
 // MarshalBinary returns the classifier, without the covariances that only choosing rows needs.
 func (m *gpModel) MarshalBinary() ([]byte, error) {
@@ -90,11 +100,8 @@ func (m *RatioModel) MarshalBinary() ([]byte, error) {
 // UnmarshalBinary is the inverse of [RatioModel.MarshalBinary]. The model knows
 // no pool, so it predicts but serves no strategy.
 func (m *RatioModel) UnmarshalBinary(data []byte) error {
-	if bytes.Contains(data, []byte(ratioModelName)) { // gob would follow one within another to any depth
-		return codec.ErrShape
-	}
 	var s savedRatio
-	err := codec.Unmarshal(data, &s)
+	err := unmarshalUnnested(data, ratioModelName, &s)
 	*m = RatioModel{LinearModel: s.Linear, quick: m.blockLogits, ratio: tabulatedRatio{Ratio: s.Scale}, robust: s.Scale != nil}
 	return err
 }
@@ -124,5 +131,14 @@ func (m *ridgeModel) Valid() bool {
 	return m.Features.valid(len(m.Slopes)) && len(m.Centre) == len(m.Slopes) && m.Axes.Is(len(m.Gains), len(m.Slopes))
 }
 
-// Valid implements codec.Decoded.
-func (m *robustModel) Valid() bool { return m.Features.valid(m.Slopes.Cols()) && m.Slopes.Rows() == 1 }
+type savedRobust robustModel
+
+func (s *savedRobust) Valid() bool { return s.Features.valid(s.Slopes.Cols()) && s.Slopes.Rows() == 1 }
+
+// MarshalBinary returns the model's fields. It is an error if the ratio is a [density.Func].
+func (m *robustModel) MarshalBinary() ([]byte, error) { return codec.Marshal((*savedRobust)(m)) }
+
+// UnmarshalBinary is the inverse of MarshalBinary.
+func (m *robustModel) UnmarshalBinary(data []byte) error {
+	return unmarshalUnnested(data, robustModelName, (*savedRobust)(m))
+}

@@ -101,3 +101,28 @@ func TestKernelsFollowTheirFormula(t *testing.T) {
 }
 
 func tableKernel(k kernel.Sum) Kernel { return (&Geometry{Table: new(table)}).Kernel(k) }
+
+func TestDamagedViewsOfTextAreNotValid(t *testing.T) {
+	x := encoded.Rows{Dense: mat.NewDense(3, 2, []float64{1, 0, 0, 1, -1, 0}), Texts: []encoded.Text{{Span: encoded.Span{Hi: 2}, Share: 1}}}
+	for name, damage := range map[string]func(g *Geometry, e *Expansion){
+		"none": func(*Geometry, *Expansion) {},
+		"more texts than columns": func(g *Geometry, e *Expansion) {
+			g.Texts, e.Words = append(g.Texts, 1), append(e.Words, e.Words...)
+		},
+		"a span twice": func(g *Geometry, e *Expansion) {
+			all := g.Topics[0]
+			all.Spans, all.Weights = append(all.Spans, all.Spans...), append(all.Weights, 1)
+			g.Texts, e.Words = append(g.Texts, 1), append(e.Words, e.Words...)
+		},
+		"a length on words": func(_ *Geometry, e *Expansion) { e.Kernel[0].Length = 1 },
+	} {
+		g, err := Learn(x, []float64{0, 0}, []float64{1, 1}, 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := Expand(g.Kernel(kernel.Sum{{View: kernel.Words, Weight: 1}}), g.Embed(encoded.Of(x.Dense), nil), vec.New(1, 3))
+		if damage(g, &e); (g.Valid() && e.Valid(1, g)) != (name == "none") {
+			t.Errorf("validity is wrong with the damage %q", name)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/kernel"
 )
 
@@ -23,17 +24,19 @@ func (g *Geometry) Widths() []int {
 
 // Valid reports whether the parts of a decoded geometry fit together.
 func (g *Geometry) Valid() bool {
-	return g.Width > 0 && (g.Table == nil || g.Table.valid(g.Width)) &&
-		!slices.ContainsFunc(g.Topics, func(t *topics) bool { return t == nil || !t.valid(g.Width) })
+	if g.Width <= 0 || g.Table != nil && !g.Table.valid(g.Width) ||
+		slices.ContainsFunc(g.Topics, func(t *topics) bool { return t == nil || !t.valid(g.Width) }) {
+		return false
+	}
+	return len(g.Texts) == 0 || len(g.Topics) > 0 && len(g.Texts) == len(g.Topics[0].Spans)
 }
 
-// spanned returns the number of columns in the spans, or −1 if a matrix of that width lacks one.
+// spanned returns the number of columns in the spans, or −1 if they do not fit in a matrix of that width.
 func spanned(width int, spans ...encoded.Span) (columns int) {
 	for _, s := range spans {
-		if s.Lo < 0 || s.Hi <= s.Lo || s.Hi > width {
+		if columns += s.Hi - s.Lo; s.Lo < 0 || s.Hi <= s.Lo || s.Hi > width || columns > width {
 			return -1
 		}
-		columns += s.Hi - s.Lo
 	}
 	return columns
 }
@@ -50,7 +53,8 @@ func (g *table) valid(width int) bool {
 }
 
 func (t *topics) valid(width int) bool {
-	return min(len(t.Spans), t.Axes.Rows()) > 0 && len(t.Weights) == len(t.Spans) && t.Axes.Cols() == len(t.Mean) && t.Graph.valid(len(t.Mean)) &&
+	return min(spanned(width, t.Spans...), t.Axes.Rows()) > 0 && len(t.Weights) == len(t.Spans) &&
+		t.Axes.Cols() == len(t.Mean) && t.Graph.valid(len(t.Mean)) &&
 		!slices.ContainsFunc(t.Spans, func(s encoded.Span) bool { return spanned(width, s) != len(t.Mean) })
 }
 
@@ -76,7 +80,7 @@ func (e *Expansion) Valid(functions int, g *Geometry) bool {
 		case t.Block < 0:
 			return false
 		case t.View.Sparse():
-			if t.Block >= len(e.Words) || !e.Words[t.Block].Valid(functions) {
+			if t.Length != 0 || t.Block >= len(e.Words) || !e.Words[t.Block].Valid(functions) {
 				return false
 			}
 		case t.Block >= len(w) || t.Length == 0 && !e.Slopes[j].Is(functions, w[t.Block]):
@@ -84,4 +88,12 @@ func (e *Expansion) Valid(functions int, g *Geometry) bool {
 		}
 	}
 	return e.Alpha.Is(functions, n)
+}
+
+// HasBasisWords reports whether a valid expansion also has sound words for its basis rows, as [Gram] needs.
+func (e *Expansion) HasBasisWords() bool {
+	negative := func(element sparse.Element) bool { return element.Index < 0 }
+	return len(e.Basis.Sparse) == len(e.Words) && !slices.ContainsFunc(e.Basis.Sparse, func(block []sparse.Vector) bool {
+		return len(block) != e.Basis.Len() || slices.ContainsFunc(slices.Concat(block...), negative)
+	})
 }

@@ -2,13 +2,11 @@ package gp
 
 import (
 	"math"
-	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/response"
-	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
@@ -89,9 +87,6 @@ func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
 
 // Valid implements codec.Decoded.
 func (r *Regressor) Valid() bool {
-	return r.Geometry.Valid() && len(r.Scales) == r.Geometry.Widths()[kernel.Columns] && r.Mean.Valid(1, &r.Geometry) &&
-		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(len(r.Scales), forest.Moments) &&
-		len(r.Mean.Basis.Sparse) == len(r.Mean.Words) && !slices.ContainsFunc(r.Mean.Basis.Sparse, func(block []sparse.Vector) bool {
-		return len(block) != r.Gain.Rows() || slices.ContainsFunc(slices.Concat(block...), func(e sparse.Element) bool { return e.Index < 0 })
-	})
+	return r.Geometry.Valid() && len(r.Scales) == r.Geometry.Widths()[kernel.Columns] && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
+		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(len(r.Scales), forest.Moments)
 }

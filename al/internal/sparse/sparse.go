@@ -33,11 +33,11 @@ func width(vectors []Vector) (n int32) {
 	return n
 }
 
-// Transposed is a matrix of vectors, listed by index: Elements[Starts[i]:Starts[i+1]]
+// Transposed is a matrix of vectors, listed by index: elements[starts[i]:starts[i+1]]
 // says which of the vectors have index i, and their values.
 type Transposed struct {
-	Starts   []int32
-	Elements []Element
+	starts   []int32
+	elements []Element
 }
 
 // Transpose returns the vectors by index.
@@ -63,10 +63,10 @@ func Transpose(vectors []Vector) Transposed {
 
 // At returns the elements with an index, which may be past the largest.
 func (t Transposed) At(index int32) Vector {
-	if int(index)+1 >= len(t.Starts) {
+	if int(index) >= len(t.starts)-1 {
 		return nil
 	}
-	return t.Elements[t.Starts[index]:t.Starts[index+1]]
+	return t.elements[t.starts[index]:t.starts[index+1]]
 }
 
 // AddProducts adds weight·a[i]·b[j] to each element of dst. It visits only the

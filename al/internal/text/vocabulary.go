@@ -86,6 +86,7 @@ func (v *Vocabulary) Topics(dst vec.Mat, documents []string) {
 // Valid reports whether the parts of a decoded vocabulary fit together.
 func (v *Vocabulary) Valid() bool {
 	terms := len(v.Words) + len(v.Pairs) + len(v.Pieces)
-	return len(v.Words) > 0 && !slices.ContainsFunc(v.Rarity, func(r float32) bool { return !(r >= leastRarity) }) && v.Width() > 0 && v.Width() <= MostTopics &&
-		len(v.Rarity) == terms && len(v.Steps) == terms && len(v.Axes) == terms*v.Width()
+	return len(v.Words) > 0 && v.Width() > 0 && v.Width() <= MostTopics &&
+		len(v.Rarity) == terms && len(v.Steps) == terms && len(v.Axes) == terms*v.Width() &&
+		slices.Min(v.Rarity) >= leastRarity // and none is NaN
 }
