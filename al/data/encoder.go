@@ -103,6 +103,16 @@ func (e *Encoder) Columns() []string {
 	return names
 }
 
+// Times returns those of [Encoder.Columns] that hold dates or Unix times.
+func (e *Encoder) Times() (names []string) {
+	for _, in := range e.Inputs {
+		if in.isTime() {
+			names = append(names, in.Name)
+		}
+	}
+	return names
+}
+
 // Features returns the names of the features that it makes. A category's look
 // like "colour=red", the mark of a missing number like "age is missing", and free
 // text's like "review: topic 1".
@@ -172,13 +182,21 @@ func (e *Encoder) UnmarshalBinary(data []byte) error {
 func (s *schema) Valid() bool {
 	return len(s.Inputs) > 0 && s.width() <= sheet.MaxColumns && max(len(s.Classes), len(s.Spelt)) <= 2*sheet.MaxLevels &&
 		slices.Contains([]byte{0, '.', ','}, s.Decimal) && (s.Vocabulary == nil || s.Vocabulary.Valid()) &&
-		!slices.ContainsFunc(s.Inputs, func(in input) bool {
-			if in.Kind == freeText && (s.Vocabulary == nil || in.Topics != s.Vocabulary.Width() || in.Bytes < 0) {
-				return true
-			}
-			return !in.Kind.isFeature() || in.Kind != freeText && in.Topics != 0 || in.Kind != category && len(in.Categories) > 0 || in.Binary && len(in.Categories) != 2 ||
-				in.Indicator && !in.Kind.isMeasured()
-		})
+		!slices.ContainsFunc(s.Inputs, func(in input) bool { return !in.valid(s.Vocabulary) })
+}
+
+// valid reports whether a decoded input has only the parts that its kind may have.
+func (in *input) valid(vocabulary *text.Vocabulary) bool {
+	switch {
+	case !in.Kind.isFeature(),
+		in.Kind != category && len(in.Categories) > 0,
+		in.Binary && len(in.Categories) != 2,
+		in.Indicator && !in.Kind.isMeasured():
+		return false
+	case in.Kind == freeText:
+		return vocabulary != nil && in.Topics == vocabulary.Width() && in.Bytes >= 0
+	}
+	return in.Topics == 0
 }
 
 // input returns the encoding of the column that a name stands for, or nil.

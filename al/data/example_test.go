@@ -42,3 +42,18 @@ func ExampleTable_Subset() {
 	fmt.Println(test.Features(), test.Matrix().RawRowView(0))
 	// Output: [age town=York] [30 0]
 }
+
+// Sentences are found to be free text without an option. Text settles a column of short phrases.
+func ExampleText() {
+	notes := data.Records([]string{"note", "weight"}, [][]string{{"box torn", "1.5"}, {"box wet", "2"}, {"lid torn", "4"}})
+	for _, src := range []data.Source{data.With(notes, data.Categorical("note")), data.With(notes, data.Text("note"))} {
+		table, err := src.Load()
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(table.TextColumns(), table.Features()[0])
+	}
+	// Output:
+	// [] note=box torn
+	// [note] note: topic 1
+}

@@ -64,15 +64,16 @@ func (in *input) learnValues(c *column, rows selection, all total) {
 	in.Fill = all.Mean()
 	missing := rows.len() - all.Count
 	in.Indicator = all.Count > 0 && (missing >= fewestMissing || min(missing, all.Count) > 1 && all.Low == all.High)
-	if in.Kind == date || isUnixTime(in.Fence) { // time moves on, and no label says what that does
+	if in.isTime() { // time moves on, and no label says what that does
 		in.Fence.Reach, in.Fence.Closed = 0, all.Count >= outlier.FewestValues
 	}
 }
 
-// isUnixTime reports whether a range could be an hour or more of the years 2001 to
-// 2096, in seconds or milliseconds since 1970.
-func isUnixTime(f outlier.Fence) bool {
-	return slices.ContainsFunc([]float64{1, 1000}, func(second float64) bool {
+// isTime reports whether a column holds dates, or has a range that could be an hour or
+// more of the years 2001 to 2096, in seconds or milliseconds since 1970.
+func (in *input) isTime() bool {
+	f := in.Fence
+	return in.Kind == date || slices.ContainsFunc([]float64{1, 1000}, func(second float64) bool {
 		return f.Low >= 1e9*second && f.High <= 4e9*second && f.High-f.Low >= 3600*second
 	})
 }

@@ -60,23 +60,25 @@ func (t *Table) embeddings() (found []embedding) {
 	stem := func(c *column) string {
 		return strings.Join(strings.FieldsFunc(c.name, unicode.IsDigit), "")
 	}
-	for lo, hi := 0, 0; lo+fewestCoordinates <= len(t.features); lo = max(hi, lo+1) {
-		for hi = lo; hi < len(t.features) && t.features[hi].kind == number && stem(t.features[hi]) == stem(t.features[lo]); {
+	for lo := 0; lo+fewestCoordinates <= len(t.features); {
+		hi, shared := lo, stem(t.features[lo])
+		for hi < len(t.features) && t.features[hi].kind == number && stem(t.features[hi]) == shared {
 			hi++
 		}
-		if hi-lo < fewestCoordinates {
-			continue
+		if hi-lo >= fewestCoordinates {
+			span := t.span(lo, hi)
+			signed, scaled := describeVectors(span.Of(vec.Of(t.Matrix())))
+			if signed && (scaled || hi-lo >= fewestUnscaled) {
+				found = append(found, embedding{encoded.Embedding{Span: span, Ambiguous: !scaled}, t.features[lo:hi]})
+			}
 		}
-		span := t.span(lo, hi)
-		signed, scaled := describeVectors(span.Of(vec.Of(t.Matrix())))
-		if signed && (scaled || hi-lo >= fewestUnscaled) {
-			found = append(found, embedding{encoded.Embedding{Span: span, Ambiguous: !scaled}, t.features[lo:hi]})
-		}
+		lo = max(hi, lo+1)
 	}
 	return found
 }
 
-// describeVectors reports whether many values of x are negative, and whether its rows have one length.
+// describeVectors reports, from a sample of the rows of x, whether over a fifth of the
+// values are negative, and whether nine rows in ten have one length, to within 1%.
 func describeVectors(x vec.Mat) (signed, scaled bool) {
 	var lengths []float64
 	negative := 0

@@ -3,20 +3,32 @@
 // A kernel is a [Sum] of terms, and each [Term] compares two rows in one [View]
 // of the table. The views are learnt from the pool, all but [Relevant] without
 // labels, so a kernel is only a description: it costs nothing to make, and
-// suits any table: a term whose view the table lacks is left out. Ordinary columns have
-// the views from [Columns] to [Relevant], embeddings those from [Topics] on, and text
-// those from [Words] on. To change the default, add to it or write your own:
+// suits any table: a term whose view the table lacks is left out. To change the
+// default, add to it or write your own:
 //
 //	learner.GP{Kernel: kernel.Sum{
 //		{View: kernel.Constant, Weight: 1},
 //		{View: kernel.Whitened, Weight: 10, Length: 1},
 //	}}
+//
+// # Text and embeddings
+//
+// Ordinary columns have the views from [Columns] to [Relevant]. Free text has two
+// kinds instead. In [Words] and [Phrases], two texts are alike only by the terms that
+// they share, so a label says much about a few rows. In [Topics], its coarser forms
+// [MainTopics] and [BroadTopics], and [TopicGraph], they are alike if their terms occur
+// together elsewhere in the pool, so a label says a little about many. An embedding has
+// only the second kind.
+//
+// The ordinary columns, the text and each embedding are the parts of a table. Each
+// weight but the constant's is divided by the number of parts, and on an embedding it
+// is then multiplied by 1.5, for the words that it lacks. A kernel with no term from
+// [Words] on takes the topics of a text, and an embedding's coordinates, for ordinary columns.
 package kernel
 
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -48,7 +60,8 @@ const (
 	Relevant
 
 	// Words is the TF-IDF vector of a text column: its words, pairs of words and runs of 3
-	// to 5 characters. Rare ones count most, so it tells what a text is about.
+	// to 5 characters. Rare ones count most, so it tells what a text is about. Like
+	// Phrases it has length near 1, is not centred, and takes only a linear term.
 	Words
 	// Phrases is like Words without the runs of characters. Common words count for more
 	// in it, and so does the first, so it tells how a text is put.
@@ -120,22 +133,21 @@ func Default() Sum {
 
 // ForNumbers is like [Default], for a numeric target. The weights are shares of its variance.
 func ForNumbers() Sum {
-	return append(Sum{
+	const textShare = 0.2 // of the default's weights on text and embeddings
+	terms := Sum{
 		{View: Constant, Weight: 0.5},
 		{View: Relevant, Weight: 0.4},
 		{View: Relevant, Weight: 0.5, Length: 1.2},
 		{View: Relevant, Weight: 0.08, Length: 0.35},
 		{View: Whitened, Weight: 0.05},
 		{View: Whitened, Weight: 0.03, Length: 0.8},
-	}, slices.DeleteFunc(Default(), func(t Term) bool { return t.View < Words }).times(0.2)...)
-}
-
-// times scales the weights in place.
-func (s Sum) times(factor float64) Sum {
-	for i := range s {
-		s[i].Weight *= factor
 	}
-	return s
+	for _, t := range Default() {
+		if t.View >= Words {
+			terms = append(terms, Term{View: t.View, Weight: textShare * t.Weight, Length: t.Length})
+		}
+	}
+	return terms
 }
 
 // String returns the terms joined by plus signs.
@@ -148,7 +160,8 @@ func (s Sum) String() string {
 }
 
 // Check returns an error that names the first term with an unknown view, a
-// weight outside (0, 1e6] or a length that is neither 0 nor in [1e-6, ∞).
+// weight outside (0, 1e6], a length that is neither 0 nor in [1e-6, ∞), or any
+// length on [Words] or [Phrases].
 func (s Sum) Check() error {
 	for i, t := range s {
 		switch {

@@ -100,7 +100,8 @@ func (f Forest) FitNumbers(s Sample) (NumberModel, error) {
 	var heldOut vec.Mat
 	m.Trees, heldOut = settings.GrowNumbers(columnsOf(s.Pool.Matrix(), s.Rows), residuals, s.Pool.Seed())
 	vec.Axpy(residuals, -1, heldOut.Row(0))
-	m.Floor = vec.Dot(residuals, residuals)/float64(len(residuals))/4 + 1e-12
+	const floorShare = 0.25 // of the held-out squared error
+	m.Floor = floorShare*(vec.Dot(residuals, residuals)/float64(len(residuals))) + 1e-12
 	for i := range residuals {
 		residuals[i] /= math.Sqrt(m.Floor + forest.Variance(heldOut, i))
 	}

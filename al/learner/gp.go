@@ -27,7 +27,8 @@ import (
 // functions rest on at most 512 rows, and the cost is linear in the labels.
 //
 // Its logits are a weighted sum of the latent means and the log votes of a random
-// forest. The weights are those that best predict labels left out of the fit. See
+// forest. The weights are those that best predict labels left out of the fit, and where
+// that is no better than chance the logits shrink towards the class shares. See
 // docs/default-method.md.
 //
 // For a numeric target, see [GP.FitNumbers].
@@ -36,7 +37,7 @@ type GP struct {
 	// kernel.ForNumbers() for a numeric target.
 	Kernel kernel.Sum
 	// Fixed keeps the terms' weights as they are given. Otherwise all but the constant's
-	// start at log₂(classes)^1.5 times that, and then follow the labels.
+	// start at log₂(classes)^1.5 times that, or at that for numbers, and then follow the labels.
 	Fixed bool
 	// NoTrees leaves out the random forest that has a say in the probabilities,
 	// though not in the latent functions. It catches thresholds on single columns.

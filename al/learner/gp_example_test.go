@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -31,4 +32,41 @@ func ExampleGP() {
 	}
 	fmt.Println("class 0:", p.At(0, 0) > 0.5)
 	// Output: class 0: true
+}
+
+// A table's Inputs carry its free text, so the model knows other forms of a word too.
+func ExampleGP_text() {
+	messages := func(texts ...string) data.Source {
+		var rows [][]string
+		for _, text := range texts {
+			rows = append(rows, []string{text})
+		}
+		return data.With(data.Records([]string{"message"}, rows), data.Text("message"))
+	}
+	table, err := messages(
+		"please refund the invoice", "the parcel is late",
+		"my invoice is wrong", "a refund for this invoice", "invoices and refunds", "refunded twice",
+		"my parcel is wet", "a late courier lost this parcel", "parcels and couriers", "courier never came",
+	).Load()
+	if err != nil {
+		log.Fatal(err)
+	}
+	pool, err := learner.NewPool(table.Inputs(), 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := learner.GP{}.Fit(learner.Sample{Pool: pool, Rows: []int{0, 1}, Labels: []int{0, 1}, Classes: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	later, err := table.Match(messages("Refunding invoices", "Parcel with the courier"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	p, err := learner.Proba(model, later.Inputs())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("class 0:", p.At(0, 0) > 0.5, p.At(1, 0) > 0.5)
+	// Output: class 0: true false
 }

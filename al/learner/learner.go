@@ -87,6 +87,9 @@ func (s Sample) sortedBy(key func(row int) uint64) Sample {
 	return s.Take(order)
 }
 
+// inRowOrder returns a copy of the sample with its rows in ascending order.
+func (s Sample) inRowOrder() Sample { return s.sortedBy(func(row int) uint64 { return uint64(row) }) }
+
 // Take returns a copy of the sample with the labels at the given positions in Rows.
 func (s Sample) Take(positions []int) Sample {
 	if s.Rows = index.Take(s.Rows, positions); s.Numeric {

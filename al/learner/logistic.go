@@ -1,7 +1,6 @@
 package learner
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -57,7 +56,7 @@ func (s linearSettings) prepare(sample Sample) (linearSettings, Sample, error) {
 	if err := sample.Check(); err != nil {
 		return s, sample, err
 	}
-	sample = sample.sortedBy(func(row int) uint64 { return uint64(row) })
+	sample = sample.inRowOrder()
 	s = s.resolved()
 	return s, sample, s.check(sample.Pool)
 }
@@ -149,24 +148,4 @@ func (m *LinearModel) logits(x mat.Matrix, base []float64) (*mat.Dense, error) {
 		m.features.scores(dst, theta, vec.Of(block.Dense), nil)
 		logit.AddBase(dst, base)
 	})
-}
-
-// eachBlock returns width values for each row of x, which must have the given
-// number of columns. For a block of rows, compute stores those of each row in a
-// column of dst.
-func eachBlock(x mat.Matrix, columns, width int, compute func(dst vec.Mat, block encoded.Rows)) (*mat.Dense, error) {
-	if x == nil {
-		return nil, errors.New("there are no rows to predict: the matrix is nil")
-	}
-	inputs := encoded.Of(x)
-	n, d := inputs.Dims()
-	if n > 0 && d != columns {
-		return nil, fmt.Errorf("the rows have %d columns, but the model was fitted on %d", d, columns)
-	}
-	out := vec.MapRows(n, width, func(dst, _ *vec.Mat, lo, hi int) { compute(*dst, inputs.Range(lo, hi)) })
-	values := out.Dense().RawMatrix().Data
-	if at := slices.IndexFunc(values, func(v float64) bool { return !vec.Finite(v) }); at >= 0 {
-		return nil, fmt.Errorf("row %d holds a value that is too large or not a number, so it cannot be predicted", at/width)
-	}
-	return out.Dense(), nil
 }

@@ -43,7 +43,7 @@ func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 	if err := settings.check(s.Pool); err != nil {
 		return nil, err
 	}
-	s = s.sortedBy(func(row int) uint64 { return uint64(row) })
+	s = s.inRowOrder()
 	if l.Ratio == nil && l.Preset == Practical {
 		l.Ratio = density.Classifier{}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -154,29 +153,6 @@ func (q Query) latentMeans(dst vec.Mat, m learner.LatentModel, rows []int) {
 	means := vec.Of(m.Posterior(q.Pool, rows).Mean)
 	clear(dst.Row(q.Classes - 1)) // the second of two classes has no function
 	vec.Copy(dst.Range(0, means.Rows()), means)
-}
-
-// distinct returns the first n of the rows that differ in their inputs, how
-// often it met each, and the copies that it passed over.
-func distinct(pool *learner.Pool, rows []int, n int) (kept []int, counts []float64, copies []int) {
-	positions := make(map[uint64]int, min(n, len(rows)))
-	for _, row := range rows {
-		var hash uint64
-		for _, v := range pool.Row(row) {
-			hash = bits.RotateLeft64((hash^math.Float64bits(v))*0x9e3779b97f4a7c15, 29) + 1
-		}
-		if at, ok := positions[hash]; ok && slices.Equal(pool.Row(row), pool.Row(kept[at])) {
-			counts[at]++
-			copies = append(copies, row)
-			continue
-		}
-		if len(kept) == n {
-			break
-		}
-		positions[hash] = len(kept)
-		kept, counts = append(kept, row), append(counts, 1)
-	}
-	return kept, counts, copies
 }
 
 // shortlist is the joint posterior at some rows.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"sync"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/pooled"
@@ -46,6 +48,24 @@ func (q Query) HighestByProba(k int, score func(row int, p []float64) float64) (
 				}
 				scores[i] = score(row, p)
 			}
+		}
+	})
+}
+
+// HighestByEstimate is like [Query.Highest] for a score that also reads the row's
+// predicted number, and the ends of its 90% interval.
+func (q Query) HighestByEstimate(k int, score func(row int, mean, lower, upper float64) float64) ([]int, error) {
+	model, err := q.NumberModel()
+	if err != nil {
+		return nil, err
+	}
+	return q.rank(k, nil, func() blockScorer {
+		return func(scores []float64, rows []int) error {
+			e, err := q.estimates(model, rows)
+			for i := 0; i < len(rows) && err == nil; i++ {
+				scores[i] = score(rows[i], e.At(i, learner.Mean), e.At(i, learner.Lower), e.At(i, learner.Upper))
+			}
+			return err
 		}
 	})
 }
@@ -158,4 +178,9 @@ func (q Query) logits(scratch []float64, model learner.Model, rows []int) (vec.M
 	}
 	vec.Copy(z, vec.Of(logits).T())
 	return z, nil
+}
+
+// estimates is like logits for a numeric target, but has a row for each of the rows.
+func (q Query) estimates(model learner.NumberModel, rows []int) (*mat.Dense, error) {
+	return learner.Estimates(model, q.Pool.Inputs(rows))
 }

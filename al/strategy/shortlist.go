@@ -2,9 +2,12 @@ package strategy
 
 import (
 	"fmt"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/learner"
 )
 
 // selector chooses among some rows, by their positions.
@@ -58,4 +61,27 @@ func checkShortlist(strategy string, size int) error {
 		return fmt.Errorf("the strategy %s has Shortlist = %d: give 1 to %d, or 0 for the default", strategy, size, maxShortlist)
 	}
 	return nil
+}
+
+// distinct returns the first n of the rows that differ in their inputs, how
+// often it met each, and the copies that it passed over.
+func distinct(pool *learner.Pool, rows []int, n int) (kept []int, counts []float64, copies []int) {
+	positions := make(map[uint64]int, min(n, len(rows)))
+	for _, row := range rows {
+		var hash uint64
+		for _, v := range pool.Row(row) {
+			hash = bits.RotateLeft64((hash^math.Float64bits(v))*0x9e3779b97f4a7c15, 29) + 1
+		}
+		if at, ok := positions[hash]; ok && slices.Equal(pool.Row(row), pool.Row(kept[at])) {
+			counts[at]++
+			copies = append(copies, row)
+			continue
+		}
+		if len(kept) == n {
+			break
+		}
+		positions[hash] = len(kept)
+		kept, counts = append(kept, row), append(counts, 1)
+	}
+	return kept, counts, copies
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/learner"
@@ -23,28 +21,6 @@ func (Variance) Select(q Query, k int) ([]int, error) {
 
 func (Variance) String() string { return "variance" }
 
-// HighestByEstimate is like [Query.Highest] for a score that also reads the row's
-// predicted number, and the ends of its 90% interval.
-func (q Query) HighestByEstimate(k int, score func(row int, mean, lower, upper float64) float64) ([]int, error) {
-	model, err := q.NumberModel()
-	if err != nil {
-		return nil, err
-	}
-	return q.rank(k, nil, func() blockScorer {
-		return func(scores []float64, rows []int) error {
-			e, err := q.estimates(model, rows)
-			for i := 0; i < len(rows) && err == nil; i++ {
-				scores[i] = score(rows[i], e.At(i, learner.Mean), e.At(i, learner.Lower), e.At(i, learner.Upper))
-			}
-			return err
-		}
-	})
-}
-
-func (q Query) estimates(model learner.NumberModel, rows []int) (*mat.Dense, error) {
-	return learner.Estimates(model, q.Pool.Inputs(rows))
-}
-
 // VarianceReduction is the default strategy for a numeric target. It asks about the row
 // whose label would most lower the expected squared error over the pool (Cohn, 1996):
 // the row i with the largest
@@ -53,9 +29,11 @@ func (q Query) estimates(model learner.NumberModel, rows []int) (*mat.Dense, err
 //
 // where S is the posterior covariance, and s the slope that takes the model's scale
 // to the labels'. The squared error would have its square, which leans too hard on
-// a guess at where the long tail lies. Each query of a batch lowers the covariances as its label would, and
-// copies of a row come last. The rows i and j are drawn afresh in each round, so its
-// cost does not grow with the pool.
+// a guess at where the long tail lies.
+//
+// Each query of a batch lowers the covariances as its label would, and copies of a row
+// come last. The rows i and j are drawn afresh in each round, so its cost does not grow
+// with the pool.
 //
 // It needs a learner whose model is a [learner.LatentNumberModel], such as [learner.GP].
 type VarianceReduction struct {
@@ -77,9 +55,13 @@ func (s VarianceReduction) Select(q Query, k int) ([]int, error) {
 	if k = min(k, len(q.Candidates)); k <= 0 {
 		return nil, nil
 	}
-	m, err := q.latentNumberModel("VarianceReduction")
+	model, err := q.NumberModel()
 	if err != nil {
 		return nil, err
+	}
+	m, ok := model.(learner.LatentNumberModel)
+	if !ok {
+		return nil, fmt.Errorf("the strategy VarianceReduction needs a learner whose model is a learner.LatentNumberModel, and that of %s is not: use learner.GP{}, or a strategy such as Greedy", name.Of(q.Learner))
 	}
 	size := cmp.Or(s.Shortlist, reductionShortlist)
 	order := func(n int) []int { return q.Pool.First(len(q.Candidates), q.narrowed(n).Candidates) }
@@ -90,15 +72,6 @@ func (s VarianceReduction) Select(q Query, k int) ([]int, error) {
 		}
 		return &reducer{newBelief(post), counts}
 	}), nil
-}
-
-func (q Query) latentNumberModel(strategy string) (learner.LatentNumberModel, error) {
-	model, err := q.NumberModel()
-	m, ok := model.(learner.LatentNumberModel)
-	if err == nil && !ok {
-		err = fmt.Errorf("the strategy %s needs a learner whose model is a learner.LatentNumberModel, and that of %s is not: use learner.GP{}, or a strategy such as Greedy", strategy, name.Of(q.Learner))
-	}
-	return m, err
 }
 
 // belief is the joint posterior of a numeric target's function at some rows.

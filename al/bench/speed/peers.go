@@ -67,6 +67,15 @@ func peers() {
 	}
 }
 
+// peerTime returns the seconds that a Python script prints, or 0 if no Python was named.
+func peerTime(args ...string) time.Duration {
+	if *python == "" {
+		return 0
+	}
+	seconds := strings.TrimSpace(string(must(peerCommand(args...).Output())))
+	return time.Duration(must(strconv.ParseFloat(seconds, 64)) * float64(time.Second))
+}
+
 // peerCommand returns the command for a Python script, on as many cores as we use.
 func peerCommand(args ...string) *exec.Cmd {
 	cmd, cores := exec.Command(*python, args...), runtime.GOMAXPROCS(0)

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
@@ -38,8 +37,7 @@ func regression() {
 				}
 				ours, theirs, ratio := typical(time.Second, each(numberRound(inputs, values, labels))), "", ""
 				if *python != "" && labels <= mostPeerLabels {
-					reply := must(peerCommand("al/bench/peers/number_speed.py", inScratch("pool.f64"), strconv.Itoa(labels)).Output())
-					took := time.Duration(must(strconv.ParseFloat(strings.TrimSpace(string(reply)), 64)) * float64(time.Second))
+					took := peerTime("al/bench/peers/number_speed.py", inScratch("pool.f64"), strconv.Itoa(labels))
 					theirs, ratio = ms(took), fmt.Sprintf("%.1f", took.Seconds()/ours.Seconds())
 				}
 				printRow(n, labels, c, ms(ours), theirs, ratio)

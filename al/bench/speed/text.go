@@ -52,7 +52,7 @@ func text() {
 			printRow(name, n, fmt.Sprintf("%.2f", took.Seconds()), peak>>20, fmt.Sprintf("%.1f", float64(peak)/float64(must(os.Stat(table)).Size())),
 				fmt.Sprintf("%.1f", peer.Seconds()), fmt.Sprintf("%.1f", peer.Seconds()/took.Seconds()))
 		}
-		measure("From the file to the first suggestion", peerText(table), "suggest", "0")
+		measure("From the file to the first suggestion", peerTime("al/bench/peers/text_speed.py", table), "suggest", "0")
 		job := al.NewCampaign(journal, data.File(table))
 		for row := range 200 {
 			check(job.Label(row, strconv.Itoa(row%subjects)))
@@ -60,13 +60,4 @@ func text() {
 		measure("Reopen with 200 labels, and suggest", 0, "suggest", "0")
 		measure("Export", 0, "export")
 	}
-}
-
-// peerText returns the time that TF-IDF and LSA take on a file.
-func peerText(path string) time.Duration {
-	if *python == "" {
-		return 0
-	}
-	seconds := must(peerCommand("al/bench/peers/text_speed.py", path).Output())
-	return time.Duration(must(strconv.ParseFloat(strings.TrimSpace(string(seconds)), 64)) * float64(time.Second))
 }

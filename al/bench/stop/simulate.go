@@ -88,8 +88,7 @@ func (c *campaign) labelUpTo(n int) error {
 			return err
 		}
 		for _, row := range batch.Rows {
-			class, _ := c.pool.Class(row)
-			if err := c.Label(row, c.pool.Classes()[class]); err != nil {
+			if err := c.Label(row, c.pool.Label(row)); err != nil {
 				return err
 			}
 			c.labels++

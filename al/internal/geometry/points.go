@@ -171,8 +171,8 @@ func (e Expansion) Evaluate(dst vec.Mat, p Points) {
 	}
 }
 
-// Stripped returns the expansion without the words of its basis rows, which [Expansion.Evaluate] does not need.
-func (e Expansion) Stripped() Expansion {
+// WithoutBasisWords returns the expansion without the words of its basis rows, which [Expansion.Evaluate] does not need.
+func (e Expansion) WithoutBasisWords() Expansion {
 	e.Basis.Sparse = nil
 	return e
 }

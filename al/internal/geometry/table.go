@@ -14,8 +14,11 @@ import (
 	"github.com/querist-al/querist/al/kernel"
 )
 
-// maxAxes is the number of principal components in which clusters are sought.
-const maxAxes = 48
+const (
+	maxAxes     = 48   // the principal components in which clusters are sought
+	softening   = 0.35 // the factor on a mixture's log densities, for the view Clusters
+	radiusFloor = 0.1  // added to a squared length, so that the centre is no outlier in its log
+)
 
 // errIndefinite cannot come of finite inputs, as each factored matrix has a ridge.
 var errIndefinite = errors.New("a covariance of the columns is not positive definite; look for values of an extreme size")
@@ -138,14 +141,14 @@ func (g *table) memberships(whitened vec.Mat) vec.Mat {
 	}
 	all, at := vec.New(total, whitened.Cols()), 0
 	for _, m := range g.Mixtures {
-		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, 0.35)
+		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, softening)
 		at += len(m.Offsets)
 	}
 	return all
 }
 
 func logRadius(whitened vec.Mat) vec.Mat {
-	r := filled(whitened.Cols(), 0.1)
+	r := filled(whitened.Cols(), radiusFloor)
 	vec.AddColumnDots(r, whitened, whitened)
 	vec.Log(r, r)
 	return vec.Wrap(r, 1, len(r))

@@ -59,7 +59,7 @@ type examples struct {
 // classifier weighs the means and the trees by how well they predict the labels
 // that they were fitted without.
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
-	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean.Stripped(), Offsets: make([]float64, m.classes)}
+	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean.WithoutBasisWords(), Offsets: make([]float64, m.classes)}
 	n, trees := len(known.labels), treesFor(len(known.labels))
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
 	if !m.extended {

@@ -17,6 +17,7 @@ const (
 	// The kernel was fitted to every label, so even held-out residuals are too small, as if
 	// this many labels, and so many more times the root of the columns, had none.
 	fittedLabels, fittedPerColumn = 8, 0.6
+	priorLabels                   = 10 // bound that widening when labels are few
 )
 
 var numberTrees = forest.Settings{Trees: 64, Tries: 3, Leaf: 2, Folds: 8}
@@ -50,8 +51,8 @@ func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
 	for i, z := range residuals {
 		residuals[i] = (z - r.blend(m.heldOut[i], votes.At(0, i))) / math.Sqrt(m.heldOutVariance[i])
 	}
-	flattery := (fittedLabels + fittedPerColumn*math.Sqrt(float64(len(m.scales)))) / float64(n+10)
-	r.Reach = response.Reach(residuals) * (1 + flattery)
+	widening := (fittedLabels + fittedPerColumn*math.Sqrt(float64(len(m.scales)))) / float64(n+priorLabels)
+	r.Reach = response.Reach(residuals) * (1 + widening)
 	return r
 }
 

@@ -5,16 +5,18 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // DualAxes finds up to k leading principal axes of n rows X that are known only
 // through gram, which returns X·Xᵀ·u. It returns the u whose columns make Xᵀ·u those
-// unit axes, nearly, by one more than so many passes of subspace iteration. If the rows are all equal, u is
+// unit axes, nearly, after passes + 1 calls of gram. If the rows are all equal, u is
 // one column of zeros.
+//
+// Unlike [Fit], it iterates on a subspace of the rows and not of the columns, which
+// suits sparse rows with very many columns.
 func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
+	const leastVariance, leastShare = 1e-9, 1e-6 // of the largest; below either, an axis is rounding error
 	basis, rng := vec.New(n, min(n, k)), rand.New(rand.NewPCG(3, 4))
 	for i := range n {
 		for j := range basis.Cols() {
@@ -31,7 +33,7 @@ func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
 	image := gram(basis)
 	vec.CentreColumns(image)
 	variances, rotation, err := eigen(vec.Product(basis.T(), image))
-	m := slices.IndexFunc(append(variances, 0), func(v float64) bool { return v <= max(1e-9, 1e-6*variances[0]) })
+	m := slices.IndexFunc(append(variances, 0), func(v float64) bool { return v <= max(leastVariance, leastShare*variances[0]) })
 	if err != nil || m == 0 {
 		return vec.New(n, 1)
 	}
@@ -41,23 +43,4 @@ func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
 		vec.Affine(u.Row(c), u.Row(c), math.Pow(vec.Dot(u.Row(c), u.Row(c)), -0.75), 0)
 	}
 	return vec.Clone(u.T())
-}
-
-// eigen returns the eigenvalues of a symmetric matrix, largest first, and its unit
-// eigenvectors as rows.
-func eigen(a vec.Mat) ([]float64, vec.Mat, error) {
-	d := a.Rows()
-	var eig mat.EigenSym
-	if !eig.Factorize(mat.NewSymDense(d, a.Dense().RawMatrix().Data), true) {
-		return nil, vec.Mat{}, errDiverged
-	}
-	values := eig.Values(nil)
-	slices.Reverse(values)
-	var vectors mat.Dense
-	eig.VectorsTo(&vectors)
-	axes := vec.New(d, d)
-	for c := range d {
-		mat.Col(axes.Row(c), d-1-c, &vectors)
-	}
-	return values, axes, nil
 }

@@ -171,3 +171,22 @@ func (p *Projection) Invert(u mat.Matrix) *mat.Dense {
 	}
 	return x.Dense()
 }
+
+// eigen returns the eigenvalues of a symmetric matrix, largest first, and its unit
+// eigenvectors as rows.
+func eigen(a vec.Mat) ([]float64, vec.Mat, error) {
+	d := a.Rows()
+	var eig mat.EigenSym
+	if !eig.Factorize(mat.NewSymDense(d, a.Dense().RawMatrix().Data), true) {
+		return nil, vec.Mat{}, errDiverged
+	}
+	values := eig.Values(nil)
+	slices.Reverse(values)
+	var vectors mat.Dense
+	eig.VectorsTo(&vectors)
+	axes := vec.New(d, d)
+	for c := range d {
+		mat.Col(axes.Row(c), d-1-c, &vectors)
+	}
+	return values, axes, nil
+}

@@ -55,7 +55,7 @@ func (t *tally[T]) add(term T, source int, count int32) int32 {
 }
 
 // learnTerms keeps the words and pairs of two documents or more, and the pieces of two
-// words or more. Others could make no two documents alike.
+// words and three documents or more. Others could make no two documents alike.
 func learnTerms(documents []string) *Vocabulary {
 	var words, cut tally[string]
 	var pairs tally[[2]int32]

@@ -13,8 +13,9 @@ const (
 	pairWeight  = 0.8
 )
 
-// novelValues bounds the memory for words that the vocabulary lacks.
-const novelValues = 1 << 22
+// novelValues bounds the memory for words that the vocabulary lacks, in units of 8 bytes.
+// Each takes about tokenValues, besides its letters and its topics.
+const novelValues, tokenValues = 1 << 22, 32
 
 // token is a word or a pair of words, known or not. A document's vector is the sum of
 // its tokens' vectors, each times 1 + ln(count), so a word is cut up and projected
@@ -52,7 +53,7 @@ func (r *reader) novelToken(word string) *token {
 	}
 	r.addPieces(word)
 	t := r.newToken(-1)
-	if r.novelSize.Add(int64(32+len(word)/8+r.Width())) < novelValues {
+	if r.novelSize.Add(int64(tokenValues+len(word)/8+r.Width())) < novelValues {
 		r.novel.Store(strings.Clone(word), t)
 	}
 	return t
