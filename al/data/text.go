@@ -8,7 +8,6 @@ import (
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/internal/index"
-	"github.com/querist-al/querist/al/internal/text"
 )
 
 // The mean words in a cell from which a column of varied values is free text.
@@ -30,9 +29,10 @@ var (
 // holdsText reports whether a column's distinct values are made of words, and are not the
 // names of people or places.
 func (t *Table) holdsText(c *column) bool {
+	const sampledRows, enoughValues, namesShare = 1 << 13, 300, 0.8
 	var filled, words, names float64
 	seen := map[string]bool{} // stock answers such as "none" must not outweigh the rest
-	for _, row := range index.Sample(t.sheet.Rows, 1<<13) {
+	for _, row := range index.Sample(t.sheet.Rows, sampledRows) {
 		if c.cells.At(row).Kind() != cell.Word {
 			continue
 		}
@@ -48,7 +48,7 @@ func (t *Table) holdsText(c *column) bool {
 		if !slices.ContainsFunc(fields, func(field string) bool { return !isCapitalised(field) }) {
 			names++
 		}
-		if filled++; filled == 300 {
+		if filled++; filled == enoughValues {
 			break
 		}
 	}
@@ -58,7 +58,7 @@ func (t *Table) holdsText(c *column) bool {
 	case textName.MatchString(c.name):
 		return mean >= namedWords
 	default:
-		return mean >= phraseWords && names < 0.8*filled && !nameName.MatchString(c.name)
+		return mean >= phraseWords && names < namesShare*filled && !nameName.MatchString(c.name)
 	}
 }
 
@@ -121,85 +121,4 @@ func (t *Table) TextColumns() (names []string) {
 		names = append(names, c.name)
 	}
 	return names
-}
-
-const (
-	// A vocabulary is learnt from a sample, and from the start of a long document.
-	sampleDocuments, sampleBytes, documentBytes = 6000, 4 << 20, 8 << 10
-	// The topics of a large table take up no more than topicsPerByte times its text.
-	topicBytes, topicsPerByte = 48 << 20, 2
-	fewestTopics              = 16
-)
-
-// textBytes returns the size of a text column in some rows.
-func (c *column) textBytes(rows selection) (size int) {
-	for i := range rows.len() {
-		size += len(c.documents[rows.at(i)])
-	}
-	return size
-}
-
-// mostTopics returns how many features each text column may have.
-func (t *Table) mostTopics(rows selection) int {
-	columns, size := t.textFeatures(), 0
-	for _, c := range columns {
-		size += c.textBytes(rows)
-	}
-	return max(fewestTopics, min(text.MostTopics, max(topicBytes, topicsPerByte*size)/(8*rows.len()*len(columns))))
-}
-
-// sampleText returns the joined text of random rows.
-func (t *Table) sampleText(rows selection) (sample []string) {
-	var columns [][]string
-	for k, c := range t.textFeatures() {
-		if columns = append(columns, c.documentsOf(rows)); t.recipe.alsoText != nil {
-			columns[k] = slices.Concat(columns[k], t.recipe.alsoText.textFeatures()[k].documentsOf(t.recipe.alsoText.rows))
-		}
-	}
-	size, parts := 0, make([]string, len(columns))
-	for _, i := range index.Sample(len(columns[0]), sampleDocuments) {
-		for k, documents := range columns {
-			parts[k] = documents[i][:min(len(documents[i]), documentBytes)]
-		}
-		sample = append(sample, strings.Join(parts, "\n"))
-		if size += len(sample[len(sample)-1]); size > sampleBytes {
-			break
-		}
-	}
-	return sample
-}
-
-// Pair is like [Table.Match], but returns both tables, with a vocabulary that is learnt from the
-// free text of both. One table's own vocabulary fits it better than any other, so
-// the two would look different even if they came from one population.
-func (t *Table) Pair(other Source) (first, second *Table, err error) {
-	if second, err = t.Match(other); err != nil || t.TextColumns() == nil || t.recipe.like != nil && t.recipe.learnFrom == nil {
-		return t, second, err
-	}
-	r := t.recipe
-	r.alsoText = second
-	first, r = t.table(r), second.recipe
-	r.like = first.Encoder()
-	return first, second.table(r), nil
-}
-
-// learnText completes the inputs of text columns, and returns the vocabulary that
-// they share, or nil if there are none.
-func (t *Table) learnText(inputs []input, rows selection) *text.Vocabulary {
-	if t.TextColumns() == nil {
-		return nil
-	}
-	vocabulary := text.Learn(t.sampleText(rows), t.mostTopics(rows))
-	for k, c := range t.features {
-		if in := &inputs[k]; c.kind == freeText {
-			blank := 0
-			for i := range rows.len() {
-				if c.documents[rows.at(i)] == "" {
-					blank++
-				}
-			}
-			in.Topics, in.Bytes, in.Blank = vocabulary.Width(), c.textBytes(rows), chance(blank, rows.len())
-		}
-	}
-	return vocabulary
 }

@@ -137,7 +137,9 @@ func TestEmbeddingsAreToldFromWideTables(t *testing.T) {
 
 func TestOneColumnOfTextIsNotSplitAtSpaces(t *testing.T) {
 	for header, endings := range map[string][]string{"message": {""}, "what they said": {"", "", " again"}} {
-		table := read(t, header+"\n"+lines(60, func(i int) string { return fmt.Sprint("parcel ", i, " has not come to my door", endings[i%len(endings)]) }))
+		table := read(t, header+"\n"+lines(60, func(i int) string {
+			return fmt.Sprint("parcel ", i, " has not come to my door", endings[i%len(endings)])
+		}))
 		same(t, "the text columns", table.TextColumns(), []string{header})
 		same(t, "rows", table.Len(), 60)
 	}

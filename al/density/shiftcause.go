@@ -24,6 +24,7 @@ const (
 
 // explain sets the causes of the columns that moved. The tables have the values x.
 func explain(columns []ColumnShift, source *data.Table, x [2]*mat.Dense) {
+	const counterOutside, mostOutside = 0.25, 0.5 // shares of the target beyond the source's range
 	names, times := source.Columns(), source.Encoder().Times()
 	for i, c := range columns {
 		if !c.Moved {
@@ -31,11 +32,11 @@ func explain(columns []ColumnShift, source *data.Table, x [2]*mat.Dense) {
 		}
 		from, to := mat.Col(nil, c.index, x[0]), mat.Col(nil, c.index, x[1])
 		switch outside := shareOutside(from, to); {
-		case slices.Contains(times, c.Name), outside > 0.25 && leak.Counts(from):
+		case slices.Contains(times, c.Name), outside > counterOutside && leak.Counts(from):
 			columns[i].Cause = Stamp
 		case slices.ContainsFunc(names, func(name string) bool { return c.Name == missingIn(name) }):
 			columns[i].Cause = Missing
-		case outside > 0.5:
+		case outside > mostOutside:
 			columns[i].Cause = OutOfRange
 		}
 	}
