@@ -10,6 +10,7 @@ import (
 
 	"github.com/querist-al/querist/al/internal/consensus"
 	"github.com/querist-al/querist/al/internal/labels"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -94,7 +95,7 @@ func agreementOf(s *labels.Store) *Agreement {
 
 // Report returns the agreement as sentences, and a table of the people.
 func (a *Agreement) Report() (r report.Report) {
-	column, alike := "Agrees with the others", func(difference float64) string { return wholePercent(1 - difference) }
+	column, alike := "Agrees with the others", func(difference float64) string { return name.Percent(1 - difference) }
 	sentence := "On the rows that several people labelled, %d in all, two answers agree %s of the time."
 	if a.numeric {
 		column, alike = "Mean difference from the others", func(difference float64) string { return fmt.Sprintf("%.3g", difference) }
@@ -119,7 +120,7 @@ func (a *Agreement) Report() (r report.Report) {
 	}
 	t := report.Table{Header: []string{"Annotator", "Labels", "Shared", column, "Estimated reliability"}}
 	for _, p := range a.People {
-		t.AddRow(p.Name, p.Labels, p.Shared, known(p.Difference, alike), known(p.Reliability, wholePercent))
+		t.AddRow(p.Name, p.Labels, p.Shared, known(p.Difference, alike), known(p.Reliability, name.Percent))
 	}
 	if len(t.Rows) > 0 {
 		r.Add(t)

@@ -61,6 +61,11 @@ func Classes(names ...string) Option {
 	return func(s *settings) { s.classes = names }
 }
 
+// Numbers says that the answers are numbers, which [Campaign.Label] takes as text
+// such as "12.5" or "12,5"; see [data.Table.ParseTarget]. A table with a
+// [data.Target] needs no such option.
+func Numbers() Option { return func(s *settings) { s.numeric = true } }
+
 // Using sets the method. It can change at any time without harm to the labels.
 func Using(m Method) Option { return func(s *settings) { s.method = m } }
 
@@ -94,7 +99,7 @@ func (c *Campaign) change(do func(s *labels.Store) error) error {
 		var err error
 		table := c.read
 		if table == nil {
-			if table, err = load(c.table()); err != nil {
+			if table, err = load(c.labelledSource()); err != nil {
 				return err
 			}
 		}
@@ -129,8 +134,9 @@ func (c *Campaign) current() (_ *loop.Loop, err error) {
 		}
 	}
 	// Each answer moves the list of free rows, so many are quicker taken together.
+	const mostSingly = 16
 	answered, all := s.Changes()
-	if !all || len(answered) > 16 {
+	if !all || len(answered) > mostSingly {
 		c.loop, answered = c.loopOn(slices.Collect(maps.Keys(s.Labels())), s.Free()), nil
 	}
 	for _, row := range answered {
@@ -171,4 +177,13 @@ func (c *Campaign) Table() (table *data.Table, err error) {
 		return nil
 	})
 	return table, err
+}
+
+// Numeric reports whether the answers are numbers, by [Numbers] or [data.Target].
+func (c *Campaign) Numeric() (numeric bool, err error) {
+	err = c.change(func(s *labels.Store) error {
+		numeric = s.Numeric()
+		return nil
+	})
+	return numeric, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
 )
@@ -73,6 +74,22 @@ func (p *Predictions) outputs() (_ *mat.Dense, classes []string, err error) {
 		return nil, nil, errors.New("there are no predictions to evaluate; they need Classes and a column of Proba for each, or a Mean for each row")
 	}
 	return p.Proba, p.Classes, nil
+}
+
+// estimates returns the predictions of numbers as a model gives them. Those without intervals get empty ones.
+func (p *Predictions) estimates() (*mat.Dense, error) {
+	parts := [][]float64{learner.Mean: p.Mean, learner.Lower: p.Lower, learner.Upper: p.Upper}
+	if p.Lower == nil && p.Upper == nil {
+		parts[learner.Lower], parts[learner.Upper] = p.Mean, p.Mean
+	}
+	estimates := mat.NewDense(len(p.Mean), len(parts), nil)
+	for j, part := range parts {
+		if len(part) != len(p.Mean) {
+			return nil, fmt.Errorf("the predictions have %d means, %d lower and %d upper ends; give each row all three, or means alone", len(p.Mean), len(p.Lower), len(p.Upper))
+		}
+		estimates.SetCol(j, part)
+	}
+	return estimates, nil
 }
 
 // overlap returns a warning if the evaluated rows hold most of those that the

@@ -2,10 +2,12 @@ package al
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -26,7 +28,7 @@ type Predictions struct {
 // numeric target, it returns the Mean as text.
 func (p *Predictions) Class(row int) string {
 	if p.Mean != nil {
-		return exactly(p.Mean[row])
+		return name.Number(p.Mean[row])
 	}
 	return p.Classes[floats.MaxIdx(p.Proba.RawRowView(row))]
 }
@@ -54,3 +56,23 @@ func (p *Predictions) Report() report.Report {
 
 // String returns the report as text.
 func (p *Predictions) String() string { return p.Report().String() }
+
+// numberBlocks sums up the predicted numbers, and lists the first ten.
+func (p *Predictions) numberBlocks() []report.Block {
+	summary := fmt.Sprintf("The predicted values run from %s to %s.", report.Figure(slices.Min(p.Mean), 0), report.Figure(slices.Max(p.Mean), 0))
+	first := report.Table{Caption: "The first rows", Header: []string{"Row", "Predicted value"}}
+	hasIntervals := len(p.Lower) == len(p.Mean) && len(p.Upper) == len(p.Mean)
+	if hasIntervals {
+		width := (floats.Sum(p.Upper) - floats.Sum(p.Lower)) / float64(len(p.Mean))
+		summary += fmt.Sprintf(" Their 90%% intervals are %s wide on average.", report.Figure(width, 0))
+		first.Header[1] += " (90% interval)"
+	}
+	for row, mean := range p.Mean[:min(len(p.Mean), 10)] {
+		estimate := report.Exact(mean)
+		if hasIntervals {
+			estimate.Low, estimate.High = p.Lower[row], p.Upper[row]
+		}
+		first.AddRow(row, estimate.Figures())
+	}
+	return []report.Block{report.Text(summary), first}
+}

@@ -99,32 +99,21 @@ func (c *Campaign) searchState() (answers search.Answers, class int) {
 	return answers, class
 }
 
-// adviseSearch completes the status of a search. It fits no model.
-func (c *Campaign) adviseSearch(s *Status) (*Status, error) {
+// examineSearch fills in where a search stands. It fits no model.
+func (c *Campaign) examineSearch(s *Status) error {
 	goal := c.settings.goal
 	answers, class := c.searchState()
 	s.Search = goal.Progress(c.settings.seed, answers, c.store.Unanswered())
 	if len(goal.Words) > 0 {
 		if _, err := c.current(); err != nil {
-			return nil, err
+			return err
 		}
 		unmatched, err := search.Unmatched(c.pool, goal.Words)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.searchNote = name.If(unmatched != nil, "These search words are in no row's text: %s. ", name.List(unmatched, strconv.Quote))
 	}
 	s.searchNote = strings.TrimSpace(s.searchNote + name.If(class < 0 && len(s.Classes) > 1, "The labels are %s. If one of them means %q, give that one to al.Find.", name.List(s.Classes, strconv.Quote), goal.Class))
-	switch budget := c.settings.budget; {
-	case s.left() == 0:
-		s.Advice, s.Reason = s.advise(budget, nil)
-	case s.Search.Reached:
-		s.Advice, s.Reason = RecallReached, search.Reason(s.Search)
-	case budget > 0 && s.Labelled >= budget:
-		s.Advice, s.Reason = BudgetSpent, fmt.Sprintf("the budget of %d labels is spent, although %s", budget, search.Reason(s.Search))
-	default:
-		s.Advice, s.Reason = GoOn, search.Reason(s.Search)
-	}
-	s.Stop = s.Advice != GoOn
-	return s, nil
+	return nil
 }

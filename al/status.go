@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/advice"
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/labels"
 	"github.com/querist-al/querist/al/internal/leak"
@@ -102,17 +103,18 @@ func (c *Campaign) Status() (*Status, error) {
 		for _, conflict := range store.Conflicts() {
 			s.Conflicts = append(s.Conflicts, Conflict(conflict))
 		}
+		var e *advice.Evidence
+		var err error
 		if c.settings.searching {
-			s.addReview(store)
-			return c.adviseSearch(s)
+			err = c.examineSearch(s)
+		} else {
+			e, err = c.examine(s)
 		}
-		e, err := c.examine(s)
 		if err != nil {
 			return nil, err
 		}
 		s.addReview(store)
-		s.Advice, s.Reason = s.advise(c.settings.budget, e)
-		s.Stop = s.Advice >= Settled
+		s.advise(c.settings.budget, e)
 		return s, nil
 	})
 }
@@ -123,7 +125,7 @@ func (s *Status) left() int { return s.Rows - s.Labelled - s.Skipped - s.Tied }
 func (s *Status) mostlyLabelled() bool { return 9*s.left() <= s.Labelled }
 
 // examine fills in what takes models to find out, and returns what the advice needs of it.
-func (c *Campaign) examine(s *Status) (*evidence, error) {
+func (c *Campaign) examine(s *Status) (*advice.Evidence, error) {
 	if !c.store.HasTwoClasses() {
 		return nil, nil
 	}
@@ -135,33 +137,38 @@ func (c *Campaign) examine(s *Status) (*evidence, error) {
 	if found := known.Giveaway(); found != nil {
 		s.Giveaway, s.giveaways = found.Columns[0], found.Quoted()
 	}
-	var e evidence
+	e := &advice.Evidence{Rows: s.Rows, Labels: s.Labelled, Names: s.Classes, Counts: s.Counts}
 	if s.mostlyLabelled() && s.Giveaway == "" {
 		s.Evaluation, err = c.evaluate(s, known)
-		e.heldOut = s.Evaluation
+		e.HeldOut = s.Evaluation
 	} else {
-		e.heldOut, err = c.validate(s, diagnose.Validation{Folds: 3, Labels: 2000}, known)
+		e.HeldOut, err = c.validate(s, diagnose.Validation{Folds: 3, Labels: 2000}, known)
 	}
 	if err != nil || s.left() == 0 {
 		return nil, err
 	}
 	given := c.store.InOrderGiven(known.Rows)
 	half := len(given) / 2
-	earlier := c.fit(given[:half])
+	e.Latest, e.Suspects = len(given)-half, len(s.Suspects)
+	now, earlier, first := c.predictWith(l), c.fit(given[:half]), func(n int) []int { return c.pool.First(n, nil) }
 	if s.numeric {
-		return &e, c.examineNumbers(s, known, c.predictWith(l), earlier)
+		if e.Moved, err = diagnose.WatchNumbers(now, earlier, first); err == nil && s.Best != nil {
+			e.Leader, err = s.Best.leader(now, c.store.Free())
+		}
+		s.Changes = []Change{{From: half, To: len(given), Share: e.Moved}}
+		return e, err
 	}
-	if e.classes, err = diagnose.Watch(c.predictWith(l), earlier, func(n int) []int { return c.pool.First(n, nil) }); err != nil {
+	if e.Classes, err = diagnose.Watch(now, earlier, first); err != nil {
 		return nil, err
 	}
-	for k, class := range e.classes {
+	for k, class := range e.Classes {
 		s.Changes = append(s.Changes, Change{half, len(given), class.Changed, s.Classes[k]})
 	}
 	later := diagnose.HeldOut{Labels: diagnose.Known(c.store, given[half:])}
 	if later.Proba, err = earlier(later.Rows); err == nil {
-		e.later, err = later.Evaluate()
+		e.Later, err = later.Evaluate()
 	}
-	return &e, err
+	return e, err
 }
 
 // validate cross-validates the labels, and fills in the suspects.

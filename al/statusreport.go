@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/querist-al/querist/al/internal/advice"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
@@ -88,7 +89,7 @@ func (s *Status) changeBars() report.Bars {
 	if len(changes) > most {
 		changes, bars.Title = changes[:most], fmt.Sprintf("%s: the %d highest", bars.Title, most)
 	}
-	for _, c := range append(changes, Change{Class: "Limit for stopping", Share: settledLimit(s.Labelled)}) {
+	for _, c := range append(changes, Change{Class: "Limit for stopping", Share: advice.SettledLimit(s.Labelled)}) {
 		bars.Names, bars.Values = append(bars.Names, c.Class), append(bars.Values, report.Exact(100*c.Share))
 	}
 	return bars

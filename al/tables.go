@@ -21,9 +21,17 @@ func load(src data.Source) (*data.Table, error) {
 	return table.Subset(nil), nil
 }
 
-// telling returns a source whose label column tells the given classes apart, if
+// labelledSource returns the campaign's source, with its labels read as the options say.
+func (c *Campaign) labelledSource() data.Source {
+	if c.settings.numeric && c.source != nil {
+		return data.With(c.source, data.Target(""))
+	}
+	return tellingApart(c.settings.classes, c.source)
+}
+
+// tellingApart returns a source whose label column tells the given classes apart, if
 // the usual reading would take two of them for one, or one for a missing value.
-func telling(classes []string, src data.Source) data.Source {
+func tellingApart(classes []string, src data.Source) data.Source {
 	var rows [][]string
 	for _, class := range classes {
 		rows = append(rows, []string{class})

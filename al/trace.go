@@ -7,6 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/study"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
@@ -115,7 +116,7 @@ func (r *Run) Report() report.Report {
 	t := report.Table{Caption: r.Name + " on " + r.Table.Name(), Header: []string{"Query", "Row", "Answer"}}
 	for i, row := range r.Rows {
 		if answer := r.job.Answer(row, r.arm.Noise); r.Table.NumericTarget() {
-			t.AddRow(i+1, row, exactly(answer))
+			t.AddRow(i+1, row, name.Number(answer))
 		} else {
 			t.AddRow(i+1, row, r.job.Classes[int(answer)])
 		}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -142,10 +143,7 @@ func list(classes []Class, limit int) string {
 		}
 		names = append(names, strconv.Quote(c.Name))
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return cmp.Or(strings.Join(names, ""), "none")
+	return cmp.Or(name.And(names), "none")
 }
 
 func rows(n int) string {

@@ -2,11 +2,11 @@ package diagnose
 
 import (
 	"math"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/response"
 	"github.com/querist-al/querist/al/report"
 )
@@ -26,7 +26,7 @@ func (h HeldOut) numberSuspects() (suspects []Suspect) {
 		mean, half := e[response.Mean], (e[response.Upper]-e[response.Lower])/2
 		if deviations := response.Z * math.Abs(value-mean) / half; len(h.Values) >= fewestForSuspects && deviations >= suspectDeviations {
 			suspects = append(suspects, Suspect{
-				Row: h.Rows[i], Given: strconv.FormatFloat(value, 'f', -1, 64), Probability: math.Erfc(deviations / math.Sqrt2),
+				Row: h.Rows[i], Given: name.Number(value), Probability: math.Erfc(deviations / math.Sqrt2),
 				Predicted: report.Interval{Mean: mean, Low: e[response.Lower], High: e[response.Upper]}.Figures(),
 			})
 		}

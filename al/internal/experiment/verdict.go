@@ -95,7 +95,7 @@ func (c *Comparison) clearDifferences(f finding) string {
 	add(f.Early, "over the first %.0f labels", f.EarlyLabels)
 	add(f.Difference, "along the whole curve")
 	add(f.End, "at %.0f labels", f.labels)
-	return name.If(clauses != nil, "%s is %s", noun(c.Metric), and(clauses))
+	return name.If(clauses != nil, "%s is %s", noun(c.Metric), name.And(clauses))
 }
 
 // againstGuess explains why no saving is counted.

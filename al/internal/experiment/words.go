@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"unicode"
 
 	"github.com/querist-al/querist/al/metric"
@@ -67,13 +66,4 @@ func labels(n float64, than string) string {
 		return "1 " + than + " label"
 	}
 	return fmt.Sprintf("%.0f %s labels", n, than)
-}
-
-// and joins clauses as "a, b and c".
-func and(clauses []string) string {
-	last := len(clauses) - 1
-	if last < 1 {
-		return strings.Join(clauses, "")
-	}
-	return strings.Join(clauses[:last], ", ") + " and " + clauses[last]
 }

@@ -1,9 +1,10 @@
-// Package name says what to call a learner or strategy in legends and messages.
+// Package name words the parts of legends and messages: learners, strategies, lists and figures.
 package name
 
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -57,4 +58,24 @@ func List[T any](items []T, name func(T) string) string {
 		names = append(names, fmt.Sprintf("and %d more", len(items)-most))
 	}
 	return strings.Join(names, ", ")
+}
+
+// Percent writes a share without decimals, unless it would then pass for none or all.
+func Percent(share float64) string {
+	if edge := min(share, 1-share); 0 < edge && edge < 0.01 {
+		return fmt.Sprintf("%.1f%%", min(max(100*share, 0.1), 99.9))
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// Number writes a label with all its digits.
+func Number(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+
+// And joins clauses as "a, b and c".
+func And(clauses []string) string {
+	last := len(clauses) - 1
+	if last < 1 {
+		return strings.Join(clauses, "")
+	}
+	return strings.Join(clauses[:last], ", ") + " and " + clauses[last]
 }
