@@ -33,6 +33,9 @@ func (p *Predictions) Class(row int) string {
 	return p.Classes[floats.MaxIdx(p.Proba.RawRowView(row))]
 }
 
+// shownRows is how many predictions a report lists.
+const shownRows = 10
+
 // Report counts the rows predicted for each class, or sums up the numbers, and lists the first ten.
 func (p *Predictions) Report() report.Report {
 	if len(p.Mean) > 0 {
@@ -48,7 +51,7 @@ func (p *Predictions) Report() report.Report {
 		totals.AddRow(name, counts[class])
 	}
 	first := report.Table{Caption: "The first rows", Header: []string{"Row", "Predicted class", "Its probability"}}
-	for row := range min(n, 10) {
+	for row := range min(n, shownRows) {
 		first.AddRow(row, p.Class(row), fmt.Sprintf("%.3f", floats.Max(p.Proba.RawRowView(row))))
 	}
 	return report.Report{Title: fmt.Sprintf("Predictions for %d rows", n), Blocks: []report.Block{totals, first}}
@@ -67,7 +70,7 @@ func (p *Predictions) numberBlocks() []report.Block {
 		summary += fmt.Sprintf(" Their 90%% intervals are %s wide on average.", report.Figure(width, 0))
 		first.Header[1] += " (90% interval)"
 	}
-	for row, mean := range p.Mean[:min(len(p.Mean), 10)] {
+	for row, mean := range p.Mean[:min(len(p.Mean), shownRows)] {
 		estimate := report.Exact(mean)
 		if hasIntervals {
 			estimate.Low, estimate.High = p.Lower[row], p.Upper[row]

@@ -112,13 +112,13 @@ func (p *Predictor) encode(rows data.Source) (*data.Table, error) {
 // predict is like Predict for a table that is encoded already.
 func (p *Predictor) predict(table *data.Table) (*Predictions, error) {
 	defer progress.Busy("Predicting " + table.Name())()
-	chances, err := p.outputs(table.Inputs())
+	predicted, err := p.outputs(table.Inputs())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", table.Name(), err)
 	}
-	predictions := &Predictions{Classes: p.Classes(), Proba: chances, Predictor: p}
+	predictions := &Predictions{Classes: p.Classes(), Proba: predicted, Predictor: p}
 	if p.Numeric() {
-		predictions = &Predictions{Mean: mat.Col(nil, learner.Mean, chances), Lower: mat.Col(nil, learner.Lower, chances), Upper: mat.Col(nil, learner.Upper, chances), Predictor: p}
+		predictions = &Predictions{Mean: mat.Col(nil, learner.Mean, predicted), Lower: mat.Col(nil, learner.Lower, predicted), Upper: mat.Col(nil, learner.Upper, predicted), Predictor: p}
 	}
 	if p.learnt != nil {
 		predictions.keys = table.Keys()
@@ -163,11 +163,11 @@ func (p *Predictor) PredictCSV(w io.Writer, r io.Reader, progress func(rows int)
 			output.Line(text, layout.Header())
 		}
 		err = layout.Write(text, output.Rows{Table: piece, Predict: func(lo, hi int) (*mat.Dense, error) {
-			chances, err := p.outputs(x.Range(lo, hi).Matrix())
+			predicted, err := p.outputs(x.Range(lo, hi).Matrix())
 			if err != nil {
 				return nil, fmt.Errorf("%s, counting from row %d: %w", piece.Name(), done+lo, err)
 			}
-			return chances, nil
+			return predicted, nil
 		}})
 		if err = errors.Join(err, text.Flush()); err != nil {
 			return err

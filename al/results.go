@@ -74,7 +74,7 @@ func (c *Campaign) Predict(rows data.Source) (*Predictions, error) {
 // it wrote.
 func (c *Campaign) Export(path string) (report.Text, error) {
 	return view(c, func(s *labels.Store) (report.Text, error) {
-		var chances func(lo, hi int) (*mat.Dense, error)
+		var predicted func(lo, hi int) (*mat.Dense, error)
 		rest := "left blank, since predictions need labels of at least two classes"
 		if s.Numeric() {
 			rest = "left blank, since predictions need at least two labels"
@@ -85,11 +85,11 @@ func (c *Campaign) Export(path string) (report.Text, error) {
 				return "", err
 			}
 			x := encoded.Of(c.pool.Inputs(nil))
-			rest, chances = "with predicted ones", func(lo, hi int) (*mat.Dense, error) {
+			rest, predicted = "with predicted ones", func(lo, hi int) (*mat.Dense, error) {
 				return outputs(model, x.Range(lo, hi).Matrix(), len(s.Classes()))
 			}
 		}
-		if err := s.Export(path, chances); err != nil {
+		if err := s.Export(path, predicted); err != nil {
 			return "", err
 		}
 		ties := name.If(s.Tied() > 0, " Rows on which the annotators are tied (%d) have no given label until the owner rules.", s.Tied())

@@ -165,7 +165,7 @@ func (c *Campaign) examine(s *Status) (*advice.Evidence, error) {
 		s.Changes = append(s.Changes, Change{half, len(given), class.Changed, s.Classes[k]})
 	}
 	later := diagnose.HeldOut{Labels: diagnose.Known(c.store, given[half:])}
-	if later.Proba, err = earlier(later.Rows); err == nil {
+	if later.Outputs, err = earlier(later.Rows); err == nil {
 		e.Later, err = later.Evaluate()
 	}
 	return e, err

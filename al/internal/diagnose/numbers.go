@@ -22,7 +22,7 @@ const (
 // numberSuspects returns the labels that lie far outside their intervals.
 func (h HeldOut) numberSuspects() (suspects []Suspect) {
 	for i, value := range h.Values {
-		e := h.Proba.RawRowView(i)
+		e := h.Outputs.RawRowView(i)
 		mean, half := e[response.Mean], (e[response.Upper]-e[response.Lower])/2
 		if deviations := response.Z * math.Abs(value-mean) / half; len(h.Values) >= fewestForSuspects && deviations >= suspectDeviations {
 			suspects = append(suspects, Suspect{

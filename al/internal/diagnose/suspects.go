@@ -31,7 +31,7 @@ func (h HeldOut) Suspects(confirmed func(row int) bool) (suspects []Suspect) {
 func (h HeldOut) classSuspects() (suspects []Suspect) {
 	counts := h.counts()
 	for i, class := range h.Classes {
-		p := h.Proba.RawRowView(i)
+		p := h.Outputs.RawRowView(i)
 		// Without its one or two labels, no model could predict a class.
 		if best := floats.MaxIdx(p); counts[class] >= LeastPerClass && p[best] >= 2*p[class] {
 			suspects = append(suspects, Suspect{h.Rows[i], h.Names[class], h.Names[best], p[class]})

@@ -22,7 +22,7 @@ type Validation struct {
 // HeldOut is labels, each with the prediction of a model that did not learn from it.
 type HeldOut struct {
 	leak.Labels
-	Proba *mat.Dense // a row for each of Rows; estimates, for a numeric target
+	Outputs *mat.Dense // probabilities or estimates, a row for each of Rows
 }
 
 // Run cross-validates labels that come in random order. Each class is spread over
@@ -41,13 +41,14 @@ func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
 			folds[units[i]] = len(folds) % v.Folds
 		}
 	}
+	const fewestThinned = 10 // labels that thinning must leave a class, or else it keeps all
 	thinning := 1 + (len(order)-1)/v.Labels
 	for fold := range min(v.Folds, len(folds)) {
 		var kept, held, places []int
 		for at, i := range order {
 			if folds[units[i]] == fold {
 				held, places = append(held, known.Rows[i]), append(places, i)
-			} else if at/v.Folds%thinning == 0 || counts[known.Classes[i]] < 10*thinning {
+			} else if at/v.Folds%thinning == 0 || counts[known.Classes[i]] < fewestThinned*thinning {
 				kept = append(kept, known.Rows[i])
 			}
 		}
@@ -55,11 +56,11 @@ func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
 		if err != nil {
 			return h, err
 		}
-		if h.Proba == nil {
-			h.Proba = mat.NewDense(len(known.Rows), p.RawMatrix().Cols, nil)
+		if h.Outputs == nil {
+			h.Outputs = mat.NewDense(len(known.Rows), p.RawMatrix().Cols, nil)
 		}
 		for at, i := range places {
-			h.Proba.SetRow(i, p.RawRowView(at))
+			h.Outputs.SetRow(i, p.RawRowView(at))
 		}
 	}
 	return h, nil
@@ -77,7 +78,7 @@ func (h HeldOut) counts() []int {
 // of each group it uses only as many as nearly are.
 func (h HeldOut) Evaluate() (*metric.Evaluation, error) {
 	answers, classes := h.Answers()
-	outcomes, err := Outcomes(classes, answers, h.Proba, index.UpTo(len(answers)))
+	outcomes, err := Outcomes(classes, answers, h.Outputs, index.UpTo(len(answers)))
 	if err == nil && h.Groups != nil {
 		var kept []int
 		most, taken := h.independentPerGroup(outcomes), map[int]float64{}
@@ -86,7 +87,7 @@ func (h HeldOut) Evaluate() (*metric.Evaluation, error) {
 				kept = append(kept, i)
 			}
 		}
-		outcomes, err = Outcomes(classes, answers, h.Proba, kept)
+		outcomes, err = Outcomes(classes, answers, h.Outputs, kept)
 	}
 	if err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ func (p *Progress) labelsToStop(e evidence, now pace) (labels int) {
 const (
 	priorHits    = 2 // in the last doubling, and half as many in the one before
 	mostMultiple = 0.8
-	fall         = 0.8 // a factor on the multiple
+	damping      = 0.8 // a factor on the multiple
 )
 
 // extrapolate returns the hits that the rest of the curve would bring, if it goes on as it began.
@@ -69,7 +69,7 @@ func (p *Progress) extrapolate() (left float64) {
 		return float64(p.Found - before)
 	}
 	hits := after(p.labels/2) + priorHits
-	multiple := fall * min(mostMultiple, hits/(after(p.labels/4)-after(p.labels/2)+priorHits/2))
+	multiple := damping * min(mostMultiple, hits/(after(p.labels/4)-after(p.labels/2)+priorHits/2))
 	for doublings := math.Log2(1 + float64(p.open)/float64(p.labels)); doublings > 0; doublings-- {
 		hits *= multiple
 		left += hits * min(1, doublings)
@@ -112,8 +112,8 @@ func (p *Progress) Report() (r report.Report) {
 	default:
 		text += fmt.Sprintf(" The curve suggests roughly %.0f more, though it cannot see rows unlike those found.", twoDigits(p.Left))
 	}
-	// Before some draws, the bound is nearly every row, which tells nothing.
-	text += name.If(p.open > 0 && p.LeastRecall >= 0.25, " With %s confidence, the %d rows left hold at most %d, so the recall is at least %.0f%%.",
+	const leastToTell = 0.25 // before some draws, the bound is nearly every row, which tells nothing
+	text += name.If(p.open > 0 && p.LeastRecall >= leastToTell, " With %s confidence, the %d rows left hold at most %d, so the recall is at least %.0f%%.",
 		percent(p.Confidence), p.open, p.MostLeft, math.Floor(100*p.LeastRecall+1e-9))
 	r.Add(report.Text(text))
 

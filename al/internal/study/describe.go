@@ -11,6 +11,11 @@ import (
 	"github.com/querist-al/querist/al/internal/name"
 )
 
+const (
+	mostNumberedClasses = 20 // more classes than this, all named by numbers, look like a measurement
+	fewTestRows         = 20
+)
+
 func (s *study) note(applies bool, format string, args ...any) {
 	if applies {
 		s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
@@ -47,7 +52,7 @@ func (s *study) describe() {
 	note(s.plan.Labels > s.PoolRows, "The pool has only %d rows, so the runs stop there and not at %d labels.", s.PoolRows, s.plan.Labels)
 	note(s.plan.Start >= s.Labels[len(s.Labels)-1], "The random start takes the whole budget, so no strategy had a choice; lower the plan's Start.")
 	classes := s.table.Classes()
-	note(len(classes) > 20 && !slices.ContainsFunc(classes, func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }),
+	note(len(classes) > mostNumberedClasses && !slices.ContainsFunc(classes, func(name string) bool { return strings.ContainsFunc(name, unicode.IsLetter) }),
 		"The %d numbers in column %q were taken as classes without an order; if they measure something, name the column with data.Target in place of data.Label.", len(classes), s.table.LabelColumn())
-	note(s.TestRows < 20, "With only %d test rows, the result says little about rows beyond this table.", s.TestRows)
+	note(s.TestRows < fewTestRows, "With only %d test rows, the result says little about rows beyond this table.", s.TestRows)
 }
