@@ -62,7 +62,7 @@ func TestOnlyTheFirstFinishedRepeatsAreDrawn(t *testing.T) {
 	if _, err := progress.RepeatDrawing(t.Context(), "", 6, run, func(first []rune) report.Curves { return report.Curves{Title: string(first)} }); err != nil {
 		t.Fatal(err)
 	}
-	if seen.titles[len(seen.titles)-1] != "abcdef" || slices.ContainsFunc(seen.titles, func(title string) bool { return !strings.HasPrefix("abcdef", title) }) {
+	if seen.titles[len(seen.titles)-1] != "abcdef" || slices.ContainsFunc(seen.titles, func(title string) bool { return title != "abcdef"[:len(title)] }) {
 		t.Errorf("drew %q", seen.titles)
 	}
 }
