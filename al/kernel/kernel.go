@@ -73,7 +73,8 @@ const (
 	MainTopics
 	// BroadTopics is like Topics, in its first 8 principal components.
 	BroadTopics
-	// TopicGraph is like Graph, for near neighbours in Topics.
+	// TopicGraph is like Graph, for near neighbours in Topics, or in MainTopics if
+	// an embedding has over 384 coordinates.
 	TopicGraph
 )
 

@@ -13,6 +13,7 @@ const (
 	topicBlocks = int(kernel.TopicGraph-kernel.Topics) + 1
 
 	mainTopics, broadTopics = 32, 8
+	widestLinked            = 384
 )
 
 var topicGraph = graphShape{Nodes: 1024, Rank: 48, Degree: 11, Decay: 2, Leak: 0.03}
@@ -36,10 +37,19 @@ func (t *topics) learn(x vec.Mat) error {
 	if t.Mean, t.Axes = p.Mean, p.Axes; p.Dims() == 0 {
 		t.Axes = vec.New(1, sum.Rows())
 	}
-	if !t.Graph.learn(t.directions(sum)[0], topicGraph) {
+	if !t.Graph.learn(t.directions(sum)[t.linked()], topicGraph) {
 		return errIndefinite
 	}
 	return nil
+}
+
+// linked returns the one of the directions in which the graph seeks neighbours. In a
+// wide embedding, that search would cost more than all else in a round.
+func (t *topics) linked() int {
+	if len(t.Mean) > widestLinked {
+		return int(kernel.MainTopics - kernel.Topics)
+	}
+	return 0
 }
 
 func (t *topics) sum(x vec.Mat, rows []int) (sum vec.Mat) {
@@ -66,7 +76,7 @@ func (t *topics) directions(sum vec.Mat) []vec.Mat {
 // embed returns the views of rows of x, from Topics on.
 func (t *topics) embed(x vec.Mat, rows []int) []vec.Mat {
 	views := t.directions(t.sum(x, rows))
-	return append(views, t.Graph.embed(views[0]))
+	return append(views, t.Graph.embed(views[t.linked()]))
 }
 
 // unit scales each column of a block to length 1, unless it is 0, and returns the block.

@@ -54,7 +54,7 @@ func (g *table) valid(width int) bool {
 
 func (t *topics) valid(width int) bool {
 	return min(spanned(width, t.Spans...), t.Axes.Rows()) > 0 && len(t.Weights) == len(t.Spans) &&
-		t.Axes.Cols() == len(t.Mean) && t.Graph.valid(len(t.Mean)) &&
+		t.Axes.Cols() == len(t.Mean) && t.Graph.valid([]int{len(t.Mean), t.Axes.Rows()}[t.linked()]) &&
 		!slices.ContainsFunc(t.Spans, func(s encoded.Span) bool { return spanned(width, s) != len(t.Mean) })
 }
 
