@@ -7,6 +7,7 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/experiment"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/study"
 )
 
@@ -92,7 +93,7 @@ func CompareNoise(src data.Source, plan Plan, shares ...float64) (*Comparison, e
 	}
 	return compareVariants(src, plan, shares, func(p *Plan, share float64) string {
 		p.Noise = share
-		return fmt.Sprintf(", %.3g%% wrong", 100*share)
+		return ", " + name.GivenPercent(share) + " wrong"
 	})
 }
 

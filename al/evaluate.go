@@ -118,7 +118,7 @@ func (p *Predictions) overlap(t truth, outcomes *metric.Outcomes) string {
 	case fresh == 0:
 		return "The model learnt from every one of these rows, so the figures say nothing about new ones. Evaluate on another table, or draw an Audit."
 	}
-	score := fmt.Sprintf("it is right for %.1f%%", 100*float64(right)/float64(fresh))
+	score := "it is right for " + name.FinePercent(float64(right)/float64(fresh))
 	if outcomes.Numeric() {
 		score = "its RMSE is " + report.Figure(math.Sqrt(squares/float64(fresh)), 0)
 	}

@@ -75,7 +75,7 @@ func learnsLine(r learner.Regressor, target func(float64) float64) error {
 		return err
 	}
 	if r2, coverage := metric.R2.Of(outcomes), metric.Coverage.Of(outcomes); r2 < 0.5 || coverage < 0.75 {
-		return fmt.Errorf("it has an R² of %.2f, and its intervals hold %.0f%% of the values", r2, 100*coverage)
+		return fmt.Errorf("it has an R² of %.2f, and its intervals hold %s of the values", r2, name.Percent(coverage))
 	}
 	return nil
 }

@@ -144,7 +144,7 @@ func copesWithTables(l learner.Learner) error {
 func (c recipe) within(l learner.Learner, usual, slack float64, rival string) error {
 	got, err := c.errorOf(l)
 	if err == nil && got > usual+slack {
-		err = fmt.Errorf("it errs on %.0f%% of rows, against %.0f%% for %s", 100*got, 100*usual, rival)
+		err = fmt.Errorf("it errs on %s of rows, against %s for %s", name.Percent(got), name.Percent(usual), rival)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -254,8 +255,8 @@ func (t *Table) classTable() report.Table {
 		counts[class+1]++
 	}
 	table := report.Table{Caption: "Classes", Header: []string{"class", "rows", "share"}}
-	add := func(name string, rows int) {
-		table.AddRow(name, rows, fmt.Sprintf("%.1f%%", 100*float64(rows)/float64(t.Len())))
+	add := func(class string, rows int) {
+		table.AddRow(class, rows, name.FinePercent(float64(rows)/float64(t.Len())))
 	}
 	rest := t.Len() - counts[0]
 	for k, name := range t.classes[:min(len(t.classes), shownClasses)] {

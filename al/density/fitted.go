@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/report"
 )
@@ -93,7 +94,7 @@ func (r *fitted) Report() report.Report {
 	t.AddRow("Rows used", fmt.Sprintf("%d source, %d target", len(r.atSource), len(r.atTarget)))
 	t.AddRow("Setting", r.setting)
 	t.AddRow("Ratio", fmt.Sprintf("%.3g to %.3g", floats.Min(all), floats.Max(all)))
-	t.AddRow("Rows clipped", percent(float64(clipped)/float64(len(all))))
+	t.AddRow("Rows clipped", name.FinePercent(float64(clipped)/float64(len(all))))
 	t.AddRow("Effective source rows with weights 1/r", fmt.Sprintf("%.1f", effectiveSize(r.atSource)))
 	return t.Report()
 }

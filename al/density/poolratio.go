@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/report"
@@ -147,8 +148,8 @@ func (r *PoolRatio) Report() report.Report {
 	t.AddRow("Density dimensions", r.Dims())
 	t.AddRow("Kernel variance α", fmt.Sprintf("%.3g", r.Alpha()))
 	t.AddRow("Ratio before clipping", fmt.Sprintf("%.3g to %.3g", floats.Min(ratios), floats.Max(ratios)))
-	t.AddRow("Rows clipped up", percent(raised/n))
-	t.AddRow("Rows clipped down", percent(lowered/n))
+	t.AddRow("Rows clipped up", name.FinePercent(raised/n))
+	t.AddRow("Rows clipped down", name.FinePercent(lowered/n))
 	atLabelled := make([]float64, len(r.labelled))
 	r.Rows(atLabelled, r.labelled)
 	t.AddRow("Effective labels with weights 1/r", fmt.Sprintf("%.1f", effectiveSize(atLabelled)))
@@ -157,5 +158,3 @@ func (r *PoolRatio) Report() report.Report {
 
 // String returns the report as text.
 func (r *PoolRatio) String() string { return r.Report().String() }
-
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }

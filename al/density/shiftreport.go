@@ -38,8 +38,8 @@ func (r *ShiftReport) Report() report.Report {
 	figures.AddRow("Importance-weighting bound, up to a constant", fmt.Sprintf("%.2f", r.Bound),
 		fmt.Sprintf("%.2f", r.Bound/math.Sqrt(r.SecondMoment)))
 	figures.AddRow("Largest weight, at a row of either table", fmt.Sprintf("%.2f", r.LargestWeight), "1.00")
-	figures.AddRow("Source rows whose weight was clipped", percent(r.Clipped), percent(0))
-	figures.AddRow("Target rows beyond the source", percent(r.Uncovered), percent(0))
+	figures.AddRow("Source rows whose weight was clipped", name.FinePercent(r.Clipped), name.FinePercent(0))
+	figures.AddRow("Target rows beyond the source", name.FinePercent(r.Uncovered), name.FinePercent(0))
 	figures.AddRow("Classifier's AUC on held-out rows", fmt.Sprintf("%.2f", r.AUC), "0.50")
 
 	moves := report.Table{Caption: "Columns", Header: []string{"Column", "Source mean (sd)", "Target mean (sd)", "Distance (0 to 1)", "Moved"}}
@@ -117,8 +117,8 @@ func (r *ShiftReport) weighting() string {
 	worth := fmt.Sprintf("Weighted to resemble the target, the %d source rows are worth about %.0f.", r.SourceRows, r.EffectiveSize)
 	switch {
 	case r.Uncovered > 0.1:
-		return fmt.Sprintf("%s And %.0f%% of the target lies beyond every source row, where no weight can help. "+
-			"Label some target rows, or use learner.RBA, which is less sure of itself there.", worth, 100*r.Uncovered)
+		return fmt.Sprintf("%s And %s of the target lies beyond every source row, where no weight can help. "+
+			"Label some target rows, or use learner.RBA, which is less sure of itself there.", worth, name.Percent(r.Uncovered))
 	case r.SecondMoment > 5:
 		return worth + " A few rows would carry most of the weight, so a weighted fit will be noisy. " +
 			"Label some target rows, or use learner.RBA, which needs no large weights."

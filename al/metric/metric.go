@@ -14,6 +14,9 @@ type Metric struct {
 	Unit           string // as in "bits"; it may be empty
 	HigherIsBetter bool
 	Percent        bool // values are shares, which sentences give as percentages
+	// Min and Max are the least and the greatest value that it can take, at which its
+	// intervals end. Either may be infinite. See [Metric.Limits] for the default.
+	Min, Max float64
 	// Of returns the measure, or NaN where it is undefined. It may be called from
 	// several goroutines at once.
 	Of func(*Outcomes) float64
@@ -27,6 +30,21 @@ func (m Metric) String() string {
 	return m.Name + " (" + m.Unit + ")"
 }
 
+// Limits returns Min and Max. If Min is not below Max, it returns 0 and 1 for a
+// Percent, and otherwise −Inf and +Inf.
+func (m Metric) Limits() (low, high float64) {
+	switch {
+	case m.Min < m.Max:
+		return m.Min, m.Max
+	case m.Percent:
+		return 0, 1
+	}
+	return math.Inf(-1), math.Inf(1)
+}
+
+// unbounded stands for +Inf, which a saved comparison cannot hold.
+const unbounded = math.MaxFloat64
+
 const classMean = "mean of classes"
 
 // The metrics of all classes together. A mean of classes is unweighted, and is
@@ -39,16 +57,16 @@ var (
 	BalancedError = Metric{Name: "Balanced error", Unit: classMean, Percent: true, Of: balancedError}
 	// LogLoss is the mean of −log₂ P(true class). Probabilities are not clipped,
 	// except that 0 counts as 2⁻¹⁰⁷⁴, the smallest float64.
-	LogLoss = Metric{Name: "Log loss", Unit: "bits", Of: logLoss}
+	LogLoss = Metric{Name: "Log loss", Unit: "bits", Max: unbounded, Of: logLoss}
 	// Entropy is the mean of −Σ p·log₂ p: the log loss that the model expects.
 	// It reads no label, so a lower value means a surer model, not a better one.
-	Entropy = Metric{Name: "Entropy", Unit: "bits", Of: entropy}
+	Entropy = Metric{Name: "Entropy", Unit: "bits", Max: unbounded, Of: entropy}
 	// ROCAUC is the mean of each class's [ROCAUCOf].
-	ROCAUC = Metric{Name: "ROC AUC", Unit: classMean, HigherIsBetter: true, Of: meanROCAUC}
+	ROCAUC = Metric{Name: "ROC AUC", Unit: classMean, HigherIsBetter: true, Max: 1, Of: meanROCAUC}
 	// AveragePrecision is the mean of each class's [AveragePrecisionOf].
-	AveragePrecision = Metric{Name: "Average precision", Unit: classMean, HigherIsBetter: true, Of: meanAveragePrecision}
+	AveragePrecision = Metric{Name: "Average precision", Unit: classMean, HigherIsBetter: true, Max: 1, Of: meanAveragePrecision}
 	// F1 is the mean of each class's [F1Of].
-	F1 = Metric{Name: "F1", Unit: classMean, HigherIsBetter: true, Of: meanF1}
+	F1 = Metric{Name: "F1", Unit: classMean, HigherIsBetter: true, Max: 1, Of: meanF1}
 )
 
 // Precision is the share of the rows predicted as the class that belong to it,
@@ -85,7 +103,7 @@ func AveragePrecisionOf(class string) Metric {
 type classMeasure func(o *Outcomes, class int) float64
 
 func ofClass(name, class string, measure classMeasure) Metric {
-	return Metric{Name: name + " of " + class, HigherIsBetter: true, Of: func(o *Outcomes) float64 {
+	return Metric{Name: name + " of " + class, HigherIsBetter: true, Max: 1, Of: func(o *Outcomes) float64 {
 		if k := slices.Index(o.classes, class); k >= 0 && o.rows[k] > 0 {
 			return measure(o, k)
 		}

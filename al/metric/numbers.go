@@ -17,18 +17,18 @@ import (
 // The metrics of a numeric target. They are NaN for classes, as those of classes are for numbers.
 var (
 	// RMSE is the root of the mean squared error, in the target's unit.
-	RMSE = Metric{Name: "RMSE", Of: ofNumbers(func(n *numbers) float64 { return math.Sqrt(n.squaredError()) })}
+	RMSE = Metric{Name: "RMSE", Max: unbounded, Of: ofNumbers(func(n *numbers) float64 { return math.Sqrt(n.squaredError()) })}
 	// MAE is the mean absolute error, in the target's unit.
-	MAE = Metric{Name: "MAE", Of: ofNumbers(func(n *numbers) float64 { return floats.Norm(n.residuals, 1) / float64(len(n.truth)) })}
+	MAE = Metric{Name: "MAE", Max: unbounded, Of: ofNumbers(func(n *numbers) float64 { return floats.Norm(n.residuals, 1) / float64(len(n.truth)) })}
 	// R2 is 1 less the squared error over the variance of the true values. Where those are all
 	// equal, it is 1 if there is no error and otherwise 0.
-	R2 = Metric{Name: "R²", HigherIsBetter: true, Of: ofNumbers(func(n *numbers) float64 { return n.explained(n.squaredError()) })}
+	R2 = Metric{Name: "R²", HigherIsBetter: true, Min: -unbounded, Max: 1, Of: ofNumbers(func(n *numbers) float64 { return n.explained(n.squaredError()) })}
 	// Coverage is the share of the true values that lie in their 90% intervals. Best is 0.9, and
 	// not 1, so it should be read beside [Width], and judge no comparison.
 	Coverage = Metric{Name: "Coverage", Unit: "share in their 90% intervals", HigherIsBetter: true, Percent: true,
 		Of: ofNumbers(func(n *numbers) float64 { return n.covered() / float64(len(n.truth)) })}
 	// Width is the mean width of the 90% intervals, in the target's unit.
-	Width = Metric{Name: "Interval width", Of: ofNumbers((*numbers).width)}
+	Width = Metric{Name: "Interval width", Max: unbounded, Of: ofNumbers((*numbers).width)}
 )
 
 // numbers is the outcomes of a numeric target.

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/response"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/report"
@@ -97,7 +98,7 @@ func (r *Regression) intervalVerdict() string {
 	case r.Coverage.Low < 0.7:
 		verdict = "and it takes more rows to judge them"
 	}
-	return fmt.Sprintf(" Its 90%% intervals are %s wide on average. They hold %s of the true values (%s), %s.", report.Figure(r.Width, 0), percent(r.Coverage.Mean), percents(r.Coverage), verdict)
+	return fmt.Sprintf(" Its 90%% intervals are %s wide on average. They hold %s of the true values (%s), %s.", report.Figure(r.Width, 0), name.FinePercent(r.Coverage.Mean), percents(r.Coverage), verdict)
 }
 
 // Predicted returns the chart of the predicted values against the true ones. Of more

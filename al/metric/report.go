@@ -50,7 +50,7 @@ func (e *Evaluation) Report() report.Report {
 }
 
 func (e *Evaluation) rightOn() string {
-	return fmt.Sprintf("right on %s of %s (%s)", percent(e.Accuracy.Mean), rows(e.Rows), percents(e.Accuracy))
+	return fmt.Sprintf("right on %s of %s (%s)", name.FinePercent(e.Accuracy.Mean), rows(e.Rows), percents(e.Accuracy))
 }
 
 func (e *Evaluation) beatsGuess() bool { return e.Accuracy.Low > e.GuessAccuracy }
@@ -62,7 +62,7 @@ func (e *Evaluation) accuracyVerdict() string {
 	} else if e.Accuracy.High < e.GuessAccuracy {
 		verdict = "is less accurate than"
 	}
-	return fmt.Sprintf("The model %s always guessing %q: it is %s, against %s.", verdict, e.Commonest, e.rightOn(), percent(e.GuessAccuracy))
+	return fmt.Sprintf("The model %s always guessing %q: it is %s, against %s.", verdict, e.Commonest, e.rightOn(), name.FinePercent(e.GuessAccuracy))
 }
 
 func (e *Evaluation) logLossVerdict() string {
@@ -153,14 +153,6 @@ func rows(n int) string {
 	return fmt.Sprint(n, " rows")
 }
 
-// percent writes a share to one decimal, or to as many as keep it from reading as 0 or 100.
-func percent(share float64) string {
-	decimals := 1
-	if edge := 100 * min(share, 1-share); edge > 1e-9 {
-		decimals = max(1, int(math.Ceil(-math.Log10(edge)-1e-6)))
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(share, 'f', decimals+2, 64), 64) // just as the tables round it
-	return strconv.FormatFloat(100*rounded, 'f', decimals, 64) + "%"
+func percents(i report.Interval) string {
+	return name.FinePercent(i.Low) + " to " + name.FinePercent(i.High)
 }
-
-func percents(i report.Interval) string { return percent(i.Low) + " to " + percent(i.High) }

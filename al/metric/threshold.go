@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/report"
 )
 
@@ -68,8 +69,8 @@ func (e *Evaluation) ThresholdForPrecision(class string, wanted float64) (*Thres
 	return e.threshold(class, wanted, goal{name: "precision", risk: 0.001, upward: true, trials: func(_ ranking, c cut) float64 { return c.flagged() }})
 }
 
-func (e *Evaluation) threshold(name string, wanted float64, g goal) (*Threshold, error) {
-	class, err := e.Class(name)
+func (e *Evaluation) threshold(className string, wanted float64, g goal) (*Threshold, error) {
+	class, err := e.Class(className)
 	if err != nil {
 		return nil, err
 	}
@@ -78,13 +79,13 @@ func (e *Evaluation) threshold(name string, wanted float64, g goal) (*Threshold,
 	}
 	r := class.ranking
 	if r.negatives == 0 {
-		return nil, fmt.Errorf("all the rows are of the class %q, so they cannot show what a threshold would flag wrongly", name)
+		return nil, fmt.Errorf("all the rows are of the class %q, so they cannot show what a threshold would flag wrongly", className)
 	}
 	order := slices.All[[]cut]
 	if g.upward {
 		order = slices.Backward
 	}
-	t := &Threshold{Class: name, Goal: g.name, Wanted: wanted, Share: r.chance()}
+	t := &Threshold{Class: className, Goal: g.name, Wanted: wanted, Share: r.chance()}
 	var chosen cut
 	most, leastLuck := 0.0, math.Inf(1)
 	for _, c := range order(r.cuts) {
@@ -107,7 +108,7 @@ func (e *Evaluation) threshold(name string, wanted float64, g goal) (*Threshold,
 		}
 	}
 	if most < wanted {
-		return nil, fmt.Errorf("a %s of %.6g%% for %q is out of reach: on these rows no threshold above 0 gives more than %s", g.name, 100*wanted, name, percent(most))
+		return nil, fmt.Errorf("a %s of %s for %q is out of reach: on these rows no threshold above 0 gives more than %s", g.name, name.GivenPercent(wanted), className, name.FinePercent(most))
 	}
 	t.Rule = r.rule(chosen)
 	return t, nil
@@ -137,7 +138,7 @@ func (t *Threshold) String() string { return t.Report().String() }
 
 // Report gives the rule, says whether it can be relied on, and sets it beside the bare one.
 func (t *Threshold) Report() report.Report {
-	goal := fmt.Sprintf("a %s of %.6g%%", t.Goal, 100*t.Wanted)
+	goal := fmt.Sprintf("a %s of %s", t.Goal, name.GivenPercent(t.Wanted))
 	r := report.Report{Title: fmt.Sprintf("Threshold for %s on %q", goal, t.Class)}
 	rule := fmt.Sprintf("a row as %q where its probability is at least %v", t.Class, t.Proba)
 	if t.Assured {
@@ -146,14 +147,14 @@ func (t *Threshold) Report() report.Report {
 		r.Say("These rows cannot assure %s on new rows, once the luck of picking among thresholds is allowed for. The best supported rule flags %s; check it on more labelled rows before you rely on it.", goal, rule)
 	}
 	if t.Precision.Low <= t.Share {
-		r.Say("Its precision is not clearly above the %s of rows picked at random.", percent(t.Share))
+		r.Say("Its precision is not clearly above the %s of rows picked at random.", name.FinePercent(t.Share))
 	}
 	table := report.Table{
 		Caption: "On the rows that chose it, with 95% intervals",
 		Header:  []string{"Rule", "Threshold", "Recall", "Precision", "Rows flagged"},
 	}
-	add := func(name string, rule Rule) {
-		table.AddRow(name, rule.Proba, rule.Recall, rule.Precision, percent(rule.Flagged))
+	add := func(title string, rule Rule) {
+		table.AddRow(title, rule.Proba, rule.Recall, rule.Precision, name.FinePercent(rule.Flagged))
 	}
 	add("Chosen", t.Rule)
 	if t.Bare == t.Rule {

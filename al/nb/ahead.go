@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/internal/name"
 )
 
 const (
@@ -51,7 +52,7 @@ func guesses(job *al.Campaign, rows []int) (texts []string) {
 		if p.Mean != nil {
 			texts = append(texts, fmt.Sprintf("The model guesses %.4g (%.4g to %.4g).", p.Mean[i], p.Lower[i], p.Upper[i]))
 		} else {
-			texts = append(texts, fmt.Sprintf("The model guesses “%s” (%.0f%%).", p.Class(i), 100*slices.Max(p.Proba.RawRowView(i))))
+			texts = append(texts, fmt.Sprintf("The model guesses “%s” (%s).", p.Class(i), name.Percent(slices.Max(p.Proba.RawRowView(i)))))
 		}
 	}
 	return texts

@@ -9,6 +9,7 @@ import (
 
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/report"
 )
@@ -164,7 +165,7 @@ func (r *Results) Bound() report.Report {
 		margins := slices.Concat(o.runs(method, al.Entropy).Minus(o.runs(method, al.LogLoss))...)
 		// A uniform prediction meets the bound with equality, give or take rounding.
 		held := floats.Count(func(margin float64) bool { return margin >= -1e-12 }, margins)
-		return fmt.Sprintf("%.0f%%", 100*float64(held)/float64(len(margins)))
+		return name.Percent(float64(held) / float64(len(margins)))
 	})
 }
 

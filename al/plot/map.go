@@ -13,6 +13,7 @@ import (
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pca"
 	"github.com/querist-al/querist/al/learner"
 )
@@ -109,7 +110,7 @@ func newPlane(table *data.Table) (*plane, error) {
 		}
 		names = nil
 		for i := range p.axes.Dims() {
-			names = append(names, fmt.Sprintf("Principal axis %d (%.0f%% of variance)", i+1, 100*p.axes.Explained[i]))
+			names = append(names, fmt.Sprintf("Principal axis %d (%s of variance)", i+1, name.Percent(p.axes.Explained[i])))
 		}
 	}
 	if len(names) == 0 {

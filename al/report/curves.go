@@ -19,6 +19,15 @@ func Exact(v float64) Interval { return Interval{v, v, v} }
 // bounds are NaN.
 func (i Interval) Excludes(v float64) bool { return v < i.Low || v > i.High }
 
+// Clip returns the interval without its parts below low and above high. One whose
+// Mean is not between them is returned as it is.
+func (i Interval) Clip(low, high float64) Interval {
+	if low <= i.Mean && i.Mean <= high {
+		i.Low, i.High = max(i.Low, low), min(i.High, high)
+	}
+	return i
+}
+
 // String returns "mean (low to high)", or the mean alone for a value that is
 // exact or has no interval.
 func (i Interval) String() string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/querist-al/querist/al/internal/experiment"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
@@ -37,19 +38,19 @@ var (
 	errorAxis  = report.Axis{Name: "Test error"}
 )
 
-func (c *Comparison) alongStream(title string, y report.Axis, measure string) report.Curves {
+func (c *Comparison) alongStream(title string, y report.Axis, measure metric.Metric) report.Curves {
 	axes := report.Curves{Title: title, X: pointsAxis, Y: y}
-	return experiment.Draw(&c.Comparison, axes, c.Points, func(r Result) [][]float64 { return r.ByPoints[measure] })
+	return experiment.Draw(&c.Comparison, axes, measure, c.Points, func(r Result) [][]float64 { return r.ByPoints[measure.Name] })
 }
 
 // Asked returns the labels asked for against the points seen.
 func (c *Comparison) Asked() report.Curves {
-	return c.alongStream("Labels along the stream", labelsAxis, experiment.LabelsAsked)
+	return c.alongStream("Labels along the stream", labelsAxis, metric.Metric{Name: experiment.LabelsAsked, Max: float64(c.PoolRows)})
 }
 
 // ErrorByPoints returns the test error against the points seen.
 func (c *Comparison) ErrorByPoints() report.Curves {
-	return c.alongStream("Error along the stream", errorAxis, metric.Error.Name)
+	return c.alongStream("Error along the stream", errorAxis, metric.Error)
 }
 
 // ErrorByLabels returns the test error against the labels asked for. Each curve
@@ -73,7 +74,7 @@ func (c *Comparison) Final() report.Table {
 		if baseline, ok := c.Result(r.Baseline); ok {
 			against = experiment.Shortfall(&c.Comparison, r, baseline).String()
 		}
-		t.AddRow(r.Name, fmt.Sprintf("%.0f", seen), fmt.Sprintf("%.0f", asked), fmt.Sprintf("%.1f%%", 100*asked/seen), final(metric.Error.Name), against)
+		t.AddRow(r.Name, fmt.Sprintf("%.0f", seen), fmt.Sprintf("%.0f", asked), name.FinePercent(asked/seen), final(metric.Error.Name).Clip(metric.Error.Limits()), against)
 	}
 	return t
 }

@@ -142,7 +142,7 @@ func (r *Run) Best() (h int, testError float64, err error) {
 
 // Report gives the counts, the model, its error and any [Tally.Warning].
 func (r *Run) Report() report.Report {
-	model := fmt.Sprintf("Its test error is %.1f%%.", 100*r.Error)
+	model := "Its test error is " + name.FinePercent(r.Error) + "."
 	if l, ok := r.Learner.(interface{ model() string }); ok {
 		model = l.model() + " " + model
 	}

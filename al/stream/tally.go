@@ -1,6 +1,9 @@
 package stream
 
-import "github.com/querist-al/querist/al/report"
+import (
+	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/report"
+)
 
 // Tally counts what a learner has done.
 type Tally struct {
@@ -53,8 +56,8 @@ func (t Tally) Warning() string {
 
 func (t Tally) report(title, model string) report.Report {
 	r := report.Report{Title: title}
-	r.Say("It has seen %d points and asked for %d labels (%.1f%%). %s",
-		t.Seen, t.Queried, 100*float64(t.Queried)/float64(max(t.Seen, 1)), model)
+	r.Say("It has seen %d points and asked for %d labels (%s). %s",
+		t.Seen, t.Queried, name.FinePercent(float64(t.Queried)/float64(max(t.Seen, 1))), model)
 	if warning := t.Warning(); warning != "" {
 		r.Add(report.Text(warning))
 	}

@@ -20,6 +20,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/stats"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
@@ -174,11 +175,11 @@ func backTest(curves map[string][]curve, horizon float64) []any {
 			worst = min(worst, t.covered/t.made)
 		}
 	}
-	percent := func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
 	best := bestWithout("")
 	return []any{
 		horizon, fmt.Sprintf("decay %g, spread %g", best.Decay, best.Spread), all.made,
-		percent(all.covered / all.made), percent(worst), percent(all.near / all.made), percent(all.closed / all.made),
-		percent(totals[library].covered / totals[library].made),
+		name.Percent(all.covered / all.made), name.Percent(worst), name.Percent(all.near / all.made), name.Percent(all.closed / all.made),
+		name.Percent(totals[library].covered / totals[library].made),
 	}
 }

@@ -40,11 +40,12 @@ func (e *Evidence) judgeClasses() (Verdict, string) {
 	case e.Labels < fewestToStop:
 		return tooFew()
 	case changed > limit:
-		return GoOn, fmt.Sprintf("the last %d labels changed %.1f%% of the predictions of class %q, and each class should be at %.1f%% or less", e.Latest, 100*changed, e.Names[worst], 100*limit)
+		return GoOn, fmt.Sprintf("the last %d labels changed %s of the predictions of class %q, and each class should be at %s or less",
+			e.Latest, name.FinePercent(changed), e.Names[worst], name.FinePercent(limit))
 	case bestAUCBound(e.Later) <= signalAUC && bestAUCBound(e.HeldOut) <= plainAUC:
 		return mayBeGuessing("the latest labels")
 	default:
-		return Settled, fmt.Sprintf("the last %d labels changed at most %.1f%% of any class's predictions, so more are unlikely to change much", e.Latest, 100*changed)
+		return Settled, fmt.Sprintf("the last %d labels changed at most %s of any class's predictions, so more are unlikely to change much", e.Latest, name.FinePercent(changed))
 	}
 }
 

@@ -61,7 +61,7 @@ func (p Permutation) Run(title string) (intact report.Interval, losses []report.
 	if err == nil && len(losses) < len(p.Widths) {
 		err = errors.New("it was interrupted before every column was shuffled")
 	}
-	return stats.Jackknife(base[0], base[1:]), losses, err
+	return stats.Jackknife(base[0], base[1:]).Clip(p.Metric.Limits()), losses, err
 }
 
 // loss returns how much worse than base the metric is with features lo to hi−1 shuffled.

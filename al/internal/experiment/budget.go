@@ -81,7 +81,7 @@ func (c *Comparison) LabelsFor(targets ...float64) (report.Table, error) {
 		case math.IsNaN(target):
 			return report.Table{}, fmt.Errorf("the target %s is NaN; give a number", noun(m))
 		case m.Percent:
-			t.Header = append(t.Header, fmt.Sprintf("%.3g%%", 100*target))
+			t.Header = append(t.Header, name.GivenPercent(target))
 		default:
 			t.Header = append(t.Header, fmt.Sprintf("%.4g", target))
 		}

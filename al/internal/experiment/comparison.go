@@ -122,15 +122,16 @@ func (c *Comparison) passive() string {
 	return "random labels"
 }
 
-// Draw adds to curves the mean of each result's runs at the checkpoints, with its
-// t interval. It leaves out a result that has no runs.
-func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Result) [][]float64) report.Curves {
+// Draw adds to curves the mean of each result's runs of a metric at the checkpoints, with
+// its t interval. It leaves out a result that has no runs.
+func Draw(c *Comparison, curves report.Curves, m metric.Metric, checkpoints []int, runs func(Result) [][]float64) report.Curves {
+	low, high := m.Limits()
 	for _, r := range c.Results {
 		values := stats.Runs(runs(r))
 		if values == nil {
 			continue
 		}
-		line := values.Curve(r.Name, values.X(checkpoints))
+		line := values.Curve(r.Name, values.X(checkpoints), low, high)
 		line.Reference = r.Baseline == ""
 		if i := slices.IndexFunc(c.Results, func(active Result) bool { return active.Baseline == r.Name }); i >= 0 {
 			line.Of = c.Results[i].Name
@@ -144,7 +145,7 @@ func Draw(c *Comparison, curves report.Curves, checkpoints []int, runs func(Resu
 // level lines for the Guess and the Ceiling. There are none for a metric that was
 // not measured, and the title then says so.
 func (c *Comparison) Curves(m metric.Metric) report.Curves {
-	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil && !IsBest(m), " on the test rows")), c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
+	curves, x := Draw(c, c.axes(m, name.If(c.Search == nil && !IsBest(m), " on the test rows")), m, c.Labels, func(r Result) [][]float64 { return r.Values(m) }), stats.Floats(c.Labels)
 	curves.Y.Share = m.Name == metric.Coverage.Name
 	for _, level := range []Level{c.Guess, c.Ceiling} {
 		if score, ok := level.Score(m); ok {
@@ -161,9 +162,10 @@ func (c *Comparison) Differences(m metric.Metric) report.Curves {
 	if c.Results[0].Values(m) == nil {
 		return curves
 	}
+	low, high := m.Limits()
 	c.paired(func(r, baseline Result) {
 		x, own, other := c.overlap(r, baseline, m)
-		curves.Lines = append(curves.Lines, own.Minus(other).Curve(r.Name, x))
+		curves.Lines = append(curves.Lines, own.Minus(other).Curve(r.Name, x, low-high, high-low))
 	})
 	x := stats.Floats(c.Labels)
 	curves.Lines = append(curves.Lines, report.Reference("No difference", x, make([]float64, len(x))))
@@ -211,7 +213,7 @@ func (c *Comparison) Final() report.Table {
 		t.AddRow(cells...)
 	}
 	for _, r := range c.Results {
-		add(r.Name, func(m metric.Metric) report.Interval { return stats.Mean(r.runs(m).Last()) })
+		add(r.Name, func(m metric.Metric) report.Interval { return stats.Mean(r.runs(m).Last()).Clip(m.Limits()) })
 	}
 	for _, level := range []Level{c.Guess, c.Ceiling} {
 		if level.Values != nil {

@@ -51,7 +51,7 @@ func (c *Comparison) Export(path string) error {
 // means returns each metric's mean and interval at one checkpoint.
 func (c *Comparison) means(measures Measures, checkpoint int) (cells []string) {
 	for _, m := range c.Metrics {
-		mean := stats.Mean(stats.Runs(measures[m.Name]).At(checkpoint))
+		mean := stats.Mean(stats.Runs(measures[m.Name]).At(checkpoint)).Clip(m.Limits())
 		cells = append(cells, output.Number(mean.Mean), output.Number(mean.Low), output.Number(mean.High))
 	}
 	return cells

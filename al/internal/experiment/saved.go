@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 
@@ -35,15 +36,17 @@ type saved struct {
 }
 
 type savedMetric struct {
-	Name           string `json:"name"`
-	Unit           string `json:"unit"`
-	HigherIsBetter bool   `json:"higher_is_better"`
-	Percent        bool   `json:"percent"`
+	Name           string  `json:"name"`
+	Unit           string  `json:"unit"`
+	HigherIsBetter bool    `json:"higher_is_better"`
+	Percent        bool    `json:"percent"`
+	Min            float64 `json:"min,omitempty"`
+	Max            float64 `json:"max,omitempty"`
 }
 
 func define(metrics []metric.Metric) (definitions []savedMetric) {
 	for _, m := range metrics {
-		definitions = append(definitions, savedMetric{m.Name, m.Unit, m.HigherIsBetter, m.Percent})
+		definitions = append(definitions, savedMetric{m.Name, m.Unit, m.HigherIsBetter, m.Percent, max(m.Min, -math.MaxFloat64), min(m.Max, math.MaxFloat64)})
 	}
 	return definitions
 }
@@ -90,7 +93,7 @@ func read(path string) (*saved, error) {
 		err = s.migrateVersion1(text)
 	}
 	for _, m := range s.Definitions {
-		c.Metrics = append(c.Metrics, metric.Metric{Name: m.Name, Unit: m.Unit, HigherIsBetter: m.HigherIsBetter, Percent: m.Percent})
+		c.Metrics = append(c.Metrics, metric.Metric{Name: m.Name, Unit: m.Unit, HigherIsBetter: m.HigherIsBetter, Percent: m.Percent, Min: m.Min, Max: m.Max})
 		if m.Name == s.JudgedBy {
 			c.Metric = c.Metrics[len(c.Metrics)-1]
 		}

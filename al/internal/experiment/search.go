@@ -47,9 +47,7 @@ func (c *Comparison) meanSpent(r Result, m metric.Metric, level float64) report.
 	if slices.Contains(labels, math.Inf(1)) {
 		return report.Exact(math.Inf(1))
 	}
-	mean := stats.Mean(labels)
-	mean.Low, mean.High = max(1, mean.Low), min(float64(c.PoolRows), mean.High)
-	return mean
+	return stats.Mean(labels).Clip(1, float64(c.PoolRows))
 }
 
 // readingSaved returns the labels saved at the wanted recall, or 0 if some repeat does not reach it.
@@ -63,7 +61,7 @@ func (c *Comparison) readingSaved(r, baseline Result) report.Interval {
 
 func (c *Comparison) searchVerdict(f finding) string {
 	goal, rows := c.Search, float64(c.PoolRows)
-	wanted, atEnd := fmt.Sprintf("%.4g%%", 100*goal.Recall), func(r Result) string { return value(Found, stats.Mean(r.runs(Found).Last()).Mean) }
+	wanted, atEnd := name.GivenPercent(goal.Recall), func(r Result) string { return value(Found, stats.Mean(r.runs(Found).Last()).Mean) }
 	own, other := c.meanSpent(f.method, Found, goal.Recall).Mean, c.meanSpent(f.baseline, Found, goal.Recall).Mean
 	if math.IsInf(own+other, 1) {
 		return fmt.Sprintf("In %d labels, %s found %s of the class, and random order %s. Not every run reached %s, so no saving is counted%s.",
@@ -86,8 +84,8 @@ func (c *Comparison) searchVerdict(f finding) string {
 	for repeat, run := range f.method.runs(Stopped) {
 		recalls = append(recalls, f.method.runs(Found)[repeat][max(0, slices.Index(run, 1))])
 	}
-	return text + fmt.Sprintf(" In a real search you cannot see that point. The advice to stop, which is %.4g%% sure of it, came after %.0f labels, %.0f%% of the rows, when %s had been found.",
-		100*goal.Confidence, stop, 100*stop/rows, value(Found, stats.Mean(recalls).Mean))
+	return text + fmt.Sprintf(" In a real search you cannot see that point. The advice to stop, which is %s sure of it, came after %.0f labels, %s of the rows, when %s had been found.",
+		name.GivenPercent(goal.Confidence), stop, name.Percent(stop/rows), value(Found, stats.Mean(recalls).Mean))
 }
 
 func (c *Comparison) searchReport() report.Report {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode"
 
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
 )
@@ -29,7 +30,7 @@ func noun(m metric.Metric) string {
 
 func value(m metric.Metric, v float64) string {
 	if m.Percent {
-		return fmt.Sprintf("%.1f%%", 100*v)
+		return name.FinePercent(v)
 	}
 	if IsBest(m) { // values near the best differ little
 		return report.Figure(v, v/10)

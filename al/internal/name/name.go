@@ -60,14 +60,6 @@ func List[T any](items []T, name func(T) string) string {
 	return strings.Join(names, ", ")
 }
 
-// Percent writes a share without decimals, unless it would then pass for none or all.
-func Percent(share float64) string {
-	if edge := min(share, 1-share); 0 < edge && edge < 0.01 {
-		return fmt.Sprintf("%.1f%%", min(max(100*share, 0.1), 99.9))
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
-}
-
 // Number writes a label with all its digits.
 func Number(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 

@@ -80,19 +80,17 @@ func (p *Progress) extrapolate() (left float64) {
 // fewestToEstimate is the hits from which the curve has a shape to go by.
 const fewestToEstimate = 5
 
-func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }
-
 // Reason says what the test shows, to follow the advice.
 func Reason(p *Progress) string {
-	switch sure := percent(p.Confidence); {
+	switch sure := name.GivenPercent(p.Confidence); {
 	case p.Reached && p.Found == 0:
 		return fmt.Sprintf("with %s confidence, no row has the class %q", sure, p.Class)
 	case p.Reached:
-		return fmt.Sprintf("with %s confidence, you have found at least %s of the rows of class %q", sure, percent(p.Recall), p.Class)
+		return fmt.Sprintf("with %s confidence, you have found at least %s of the rows of class %q", sure, name.GivenPercent(p.Recall), p.Class)
 	case p.Found == 0:
 		return fmt.Sprintf("no row of class %q has been found yet. If you know one, label it: the search is far quicker from an example", p.Class)
 	default:
-		return fmt.Sprintf("it is not yet %s sure that you have found %s of class %q. If no more turn up, about %d more labels will show it", sure, percent(p.Recall), p.Class, p.LabelsToStop)
+		return fmt.Sprintf("it is not yet %s sure that you have found %s of class %q. If no more turn up, about %d more labels will show it", sure, name.GivenPercent(p.Recall), p.Class, p.LabelsToStop)
 	}
 }
 
@@ -114,7 +112,7 @@ func (p *Progress) Report() (r report.Report) {
 	}
 	const leastToTell = 0.25 // before some draws, the bound is nearly every row, which tells nothing
 	text += name.If(p.open > 0 && p.LeastRecall >= leastToTell, " With %s confidence, the %d rows left hold at most %d, so the recall is at least %.0f%%.",
-		percent(p.Confidence), p.open, p.MostLeft, math.Floor(100*p.LeastRecall+1e-9))
+		name.GivenPercent(p.Confidence), p.open, p.MostLeft, math.Floor(100*p.LeastRecall+1e-9))
 	r.Add(report.Text(text))
 
 	const mostSteps = 250

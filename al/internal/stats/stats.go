@@ -115,11 +115,12 @@ func (runs Runs) Minus(other Runs) Runs {
 	return diff
 }
 
-// Curve returns the mean and its interval at each checkpoint x[j].
-func (runs Runs) Curve(name string, x []float64) report.Curve {
+// Curve returns the mean and its interval at each checkpoint x[j], for values that
+// cannot lie outside low to high.
+func (runs Runs) Curve(name string, x []float64, low, high float64) report.Curve {
 	c := report.Curve{Name: name, X: x, Y: make([]report.Interval, len(x))}
 	for j := range x {
-		c.Y[j] = Mean(runs.At(j))
+		c.Y[j] = Mean(runs.At(j)).Clip(low, high)
 	}
 	return c
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/leak"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/split"
 )
@@ -57,8 +58,8 @@ func (s *study) fittingMetrics(known leak.Labels) (usual []metric.Metric, judge 
 	if !uneven {
 		return usual, metric.Error, "Methods are judged by error, the share of test rows that they get wrong."
 	}
-	return usual, metric.BalancedError, fmt.Sprintf("Methods are judged by balanced error, the mean of each class's error. Class %q has only %.2g%% of the rows, so plain error would hardly notice a model that never predicts it. The plan's Metric names another.",
-		known.Names[rarest], 100*s.shares[rarest])
+	return usual, metric.BalancedError, fmt.Sprintf("Methods are judged by balanced error, the mean of each class's error. Class %q has only %s of the rows, so plain error would hardly notice a model that never predicts it. The plan's Metric names another.",
+		known.Names[rarest], name.FinePercent(s.shares[rarest]))
 }
 
 // fittingSplit returns the split for a table, and a note if rows must stay together.

@@ -105,7 +105,7 @@ func reliability(table *data.Table, m al.Method, labels int) (report.Curve, erro
 			confidence[i], right[i] = append(confidence[i], g.confidence), append(right[i], g.right)
 		}
 	}
-	return right.Curve(m.String(), confidence.Means()), nil
+	return right.Curve(m.String(), confidence.Means(), 0, 1), nil
 }
 
 // guessesAfter returns a run's predictions for the labelled rows that it did not ask about.
