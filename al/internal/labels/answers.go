@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/querist-al/querist/al/internal/labels/journal"
 )
@@ -55,7 +54,7 @@ func (s *Store) Unlabel(row int) error {
 // answer records the entry that fill completes, unless it would change nothing.
 func (s *Store) answer(row int, fill func(e *journal.Entry) error) error {
 	return s.write(func() ([]journal.Entry, error) {
-		e := journal.Entry{Row: row, By: s.team.Annotator}
+		e := journal.Entry{Row: row, By: s.me}
 		if err := s.checkRow(row); err != nil {
 			return nil, err
 		}
@@ -97,15 +96,15 @@ func (s *Store) undoing(e journal.Entry, r *record) journal.Entry {
 	if row < 0 {
 		row = r.was
 	}
-	return journal.Entry{Action: journal.Undo, Row: row, ID: r.id, Class: before.Class, By: s.team.Annotator, Detail: journal.Detail{Undoes: e.Name}}
+	return journal.Entry{Action: journal.Undo, Row: row, ID: r.id, Class: before.Class, By: s.me, Detail: journal.Detail{Undoes: e.Name}}
 }
 
-func (s *Store) isOwn(e journal.Entry) bool { return e.By == s.team.Annotator }
+func (s *Store) isOwn(e journal.Entry) bool { return e.By == s.me }
 
 // ownAnswers yields the annotator's answers that are not undone and have a row, the latest first.
 func (s *Store) ownAnswers() iter.Seq2[journal.Entry, *record] {
 	return func(yield func(journal.Entry, *record) bool) {
-		for _, e := range slices.Backward(s.journal.Entries()) {
+		for _, e := range slices.Backward(s.played) {
 			if !e.Action.IsAnswer() || !s.isOwn(e) {
 				continue
 			}
@@ -130,61 +129,16 @@ func (s *Store) AddClass(name string) error {
 	})
 }
 
-// Conflict is al.Conflict.
-type Conflict struct {
-	Row             int
-	Answer, InTable string
-	Label           string
-}
-
-func (s *Store) tableLabel(row int) (class string, ok bool) {
-	if k, ok := s.table.Class(row); ok {
-		return s.inTable[k], true
-	}
-	number := s.table.Label(row)
-	return number, number != ""
-}
-
-// labelCell returns what a label records of the row's cell in the table's label column.
-func (s *Store) labelCell(row int) string {
-	if column, cell := s.finder.LabelCell(row); column != 0 {
-		return fmt.Sprintf("%x.%x", column, cell)
-	}
-	return ""
-}
-
-// settle gives a row the state that the table and its answers make.
-func (s *Store) settle(row int) {
-	if old, labelled := s.labels[row]; labelled {
-		if s.counts[old]--; s.counts[old] == 0 {
-			delete(s.counts, old)
+// Recent returns the rows of the annotator's last n answers that stand, the latest
+// first, and the label of each, or "" for a skip.
+func (s *Store) Recent(n int) (rows []int, given []string) {
+	for e, r := range s.ownAnswers() {
+		if len(rows) >= n {
+			break
+		}
+		if row := r.match.Row; !slices.Contains(rows, row) && slices.Contains(votes(s.recordsAt[row]...), e) {
+			rows, given = append(rows, row), append(given, s.classOf(e))
 		}
 	}
-	delete(s.labels, row)
-	delete(s.skipped, row)
-	delete(s.conflicts, row)
-	delete(s.tied, row)
-	answer, given := s.verdict(row)
-	class, labelled := s.tableLabel(row)
-	switch {
-	case answer.Action == journal.Skip && !labelled:
-		s.skipped[row] = true
-	case isLabel(answer) && given == "" && !labelled:
-		s.tied[row] = true
-	case given == "":
-	case labelled && class != given && answer.Over != s.labelCell(row): // the answer was not given against this label
-		c := Conflict{Row: row, Answer: given, InTable: class, Label: given}
-		// The table has the last word if its cell has changed since, other than to a copy of an older answer.
-		column, _, _ := strings.Cut(answer.Over, ".")
-		if strings.HasPrefix(s.labelCell(row), column+".") && !gave(s.recordsAt[row], "", func(e journal.Entry) bool { return e.Class == class }) {
-			c.Label = class
-		}
-		class, s.conflicts[row] = c.Label, c
-	default:
-		class, labelled = given, true
-	}
-	if labelled {
-		s.labels[row] = class
-		s.counts[class]++
-	}
+	return rows, given
 }

@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -24,8 +25,8 @@ type history struct {
 
 	keys       []string                   // the classes, by their numbers
 	holds      map[holder][]journal.Entry // oldest first
-	lastAnswer map[string]time.Time       // by author
-	named      bool                       // some entry has an author
+	lastAnswer map[string]time.Time       // by person
+	names      map[string]string          // by person, as first spelt
 }
 
 // record is all that the journal says of one row.
@@ -41,7 +42,10 @@ type record struct {
 }
 
 func replay(entries []journal.Entry) (history, error) {
-	h := history{records: map[journal.ID]*record{}, exports: map[string]bool{}, holds: map[holder][]journal.Entry{}, lastAnswer: map[string]time.Time{}}
+	h := history{
+		records: map[journal.ID]*record{}, exports: map[string]bool{}, holds: map[holder][]journal.Entry{},
+		lastAnswer: map[string]time.Time{}, names: map[string]string{},
+	}
 	for _, e := range entries {
 		if err := h.play(e); err != nil {
 			return h, fmt.Errorf("entry %s: %w", e.Name, err)
@@ -51,7 +55,9 @@ func replay(entries []journal.Entry) (history, error) {
 }
 
 func (h *history) play(e journal.Entry) error {
-	h.named = h.named || e.By != ""
+	if person := personOf(e.By); person != "" {
+		e.By, h.names[person] = person, cmp.Or(h.names[person], e.By)
+	}
 	switch h.played = append(h.played, e); e.Action {
 	case journal.AddClass:
 		h.added = append(h.added, e.Class)

@@ -50,7 +50,13 @@ func (h *history) playHold(e journal.Entry) {
 // come with every suggestion, and change no label.
 func (h *history) playHolds(entries []journal.Entry) bool {
 	n := len(h.played)
-	if len(entries) < n || slices.ContainsFunc(entries[n:], func(e journal.Entry) bool { return e.Action != journal.Hold }) || !slices.Equal(entries[:n], h.played) {
+	unchanged := func(e, played journal.Entry) bool {
+		if e.By != played.By {
+			e.By = personOf(e.By)
+		}
+		return e == played
+	}
+	if len(entries) < n || slices.ContainsFunc(entries[n:], func(e journal.Entry) bool { return e.Action != journal.Hold }) || !slices.EqualFunc(entries[:n], h.played, unchanged) {
 		return false
 	}
 	for _, e := range entries[n:] {
@@ -80,28 +86,28 @@ func expired(e journal.Entry) bool {
 	return time.Since(e.Time) > kernelHold
 }
 
-// claims lists by row the voters for whom it is kept.
-type claims map[int][]string
+// reservations lists by row the voters for whom it is kept.
+type reservations map[int][]string
 
-// claimsOn returns the rows that are kept from a holder, with or without those on sheets.
-func (s *Store) claimsOn(h holder, sheets bool) claims {
-	c := claims{}
+// keptFrom returns the rows that are kept from a holder, with or without those on sheets.
+func (s *Store) keptFrom(h holder, sheets bool) reservations {
+	others := reservations{}
 	for other, held := range s.holds {
 		for _, e := range held {
 			if other == h || expired(e) || other.sheet != "" && !sheets {
 				continue
 			}
 			for _, row := range s.rowsOf(e) {
-				c[row] = append(c[row], other.voter())
+				others[row] = append(others[row], other.voter())
 			}
 		}
 	}
-	return c
+	return others
 }
 
 // wants reports whether a row needs a holder's answer.
-func (s *Store) wants(h holder, row int, c claims) bool {
-	voters := slices.Clone(c[row])
+func (s *Store) wants(h holder, row int, others reservations) bool {
+	voters := slices.Clone(others[row])
 	for _, v := range votes(s.recordsAt[row]...) {
 		if voter(v) == "" || voter(v) == h.voter() {
 			return false
@@ -148,25 +154,25 @@ type Selector func(k int, except []int) ([]int, error)
 
 // offer extends rows to as many as k for a holder: those that it has, an audit's, those that
 // await a second opinion, and then what selector returns.
-func (s *Store) offer(h holder, rows []int, k int, c claims, selector Selector) ([]int, error) {
+func (s *Store) offer(h holder, rows []int, k int, others reservations, selector Selector) ([]int, error) {
 	kept, _ := s.kept(h)
 	outstanding, offered := s.Outstanding(), map[int]bool{}
 	var begun []int
 	if s.team.Overlap > 0 {
-		begun = slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(c)), maps.Keys(s.recordsAt))))
-		begun = slices.DeleteFunc(begun, func(row int) bool { return c[row] == nil && !s.isAnswered(row) })
+		begun = slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(others)), maps.Keys(s.recordsAt))))
+		begun = slices.DeleteFunc(begun, func(row int) bool { return others[row] == nil && !s.isAnswered(row) })
 	}
 	candidates := slices.Concat(rows, kept, outstanding, begun)
 	rows = nil
 	for _, row := range candidates {
-		if len(rows) < k && !offered[row] && s.wants(h, row, c) {
+		if len(rows) < k && !offered[row] && s.wants(h, row, others) {
 			rows, offered[row] = append(rows, row), true
 		}
 	}
 	if len(rows) == k {
 		return rows, nil
 	}
-	except := slices.AppendSeq(slices.Clone(rows), maps.Keys(c))
+	except := slices.AppendSeq(slices.Clone(rows), maps.Keys(others))
 	selected, err := selector(k-len(rows), slices.DeleteFunc(except, func(row int) bool { return s.isAnswered(row) || slices.Contains(outstanding, row) }))
 	return append(rows, selected...), err
 }
@@ -176,12 +182,12 @@ func (s *Store) offer(h holder, rows []int, k int, c claims, selector Selector) 
 // It then tries again with more to spare.
 func (s *Store) reserve(h holder, k int, sheets bool, selector Selector, record func(rows []int) []journal.Entry) (rows []int, err error) {
 	for spare, enough := 0, false; !enough && err == nil; spare = 2*spare + 4 {
-		if rows, err = s.offer(h, nil, k+spare, s.claimsOn(h, sheets), selector); err != nil {
+		if rows, err = s.offer(h, nil, k+spare, s.keptFrom(h, sheets), selector); err != nil {
 			break
 		}
 		err = s.write(func() ([]journal.Entry, error) {
-			c, offered := s.claimsOn(h, sheets), len(rows)
-			rows = slices.DeleteFunc(rows, func(row int) bool { return !s.wants(h, row, c) })
+			others, offered := s.keptFrom(h, sheets), len(rows)
+			rows = slices.DeleteFunc(rows, func(row int) bool { return !s.wants(h, row, others) })
 			enough, rows = len(rows) >= min(k, offered), rows[:min(k, len(rows))]
 			kept, fresh := s.kept(h)
 			if !enough || fresh && (slices.Equal(rows, kept) || h.sheet == "" && slices.Equal(rows, kept[:min(len(rows), len(kept))])) {
@@ -197,11 +203,11 @@ func (s *Store) reserve(h holder, k int, sheets bool, selector Selector, record 
 // for one person without a name it records nothing. Rows that are out on a sheet come
 // last for that person, and in a team only when no other is left.
 func (s *Store) Suggest(k int, selector Selector) (rows []int, err error) {
-	h := holder{by: s.team.Annotator}
+	h := holder{by: s.me}
 	k = min(k, s.table.Len())
-	if h.by == "" && !s.named {
-		c := s.claimsOn(h, true)
-		if rows, err = s.offer(h, nil, k, c, selector); err != nil || len(c) == 0 {
+	if h.by == "" && !s.HasAnnotators() {
+		others := s.keptFrom(h, true)
+		if rows, err = s.offer(h, nil, k, others, selector); err != nil || len(others) == 0 {
 			return rows, err
 		}
 		return s.offer(h, rows, k, nil, selector)
@@ -219,7 +225,7 @@ func (s *Store) Suggest(k int, selector Selector) (rows []int, err error) {
 func (s *Store) Release(paths ...string) error {
 	releases := func() (entries []journal.Entry, _ error) {
 		for h := range s.holds {
-			if len(paths) == 0 && h == (holder{by: s.team.Annotator}) || slices.ContainsFunc(paths, func(path string) bool { return s.sheetName(path) == h.sheet }) {
+			if len(paths) == 0 && h == (holder{by: s.me}) || slices.ContainsFunc(paths, func(path string) bool { return s.sheetName(path) == h.sheet }) {
 				entries = append(entries, h.hold(nil))
 			}
 		}

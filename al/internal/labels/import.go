@@ -41,11 +41,7 @@ func (s *Store) ImportSheet(path string, opts ...data.Option) (report.Text, erro
 		}
 	}
 	text := fmt.Sprintf("Recorded %d new labels from %s.", len(found.fresh), path)
-	say := func(applies bool, format string, args ...any) {
-		if applies {
-			text += fmt.Sprintf(format, args...)
-		}
-	}
+	say := func(applies bool, format string, args ...any) { text += name.If(applies, format, args...) }
 	say(len(found.newClasses) > 0, " New classes: %s.", name.List(found.newClasses, strconv.Quote))
 	say(len(replaced) > 0, " They replace the labels of rows %s.", name.List(replaced, strconv.Itoa))
 	say(len(overruled) > 0, " Rows %s have other labels, by the other answers to them.", name.List(overruled, strconv.Itoa))
@@ -73,8 +69,8 @@ func (s *Store) UndoImport(path string) (report.Text, error) {
 	var entries []journal.Entry
 	file := s.sheetName(path)
 	err := s.write(func() ([]journal.Entry, error) {
-		last := latest(s.journal.Entries(), func(e journal.Entry) bool {
-			return isLabel(e) && e.File == file && (s.team.Annotator == "" || s.isOwn(e))
+		last := latest(s.played, func(e journal.Entry) bool {
+			return isLabel(e) && e.File == file && (s.me == "" || s.isOwn(e))
 		})
 		if last.Import == "" {
 			return nil, fmt.Errorf("no answer of yours was imported from %s; give the path that ImportBatch was given", path)
@@ -126,14 +122,16 @@ func (s *Store) readSheet(path string, opts ...data.Option) (*sheet, error) {
 	var unrecorded []*record // version 1 did not record that rows went out
 	var waiting []int
 	for i, cells := range rows {
-		id, out, _ := strings.Cut(strings.TrimSpace(cells[idAt]), "-e")
+		idText, out, _ := strings.Cut(strings.TrimSpace(cells[idAt]), "-e")
 		line := sheetLine{cells: cells, answer: strings.TrimSpace(cells[labelAt]), row: -1}
-		var r record
-		if r.id, line.fault = journal.ParseID(id); s.records[r.id] != nil {
-			line.row = s.records[r.id].match.Row
-			line.out = latest(s.records[r.id].events, func(e journal.Entry) bool { return e.Name == "e"+out })
-		} else if r.aside = true; line.fault == nil {
-			unrecorded, waiting = append(unrecorded, &r), append(waiting, i)
+		id, err := journal.ParseID(idText)
+		switch r := s.records[id]; {
+		case err != nil:
+			line.fault = err
+		case r != nil:
+			line.row, line.out = r.match.Row, latest(r.events, func(e journal.Entry) bool { return e.Name == "e"+out })
+		default: // aside, so that only its key can find it
+			unrecorded, waiting = append(unrecorded, &record{id: id, aside: true}), append(waiting, i)
 		}
 		found.lines[i] = line
 	}
@@ -173,7 +171,7 @@ func (s *Store) judge(found *sheet, source journal.Detail) error {
 			continue
 		}
 		first[line.row], given[line.row] = i+1, class
-		e := journal.Entry{Action: journal.Label, Row: line.row, Class: class, By: cmp.Or(s.team.Annotator, line.out.By), Detail: source}
+		e := journal.Entry{Action: journal.Label, Row: line.row, Class: class, By: cmp.Or(s.me, line.out.By), Detail: source}
 		if news, outdated := s.isNews(e, line.out); !news {
 			if outdated {
 				found.outdated = append(found.outdated, line.row)

@@ -41,7 +41,7 @@ func (s *Store) WriteSheet(path string, k int, selector Selector) (rows []int, e
 			return nil, err
 		}
 	}
-	h := holder{s.team.Annotator, s.sheetName(path)}
+	h := holder{s.me, s.sheetName(path)}
 	// Nothing is recorded until the file is known to be writable.
 	content, err := output.Sheet(path, output.Form{Header: header, Classes: s.classes, Fixed: len(s.declared) > 0}, func() (lines [][]string, err error) {
 		if rows, err = s.reserve(h, min(k, s.table.Len()), true, selector, h.sendOut); err != nil {
@@ -79,10 +79,14 @@ func (s *Store) checkSpent(path string, header []string) error {
 	found.fresh = slices.DeleteFunc(found.fresh, func(e journal.Entry) bool { // someone else may have imported it
 		return gave(s.recordsAt[e.Row], "", func(v journal.Entry) bool { return v.File == e.File && v.Class == e.Class })
 	})
+	columns := len(found.header)
+	if columnOf(found.header, output.ClassesColumn) >= 0 {
+		columns--
+	}
 	switch {
 	case len(found.fresh) > 0:
 		return fmt.Errorf("%s holds %d answers that are not in the campaign yet; call ImportBatch first, or choose another name", path, len(found.fresh))
-	case len(found.header)-min(1, 1+columnOf(found.header, output.ClassesColumn)) > len(header):
+	case columns > len(header):
 		return fmt.Errorf("%s has gained a column, which may hold someone's work, so it was left untouched; choose another name", path)
 	}
 	for i, line := range found.lines {

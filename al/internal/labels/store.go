@@ -24,6 +24,7 @@ type Store struct {
 	finder   *identity.Finder
 	declared []string // by the Classes option
 	team     Team
+	me       string // the annotator, as [personOf] has it
 
 	state
 }
@@ -53,7 +54,7 @@ type state struct {
 // Open returns the store of a table's labels in the journal at path, which the
 // first answer creates. If classes are declared, there are no others.
 func Open(path string, table *data.Table, declared []string, team Team) (_ *Store, err error) {
-	s := &Store{path: path, journal: journal.New(path), table: table, team: team}
+	s := &Store{path: path, journal: journal.New(path), table: table, team: team, me: personOf(team.Annotator)}
 	if err := team.check(); err != nil {
 		return nil, err
 	}
@@ -143,7 +144,11 @@ func (s *Store) append(decide func() ([]journal.Entry, error)) error {
 		if err != nil || len(entries) == 0 {
 			return nil, err
 		}
-		if lasting = entries[0].Action != journal.Hold && entries[0].Action != journal.Keys || len(entries) > 1; lasting {
+		for i, e := range entries {
+			entries[i].By = s.signature(e.By)
+			lasting = lasting || e.Action != journal.Hold && e.Action != journal.Keys
+		}
+		if lasting {
 			entries = s.identify(entries)
 		}
 		return entries, nil

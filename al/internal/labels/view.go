@@ -3,7 +3,6 @@ package labels
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/querist-al/querist/al/data"
 )
@@ -59,6 +58,9 @@ func (s *Store) Unfinished() string { return s.journal.Unfinished() }
 // Tied returns the number of rows that wait for a ruling.
 func (s *Store) Tied() int { return len(s.tied) }
 
+// Unanswered returns the rows that are not labelled, skipped or tied, ascending.
+func (s *Store) Unanswered() []int { return s.unanswered(nil) }
+
 // Free returns the rows that a strategy may ask about, ascending, other than the excepted ones.
 func (s *Store) Free(except ...int) []int { return s.unanswered(append(s.Outstanding(), except...)) }
 
@@ -79,16 +81,6 @@ func (s *Store) unanswered(except []int) []int {
 		}
 	}
 	return rows
-}
-
-// InOrderGiven returns labelled rows by when they were last answered, after those
-// whose label came with the table.
-func (s *Store) InOrderGiven(labelled []int) []int {
-	when := make(map[int]time.Time, len(s.recordsAt))
-	for row, records := range s.recordsAt {
-		when[row] = standing(records...).Time
-	}
-	return slices.SortedStableFunc(slices.Values(labelled), func(a, b int) int { return when[a].Compare(when[b]) })
 }
 
 // Changes returns the rows that have had a first answer since the last call, and

@@ -2,31 +2,12 @@ package labels
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/querist-al/querist/al/internal/consensus"
 	"github.com/querist-al/querist/al/internal/labels/journal"
 )
-
-// Team is who uses a store, and how rows are shared.
-type Team struct {
-	Annotator string  // "" for the owner
-	Overlap   float64 // the share of rows that go to several People
-	People    int
-}
-
-func (t Team) check() error {
-	switch {
-	case !isOneLine(t.Annotator):
-		return fmt.Errorf("al.Annotator: the name %q must be one line of UTF-8 text", t.Annotator)
-	case !(0 <= t.Overlap && t.Overlap <= 1) || t.Overlap > 0 && t.People < 2:
-		return fmt.Errorf("al.Overlap(%v, %d): give a share from 0 to 1 and at least two people, as in al.Overlap(0.2, 2)", t.Overlap, t.People)
-	}
-	return nil
-}
 
 // voter returns whose answer an entry is: its author's, or for want of one its
 // sheet's. The owner is "".
@@ -83,7 +64,7 @@ func (s *Store) item(row int) (item consensus.Item) {
 		if isRuling(v) {
 			item.Truth = s.classOf(v)
 		} else if isLabel(v) {
-			item.Votes = append(item.Votes, consensus.Vote{By: voter(v), Label: s.classOf(v)})
+			item.Votes = append(item.Votes, consensus.Vote{By: cmp.Or(s.names[v.By], v.File), Label: s.classOf(v)})
 		}
 	}
 	slices.SortFunc(item.Votes, func(a, b consensus.Vote) int { return strings.Compare(a.By, b.By) })
@@ -110,51 +91,3 @@ func (s *Store) Poll() Poll {
 	}
 	return p
 }
-
-// settleAll works out the consensus, and with it the state of every row in the journal.
-func (s *Store) settleAll() {
-	var p Poll
-	for _, row := range slices.Sorted(maps.Keys(s.recordsAt)) {
-		if item := s.item(row); len(item.Votes) > 1 {
-			p.Rows, p.Items = append(p.Rows, row), append(p.Items, item)
-		}
-	}
-	if s.Numeric() {
-		for _, item := range p.Items {
-			p.Labels = append(p.Labels, item.Median())
-		}
-	} else {
-		p.Labels, p.Accuracy = consensus.Decide(p.Items)
-	}
-	s.poll, s.onlyAnswered = p, false
-	for row := range s.recordsAt {
-		s.settle(row)
-	}
-}
-
-// verdict returns a row's standing answer, with the class that it has come to. That
-// is "" if it is a tie.
-func (s *Store) verdict(row int) (answer journal.Entry, class string) {
-	answer = standing(s.recordsAt[row]...)
-	if i, shared := slices.BinarySearch(s.poll.Rows, row); shared {
-		return answer, s.poll.Labels[i]
-	}
-	return answer, s.classOf(answer)
-}
-
-// Recent returns the rows of the annotator's last n answers that stand, the latest
-// first, and the label of each, or "" for a skip.
-func (s *Store) Recent(n int) (rows []int, given []string) {
-	for e, r := range s.ownAnswers() {
-		if len(rows) >= n {
-			break
-		}
-		if row := r.match.Row; !slices.Contains(rows, row) && slices.Contains(votes(s.recordsAt[row]...), e) {
-			rows, given = append(rows, row), append(given, s.classOf(e))
-		}
-	}
-	return rows, given
-}
-
-// HasAnnotators reports whether anyone in the journal has a name.
-func (s *Store) HasAnnotators() bool { return s.named }

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
@@ -109,10 +108,16 @@ type Detail struct {
 	Version     string // "1" if the entry was written by that version
 }
 
-func (d *Detail) fields() map[string]*string {
-	return map[string]*string{
-		"print": &d.Fingerprint, "over": &d.Over, "look": &d.Look, "undoes": &d.Undoes, "draw": &d.Draw, "import": &d.Import, "rows": &d.Rows,
-		"file": &d.File, "hash": &d.Hash, "text": &d.Text, "v": &d.Version,
+// field is one of a detail's, with its key in the file.
+type field struct {
+	key   string
+	value *string
+}
+
+func (d *Detail) fields() []field {
+	return []field{
+		{"print", &d.Fingerprint}, {"over", &d.Over}, {"look", &d.Look}, {"undoes", &d.Undoes}, {"draw", &d.Draw}, {"import", &d.Import},
+		{"rows", &d.Rows}, {"file", &d.File}, {"hash", &d.Hash}, {"text", &d.Text}, {"v", &d.Version},
 	}
 }
 
@@ -129,15 +134,19 @@ func (e Entry) appendLine(dst []byte) []byte {
 		chance = strconv.FormatFloat(e.Chance, 'g', -1, 64)
 	}
 	detail := url.Values{}
-	for key, value := range e.fields() {
-		if *value != "" {
-			detail.Set(key, *value)
+	for _, f := range e.fields() {
+		if *f.value != "" {
+			detail.Set(f.key, *f.value)
 		}
 	}
 	cells := []string{version, e.Time.UTC().Format(timeLayout), string(e.Action), row, id, e.Class, chance, e.By, e.Name, detail.Encode()}
-	line := bytes.NewBuffer(dst)
-	_ = csv.NewWriter(line).WriteAll([][]string{append(cells, checksum(strings.Join(cells, ",")))}) // a bytes.Buffer cannot fail
-	return line.Bytes()
+	for _, cell := range cells {
+		if strings.ContainsAny(cell, ",\"\r\n") { // a csv.Writer would take a new buffer for every answer
+			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		}
+		dst = append(append(dst, cell...), ',')
+	}
+	return append(append(dst, checksum(strings.Join(cells, ","))...), '\n')
 }
 
 func checksum(text string) string { return fmt.Sprintf("x%08x", crc32.ChecksumIEEE([]byte(text))) }
@@ -193,8 +202,8 @@ func parseLine(line string) (e Entry, err error) {
 		var detail url.Values
 		detail, errs[5] = url.ParseQuery(cells[9])
 		e.By, e.Name = cells[7], cmp.Or(cells[8], edited)
-		for key, value := range e.fields() {
-			*value = detail.Get(key)
+		for _, f := range e.fields() {
+			*f.value = detail.Get(f.key)
 		}
 	}
 	return e, errors.Join(errs[:]...)

@@ -18,8 +18,8 @@
 //	chance           for an audit, the probability of being drawn
 //	by               who answered, or blank
 //	entry            the line's own name
-//	detail           the Detail as a URL query, with the keys print, over, undoes, draw,
-//	                 import, rows, file, hash, text and v
+//	detail           the Detail as a URL query, with the keys print, over, look, undoes,
+//	                 draw, import, rows, file, hash, text and v
 //	check            x and the CRC-32 (IEEE) of the other cells, joined by commas
 //
 // Package data defines a row's key, and package identity its fingerprint. In pandas, one
@@ -36,8 +36,6 @@
 package journal
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +45,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 )
 
@@ -71,7 +68,7 @@ func (j *Journal) Unfinished() string { return j.torn }
 // Read brings the entries up to date, and reports whether anything but this
 // journal's own appends has changed the file.
 func (j *Journal) Read() (changed bool, err error) {
-	f, err := j.lock(os.O_RDONLY, unix.LOCK_SH)
+	f, info, err := j.open(os.O_RDONLY, unix.LOCK_SH)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Dir(j.path)); err != nil {
 			return false, j.unwritable(err) // before anyone spends time on an answer
@@ -83,31 +80,45 @@ func (j *Journal) Read() (changed bool, err error) {
 		return false, err
 	}
 	defer f.Close()
-	return j.catchUp(f)
+	return j.catchUp(f, info)
 }
 
-// lock opens the file and locks it until it is closed. The lock is on the
-// descriptor that is used, as some network file systems require.
-func (j *Journal) lock(flag, how int) (*os.File, error) {
-	if info, err := os.Stat(j.path); err == nil && !info.Mode().IsRegular() {
-		return nil, j.foreign()
+// open opens the file and locks it until it is closed, unless a reader has nothing new
+// to read. Network file systems need the lock to be on the descriptor that is used,
+// and show others' changes only to one who opens the file.
+func (j *Journal) open(flag, lock int) (*os.File, fs.FileInfo, error) {
+	if j.seen == nil { // opening a pipe could wait for ever
+		if info, err := os.Stat(j.path); err == nil && !info.Mode().IsRegular() {
+			return nil, nil, j.foreign()
+		}
 	}
 	for {
 		f, err := os.OpenFile(j.path, flag, 0o666)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if err = unix.Flock(int(f.Fd()), how); err != nil && !errors.Is(err, unix.EINTR) {
-			return nil, errors.Join(fmt.Errorf("locking %s: %w", j.path, err), f.Close())
+		if lock == unix.LOCK_SH {
+			if info, err := f.Stat(); err == nil && j.hasSeen(info) {
+				return f, info, nil
+			}
+		}
+		var locked fs.FileInfo
+		if err = unix.Flock(int(f.Fd()), lock); err == nil {
+			locked, err = f.Stat()
+		}
+		if err != nil && !errors.Is(err, unix.EINTR) {
+			return nil, nil, errors.Join(fmt.Errorf("locking %s: %w", j.path, err), f.Close())
 		}
 		// A migration or an editor may have replaced the file during the wait.
-		locked, lockedErr := f.Stat()
-		named, namedErr := os.Stat(j.path)
-		if err == nil && (lockedErr != nil || namedErr == nil && os.SameFile(locked, named)) {
-			return f, nil
+		if named, namedErr := os.Stat(j.path); err == nil && namedErr == nil && os.SameFile(locked, named) {
+			return f, locked, nil
 		}
 		f.Close()
 	}
+}
+
+func (j *Journal) hasSeen(info fs.FileInfo) bool {
+	return j.seen != nil && os.SameFile(info, j.seen) && info.Size() == j.seen.Size() && info.ModTime().Equal(j.seen.ModTime())
 }
 
 func (j *Journal) foreign() error {
@@ -119,10 +130,9 @@ func (j *Journal) unwritable(err error) error {
 }
 
 // catchUp reads f again if it has changed. After an error the journal is as it was.
-func (j *Journal) catchUp(f *os.File) (changed bool, err error) {
-	info, err := f.Stat()
-	if err != nil || j.seen != nil && os.SameFile(info, j.seen) && info.Size() == j.seen.Size() && info.ModTime().Equal(j.seen.ModTime()) {
-		return false, err
+func (j *Journal) catchUp(f *os.File, info fs.FileInfo) (changed bool, err error) {
+	if j.hasSeen(info) {
+		return false, nil
 	}
 	var c contents
 	for _, limit := range []int64{1 << 10, info.Size()} { // its start shows a table that was named by mistake
@@ -145,12 +155,12 @@ func (j *Journal) catchUp(f *os.File) (changed bool, err error) {
 // which is told what [Journal.Read] would report. It gives each a name and a time,
 // and returns them once they are on disk. If it fails, no entry has changed.
 func (j *Journal) Append(decide func(changed bool) ([]Entry, error)) ([]Entry, error) {
-	f, err := j.lock(os.O_RDWR|os.O_CREATE, unix.LOCK_EX)
+	f, info, err := j.open(os.O_RDWR|os.O_CREATE, unix.LOCK_EX)
 	if err != nil {
 		return nil, j.unwritable(err)
 	}
 	defer f.Close()
-	changed, err := j.catchUp(f)
+	changed, err := j.catchUp(f, info)
 	if err != nil {
 		return nil, err
 	}
@@ -224,47 +234,6 @@ func (j *Journal) extend(f *os.File, entries []Entry) (err error) {
 		syncFolder(j.path)
 	}
 	j.seen, err = f.Stat()
-	return err
-}
-
-// migrate replaces a file of version 1, in one step, by its entries and the new
-// ones in this version. It first keeps a copy beside it.
-func (j *Journal) migrate(f *os.File, entries []Entry) error {
-	original, readErr := io.ReadAll(io.NewSectionReader(f, 0, j.seen.Size()))
-	path, linkErr := filepath.EvalSymlinks(j.path)
-	if err := cmp.Or(readErr, linkErr); err != nil {
-		return err
-	}
-	replace := func(path string, text []byte) (fs.FileInfo, error) {
-		pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(j.seen.Mode().Perm()))
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = pending.Cleanup() }()
-		if _, err := pending.Write(text); err != nil {
-			return nil, err
-		}
-		defer syncFolder(path)
-		info, err := pending.Stat() // now, since another process may append as soon as it has its name
-		if err != nil {
-			return nil, err
-		}
-		return info, pending.CloseAtomicallyReplace()
-	}
-	backup := path + ".v1"
-	for n := 2; ; n++ {
-		if kept, err := os.ReadFile(backup); err != nil || bytes.Equal(kept, original) {
-			break
-		}
-		backup = fmt.Sprint(path, ".v1-", n)
-	}
-	if _, err := replace(backup, original); err != nil {
-		return err
-	}
-	info, err := replace(path, lines(lines([]byte(header), j.entries), entries))
-	if err == nil {
-		j.seen = info
-	}
 	return err
 }
 

@@ -7,10 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
-
-const header1 = "querist_journal,time,action,row,id,class,chance,check\n"
 
 // contents is a journal file, read.
 type contents struct {
@@ -99,29 +96,4 @@ func (r *reading) parse(text string) (c contents, err error) {
 func (c contents) sorted() contents {
 	slices.SortStableFunc(c.entries, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Name, b.Name)) })
 	return c
-}
-
-// version1 gives the entries of version 1 what they lack. It depends on their
-// lines alone, so two branches that migrate apart agree.
-type version1 struct {
-	last    time.Time
-	answers map[ID][]Entry // those that stand
-}
-
-func (v *version1) migrate(e Entry) Entry {
-	// Their order was that of their lines, and their times were in seconds.
-	if !e.Time.After(v.last) {
-		e.Time = v.last.Add(time.Microsecond)
-	}
-	v.last, e.Name = e.Time, "e"+checksum(fmt.Sprint(e.Time.UnixMicro(), e.Action, e.ID, e.Class))[1:]
-	if e.Version = "1"; v.answers == nil {
-		v.answers = map[ID][]Entry{}
-	}
-	switch answers := v.answers[e.ID]; {
-	case e.Action.IsAnswer():
-		v.answers[e.ID] = append(answers, e)
-	case e.Action == Undo && len(answers) > 0:
-		e.Undoes, v.answers[e.ID] = answers[len(answers)-1].Name, answers[:len(answers)-1]
-	}
-	return e
 }
