@@ -6,7 +6,8 @@ import (
 	"github.com/querist-al/querist/al/internal/labels"
 )
 
-// Annotator names who answers. Each answer is kept with its author, [Campaign.Undo]
+// Annotator names who answers. Names that differ only in case or spacing are one person,
+// who goes by the first spelling. Each answer is kept with its author, [Campaign.Undo]
 // takes back only that person's, and the rows that [Campaign.Suggest] gives them go to
 // nobody else for half an hour. Where people answer the same row, [Campaign.Labels]
 // has their consensus, whatever the order of the answers:

@@ -88,7 +88,18 @@ func (s Sample) sortedBy(key func(row int) uint64) Sample {
 }
 
 // inRowOrder returns a copy of the sample with its rows in ascending order.
-func (s Sample) inRowOrder() Sample { return s.sortedBy(func(row int) uint64 { return uint64(row) }) }
+func (s Sample) inRowOrder() Sample {
+	// Every linear fit does this, and plain numbers sort twice as quickly as sortedBy's.
+	packed, order := make([]uint64, len(s.Rows)), make([]int, len(s.Rows))
+	for i, row := range s.Rows {
+		packed[i] = uint64(row)<<32 | uint64(i)
+	}
+	slices.Sort(packed)
+	for i, p := range packed {
+		order[i] = int(uint32(p))
+	}
+	return s.Take(order)
+}
 
 // Take returns a copy of the sample with the labels at the given positions in Rows.
 func (s Sample) Take(positions []int) Sample {

@@ -53,10 +53,12 @@ func (l Logistic) Fit(s Sample) (Model, error) {
 // prepare resolves and checks the settings, and puts the sample in row order so
 // that not even rounding depends on the order in which the labels came.
 func (s linearSettings) prepare(sample Sample) (linearSettings, Sample, error) {
+	if !sample.Numeric && len(sample.Labels) == len(sample.Rows) { // first, which spares Check a sort of its own
+		sample = sample.inRowOrder()
+	}
 	if err := sample.Check(); err != nil {
 		return s, sample, err
 	}
-	sample = sample.inRowOrder()
 	s = s.resolved()
 	return s, sample, s.check(sample.Pool)
 }

@@ -93,17 +93,21 @@ func (j *Journal) open(flag, lock int) (*os.File, fs.FileInfo, error) {
 		}
 	}
 	for {
-		f, err := os.OpenFile(j.path, flag, 0o666)
-		if err != nil {
-			return nil, nil, err
+		// os.OpenFile would spend five more system calls on finding that a file cannot be polled.
+		fd, err := unix.Open(j.path, flag|unix.O_CLOEXEC, 0o666)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		} else if err != nil {
+			return nil, nil, &fs.PathError{Op: "open", Path: j.path, Err: err}
 		}
+		f := os.NewFile(uintptr(fd), j.path)
 		if lock == unix.LOCK_SH {
 			if info, err := f.Stat(); err == nil && j.hasSeen(info) {
 				return f, info, nil
 			}
 		}
 		var locked fs.FileInfo
-		if err = unix.Flock(int(f.Fd()), lock); err == nil {
+		if err = unix.Flock(fd, lock); err == nil {
 			locked, err = f.Stat()
 		}
 		if err != nil && !errors.Is(err, unix.EINTR) {
