@@ -17,6 +17,7 @@ type crosstab struct {
 
 // level is the labels that share a value.
 type level struct {
+	rows         int
 	drawn        int // the class of one of them, at random
 	class, count int // their commonest class, and its labels
 	example      int // one of those
@@ -36,6 +37,7 @@ func (l Labels) tabulate(positions []int, values []float64) crosstab {
 				v.class, v.count, v.example = class, tally[class], positions[n]
 			}
 		}
+		v.rows = n
 		for _, i := range positions[:n] {
 			tally[l.Classes[i]] = 0
 		}
@@ -56,6 +58,9 @@ type reading struct {
 func (r reading) within(share float64) bool {
 	return r.minority > 0 && float64(r.slips) <= min(share*float64(r.rows), slipsPerMinority*float64(r.minority))
 }
+
+// isCopy reports whether the rule is as right as a copy, with the evidence that is needed.
+func (r reading) isCopy(neededBits float64) bool { return r.within(copySlips) && r.bits >= neededBits }
 
 // lookup reads every value as its commonest class.
 func (t crosstab) lookup() reading { return t.read(t.levels) }

@@ -26,8 +26,49 @@ func (l Labels) noisyCopy(values []float64, needed float64) bool {
 	}
 	copied := l.tabulate(index.UpTo(len(values)), rounded).oneToOne()
 	codes := index.Take(rounded, copied.examples)
-	return copied.within(copySlips) && copied.bits >= needed && slices.Max(codes)-slices.Min(codes) < float64(len(l.Names))
+	return copied.isCopy(needed) && slices.Max(codes)-slices.Min(codes) < float64(len(l.Names))
 }
+
+// withoutPlaceholders returns a column with NaN for values such as "pending" or −1, which
+// are common and have rows of several classes. It returns nil if there is no such
+// value, or if they fill most of the rows, as those of an honest column do.
+func (l Labels) withoutPlaceholders(values []float64, t crosstab) []float64 {
+	placeholders, left := map[float64]bool{}, t.rows
+	mixed := slipsPerMinority * float64(t.rows-slices.Max(t.counts)) / float64(t.rows)
+	for _, v := range t.levels {
+		if rows := float64(v.rows); rows > lookupSlips*float64(t.rows) && float64(v.rows-v.count) > mixed*rows {
+			placeholders[values[v.example]], left = true, left-v.rows
+		}
+	}
+	if len(placeholders) == 0 || 2*left < len(l.Rows) {
+		return nil
+	}
+	values = slices.Clone(values)
+	for i, v := range values {
+		if placeholders[v] {
+			values[i] = math.NaN()
+		}
+	}
+	return values
+}
+
+// copyAmidPlaceholders returns the number of rows in which a column is a copy of the
+// label once its placeholders are left out, or 0. That must hold for more than half of the
+// classes, and with fewer slips than otherwise, since the ends of an honest scale are surer than its middle.
+func (l Labels) copyAmidPlaceholders(column string, values []float64, t crosstab, needed float64) int {
+	if values = l.withoutPlaceholders(values, t); values == nil {
+		return 0
+	}
+	copied := l.tabulate(index.UpTo(len(values)), values).oneToOne()
+	if copied.bits < needed || !l.mostClasses(len(copied.examples)) || !copied.within(lookupSlips) && !l.spelled(column, copied) {
+		return 0
+	}
+	return copied.rows - copied.slips
+}
+
+// mostClasses reports whether n is more than half of the classes that have labels. An
+// honest table may well have a sure sign of a few.
+func (l Labels) mostClasses(n int) bool { return 2*n > len(index.Strata(l.Rows, l.Classes)) }
 
 // namedClasses returns for each row of part the class that a text column names
 // first, or −1 if it names none. A blank is NaN.
@@ -94,8 +135,7 @@ func (l Labels) indicators(column string, values []float64, t crosstab) (found [
 	return found
 }
 
-// oneHot returns the indicators' columns, if they mark more than half of the classes.
-// An honest table may well have a sure sign of a few.
+// oneHot returns the indicators' columns, if they mark most of the classes.
 func (l Labels) oneHot(indicators []indicator, features int) *Giveaway {
 	var columns []string
 	code, marked := make([]float64, len(l.Rows)), map[int]bool{}
@@ -106,7 +146,7 @@ func (l Labels) oneHot(indicators []indicator, features int) *Giveaway {
 		}
 	}
 	columns = slices.Compact(columns)
-	if len(columns) < 2 || 2*len(marked) <= len(index.Strata(l.Rows, l.Classes)) ||
+	if len(columns) < 2 || !l.mostClasses(len(marked)) ||
 		l.tabulate(index.UpTo(len(code)), code).lookup().bits < leastBits+float64(len(marked))*math.Log2(float64(features)) {
 		return nil
 	}

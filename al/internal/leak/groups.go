@@ -6,7 +6,6 @@ import (
 
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/index"
-	"github.com/querist-al/querist/al/internal/name"
 )
 
 const (
@@ -15,22 +14,6 @@ const (
 	copiedShare  = 0.05 // of the rows; fewer copies hardly flatter a model
 	mostGrouped  = 50_000
 )
-
-// Of returns the labels that a table holds.
-func Of(t *data.Table) Labels {
-	l := Labels{Table: t, Names: t.Classes()}
-	for row := range t.Len() {
-		if class, ok := t.Class(row); ok {
-			l.Rows, l.Classes = append(l.Rows, row), append(l.Classes, class)
-		} else if value, ok := t.Target(row); ok {
-			l.Rows, l.Values = append(l.Rows, row), append(l.Values, value)
-		}
-	}
-	if t.NumericTarget() {
-		return OfNumbers(t, l.Rows, l.Values)
-	}
-	return l
-}
 
 // GroupedBy returns the labels with their groups in a column.
 func (l Labels) GroupedBy(column string) (_ Labels, err error) {
@@ -125,12 +108,4 @@ func (l Labels) agreement(groups []int) float64 {
 		alike[key]++
 	}
 	return float64(agreeing) / float64(pairs)
-}
-
-// LeftOut returns a space and a sentence on the columns that the reader chose to ignore, or "".
-func LeftOut(t *data.Table) string {
-	ignored := slices.DeleteFunc(t.Roles(), func(c data.ColumnRole) bool { return c.Why == "" })
-	return name.If(len(ignored) > 0, " These columns were left out, so no model saw them: %s.", name.List(ignored, func(c data.ColumnRole) string {
-		return fmt.Sprintf("%.60q (%s)", c.Name, c.Why)
-	}))
 }

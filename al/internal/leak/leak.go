@@ -37,16 +37,6 @@ const (
 	mostRows  = 5000
 )
 
-// Labels are the classes of some rows of a table.
-type Labels struct {
-	Table   *data.Table
-	Rows    []int
-	Classes []int     // of each of Rows, as an index into Names
-	Names   []string  // of the classes
-	Groups  []int     // of each of Rows, if a split keeps groups together
-	Values  []float64 // of each of Rows, for a numeric target; see [OfNumbers]
-}
-
 // Giveaway is a feature column from which the labels can be read, or several that do so together.
 type Giveaway struct {
 	Columns []string
@@ -73,8 +63,8 @@ func (l Labels) Check() error {
 }
 
 // Giveaway returns the first feature column that gives the labels away, or nil.
-// That is one whose values stand for the classes, even with a little noise, one that is
-// filled for one class alone, text that names its row's class, a date or counter along
+// That is one whose values stand for the classes, even with a little noise or amid
+// placeholders, one that is filled for one class alone, text that names its row's class, a date or counter along
 // which the classes come in blocks, or a one-hot code of the label. A measurement that
 // parts the classes at a threshold is honest, however well it does so.
 //
@@ -110,7 +100,7 @@ func (l Labels) Giveaway() *Giveaway {
 			return features > 1 && (c.Role == data.Date || c.Role == data.Number && Counts(l.Table.Coded(c.Name)))
 		}
 		how := ""
-		switch copied, lookup := own.oneToOne(), apart.lookup(); {
+		switch copied, lookup, amid := own.oneToOne(), apart.lookup(), l.copyAmidPlaceholders(c.Name, values, own, needed); {
 		case l.filledForOneClass(values, needed):
 			how = "is filled in for one class and blank for the rest"
 		case float64(own.rows) < leastFilled*float64(len(l.Rows)):
@@ -118,9 +108,10 @@ func (l Labels) Giveaway() *Giveaway {
 			if float64(copied.slips) <= copySlips*float64(copied.minority) && copied.bits >= needed {
 				how = fmt.Sprintf("shows the class by naming it, or by naming no other, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
 			}
-		case copied.within(copySlips) && copied.bits >= needed,
-			copied.within(spelledSlips) && own.rows-copied.slips >= fewestSpelled && l.spelled(c.Name, copied.examples):
+		case copied.isCopy(needed), l.spelled(c.Name, copied):
 			how = fmt.Sprintf("is a copy of the label, perhaps recoded, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
+		case amid > 0:
+			how = fmt.Sprintf("is a copy of the label in %d of the %d rows checked, and has a placeholder in most others", amid, own.rows)
 		case c.Role == data.Number && features > 1 && l.noisyCopy(values, needed):
 			how = "numbers the classes, with a little noise"
 		case 2*own.rows < len(l.Rows): // it is too often blank for the weaker signs
@@ -134,22 +125,6 @@ func (l Labels) Giveaway() *Giveaway {
 		}
 	}
 	return l.oneHot(indicators, features)
-}
-
-// shuffled returns up to n of the labels, in an order that owes nothing to the file's.
-func (l Labels) shuffled(n int) Labels {
-	order := index.Sample(len(l.Rows), n)
-	take := func(from []int) (taken []int) {
-		for _, i := range order[:min(len(order), len(from))] {
-			taken = append(taken, from[i])
-		}
-		return taken
-	}
-	if l.Values != nil {
-		l.Values = index.Take(l.Values, order)
-	}
-	l.Rows, l.Classes, l.Groups = take(l.Rows), take(l.Classes), take(l.Groups)
-	return l
 }
 
 // independent returns one label for each class in each group, since the rest repeat its evidence.
@@ -174,15 +149,16 @@ func (l Labels) filledForOneClass(values []float64, needed float64) bool {
 			filled[i] = 1
 		}
 	}
-	copied := l.tabulate(index.UpTo(len(values)), filled).oneToOne()
-	return copied.within(copySlips) && copied.bits >= needed
+	return l.tabulate(index.UpTo(len(values)), filled).oneToOne().isCopy(needed)
 }
 
-// spelled reports whether a column has the class's own name in each of the given
-// labels.
-func (l Labels) spelled(column string, labels []int) bool {
+// spelled reports whether a reading of a column is mostly right, and by the classes' own names.
+func (l Labels) spelled(column string, r reading) bool {
+	if !r.within(spelledSlips) || r.rows-r.slips < fewestSpelled {
+		return false
+	}
 	j := slices.Index(l.Table.Header(), column)
-	return !slices.ContainsFunc(labels, func(i int) bool {
+	return !slices.ContainsFunc(r.examples, func(i int) bool {
 		class := data.ClassKey(l.Names[l.Classes[i]])
 		return isCommonName(class) || data.ClassKey(l.Table.Record(l.Rows[i])[j]) != class
 	})
@@ -191,35 +167,4 @@ func (l Labels) spelled(column string, labels []int) bool {
 // isCommonName reports whether many an honest column shares a class's key, as with yes or 1.
 func isCommonName(key string) bool {
 	return len(key) < 2 || !strings.ContainsFunc(key, unicode.IsLetter) || slices.Contains([]string{"yes", "no", "true", "false"}, key)
-}
-
-// Counts reports whether a column's numbers were handed out in turn, and not
-// measured. Either they follow the order of the file, or they never repeat
-// although they lie so close that measurements would. It overwrites the values.
-func Counts(values []float64) bool {
-	const fewestSteps, fewestRepeats = 20, 5
-	values = slices.DeleteFunc(values, math.IsNaN)
-	var up, down int
-	for i, v := range values {
-		if values[i] = math.Floor(v); i > 0 && values[i] > values[i-1] {
-			up++
-		} else if i > 0 && values[i] < values[i-1] {
-			down++
-		}
-	}
-	if max(up, down) >= fewestSteps*max(1, min(up, down)) {
-		return true
-	}
-	slices.Sort(values)
-	var steps []float64
-	unit := 0.0 // the steps' greatest common divisor
-	for i := 1; i < len(values); i++ {
-		step := values[i] - values[i-1]
-		for steps = append(steps, step); step > 0; {
-			unit, step = step, math.Mod(unit, step)
-		}
-	}
-	slices.Sort(steps)
-	// Among random whole numbers a median of s apart, about one in 3s repeats.
-	return len(steps) > 0 && steps[0] > 0 && float64(len(steps))*unit >= 3*fewestRepeats*steps[len(steps)/2]
 }

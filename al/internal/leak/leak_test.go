@@ -48,6 +48,7 @@ func blank(*rand.Rand, int, int) string         { return "" }
 func word(_ *rand.Rand, _, class int) string    { return fmt.Sprint("kind ", class) }
 func number(_ *rand.Rand, _, class int) string  { return fmt.Sprint(float64(class*7%31) - 2.5) }
 func flipped(_ *rand.Rand, _, class int) string { return word(nil, 0, class^1) }
+func constant(cell string) cellFunc             { return func(*rand.Rand, int, int) string { return cell } }
 func prose(rng *rand.Rand, _, _ int) (text string) {
 	for range 9 {
 		text += " " + strings.Fields("the parcel came late but it was fine and cheap")[rng.IntN(10)]
@@ -66,10 +67,13 @@ func TestGiveawaysAreFound(t *testing.T) {
 		"shuffled counter": func(_ *rand.Rand, row, class int) string {
 			return strconv.Itoa(10_000*class + 7*(row^1))
 		},
-		"mostly blank":  sometimes(0.6, blank, word),
-		"noisy":         func(rng *rand.Rand, _, class int) string { return fmt.Sprint(float64(class) + 0.05*rng.NormFloat64()) },
-		"tagged text":   func(rng *rand.Rand, _, class int) string { return fmt.Sprint(prose(rng, 0, 0), " [C", class, "]") },
-		"finer classes": func(rng *rand.Rand, _, class int) string { return fmt.Sprint("kind ", class, rng.IntN(2)) },
+		"mostly blank":       sometimes(0.6, blank, word),
+		"pending":            sometimes(0.3, constant("pending"), word),
+		"a code for unknown": sometimes(0.3, constant("0"), number),
+		"two placeholders":   sometimes(0.2, constant("tbd"), sometimes(0.2, constant("open"), word)),
+		"noisy":              func(rng *rand.Rand, _, class int) string { return fmt.Sprint(float64(class) + 0.05*rng.NormFloat64()) },
+		"tagged text":        func(rng *rand.Rand, _, class int) string { return fmt.Sprint(prose(rng, 0, 0), " [C", class, "]") },
+		"finer classes":      func(rng *rand.Rand, _, class int) string { return fmt.Sprint("kind ", class, rng.IntN(2)) },
 	} {
 		for _, classOf := range []func(int) int{even(2), even(3), even(26), rare} {
 			if found := sorted(t, classOf, suspect).Giveaway(); found == nil || found.Quoted() != `"suspect"` {
@@ -114,12 +118,13 @@ func TestEvidenceGrowsWithTheLabels(t *testing.T) {
 func TestStrongColumnsAreHonest(t *testing.T) {
 	for kind, suspect := range map[string]cellFunc{
 		"often wrong":                     sometimes(0.07, flipped, word),
+		"a scale with a middle":           sometimes(0.3, constant("between"), sometimes(0.03, flipped, word)),
 		"sorted measure":                  func(_ *rand.Rand, row, _ int) string { return fmt.Sprint(float64(row) / 100) },
 		"whole measure":                   func(rng *rand.Rand, _, class int) string { return strconv.Itoa(500*class + rng.IntN(500)) },
 		"unrelated dates":                 func(rng *rand.Rand, _, _ int) string { return day(nil, rng.IntN(600), 0) },
 		"far apart":                       func(rng *rand.Rand, _, class int) string { return fmt.Sprint(float64(4*class) + 0.1*rng.NormFloat64()) },
 		"text that often names its class": sometimes(0.2, prose, func(rng *rand.Rand, _, class int) string { return fmt.Sprint("c", class, prose(rng, 0, 0)) }),
-		"one date":                        func(*rand.Rand, int, int) string { return "2024-05-01" },
+		"one date":                        constant("2024-05-01"),
 	} {
 		for _, classOf := range []func(int) int{even(2), rare} {
 			if found := sorted(t, classOf, suspect).Giveaway(); found != nil {
@@ -134,6 +139,9 @@ func TestPublicTablesAreHonest(t *testing.T) {
 	suite, _ := filepath.Glob(testenv.Shared(t, "suite") + "/*/*.csv")
 	rng, read := rand.New(rand.NewPCG(1, 1)), 0
 	for _, path := range append(paths, suite...) {
+		if table, err := data.File(path, data.Target("label")).Load(); err == nil && Of(table).Giveaway() != nil {
+			t.Errorf("%s as numbers: %v", table.Name(), Of(table).Giveaway())
+		}
 		table, err := data.File(path, data.Label("label"), data.Categorical("label")).Load()
 		if err != nil {
 			continue // it has only text, or a target that makes no classes
@@ -189,7 +197,7 @@ func ExampleLeftOut() {
 
 func TestAddressesGroupRowsAndStockRemarksDoNot(t *testing.T) {
 	address := func(_ *rand.Rand, row, _ int) string { return fmt.Sprint(row*2/3, "@example.org") }
-	remark := sometimes(0.3, func(*rand.Rand, int, int) string { return "all fine" }, address)
+	remark := sometimes(0.3, constant("all fine"), address)
 	if byAddress, byRemark := sorted(t, even(2), address).GroupColumn(), sorted(t, even(2), remark).GroupColumn(); byAddress != "suspect" || byRemark != "" {
 		t.Errorf("addresses group by %q, and remarks by %q", byAddress, byRemark)
 	}
@@ -237,6 +245,22 @@ func TestCopiesOfARowStayTogetherAndCoarseRowsDoNot(t *testing.T) {
 		table, _ := data.With(data.Records([]string{"a", "b", "c", "y"}, rows), data.Label("y")).Load()
 		if got := Of(table).GroupColumn(); got != want {
 			t.Errorf("columns of %d values group by %q, want %q", values, got, want)
+		}
+	}
+}
+
+func TestATargetsCopyIsFoundAmidPlaceholders(t *testing.T) {
+	for noise, want := range map[float64]bool{0: true, 1: false} {
+		rng, rows := rand.New(rand.NewPCG(1, 1)), make([][]string, 300)
+		for row := range rows {
+			y := 50 + 10*rng.NormFloat64()
+			if rows[row] = []string{fmt.Sprint(rng.Float64()), fmt.Sprint(2*y + noise*rng.NormFloat64()), fmt.Sprint(y)}; rng.Float64() < 0.3 {
+				rows[row][1] = "0"
+			}
+		}
+		table, _ := data.With(data.Records([]string{"x", "suspect", "y"}, rows), data.Target("y")).Load()
+		if found := Of(table).Giveaway(); found != nil != want {
+			t.Errorf("with noise of %g: got %v", noise, found)
 		}
 	}
 }

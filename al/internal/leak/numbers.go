@@ -12,34 +12,9 @@ import (
 	"github.com/querist-al/querist/al/internal/index"
 )
 
-const (
-	ranges = 5 // into which numbers are grouped
-	// A copy of a numeric target is within copyTolerance of its standard deviation, which
-	// allows for rounding, and has fewestCopied distinct values.
-	copyTolerance, fewestCopied = 0.002, 12
-)
-
-// OfNumbers returns the labels of some rows with a numeric target. Their Classes are
-// five ranges of about equal size, which serve to spread rows evenly and to compare groups.
-func OfNumbers(t *data.Table, rows []int, values []float64) Labels {
-	l, sorted := Labels{Table: t, Rows: rows, Values: values, Names: make([]string, ranges)}, slices.Sorted(slices.Values(values))
-	for _, v := range values {
-		below, _ := slices.BinarySearch(sorted, v)
-		l.Classes = append(l.Classes, below*ranges/len(values))
-	}
-	return l
-}
-
-// Answers returns the labels' numbers, or else their classes, and the names of those.
-func (l Labels) Answers() (answers []float64, classes []string) {
-	if l.Table.NumericTarget() {
-		return l.Values, nil
-	}
-	for _, class := range l.Classes {
-		answers = append(answers, float64(class))
-	}
-	return answers, l.Names
-}
+// A copy of a numeric target is within copyTolerance of its standard deviation, which
+// allows for rounding, and has fewestCopied distinct values.
+const copyTolerance, fewestCopied = 0.002, 12
 
 // copiedTarget returns the first of several feature columns that is the numeric target in
 // other units, or its logarithm or exponential. A column that only predicts it well is honest.
@@ -50,9 +25,11 @@ func (l Labels) copiedTarget() *Giveaway {
 			continue
 		}
 		values := part.Coded(c.Name)
-		for _, scales := range [][2]func(float64) float64{{same, same}, {math.Log, same}, {same, math.Log}, {same, math.Log1p}} {
-			if copied, rows := onOneLine(l.Values, values, scales[0], scales[1]); 2*rows >= len(l.Rows) && copied > 0 {
-				return &Giveaway{[]string{c.Name}, fmt.Sprintf("is a copy of the target, perhaps in other units, in %d of the %d rows checked", copied, rows)}
+		for _, values := range [][]float64{values, l.withoutPlaceholders(values, l.tabulate(index.UpTo(len(values)), values))} {
+			for _, scales := range [][2]func(float64) float64{{same, same}, {math.Log, same}, {same, math.Log}, {same, math.Log1p}} {
+				if copied, rows := onOneLine(l.Values, values, scales[0], scales[1]); 2*rows >= len(l.Rows) && copied > 0 {
+					return &Giveaway{[]string{c.Name}, fmt.Sprintf("is a copy of the target, perhaps in other units, in %d of the %d rows checked", copied, len(l.Rows))}
+				}
 			}
 		}
 	}
@@ -63,7 +40,7 @@ func (l Labels) copiedTarget() *Giveaway {
 // straight line, or 0 unless nearly all have.
 func onOneLine(a, b []float64, f, g func(float64) float64) (copied, rows int) {
 	var x, y []float64
-	for i := range a {
+	for i := range b {
 		if u, v := f(a[i]), g(b[i]); !math.IsNaN(u+v) && !math.IsInf(u+v, 0) {
 			x, y = append(x, u), append(y, v)
 		}
