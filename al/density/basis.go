@@ -16,6 +16,9 @@ type basis struct {
 	Gamma   float64 // 1/(2·variance)
 }
 
+// basisSize is the most kernels of [ULSIF] and [KLIEP].
+const basisSize = 100
+
 // basisWidths are the kernel widths to try, as multiples of the data's radius.
 var basisWidths = []float64{1.5, 1, 0.6, 0.35, 0.2, 0.1}
 

@@ -32,7 +32,7 @@ func (e KLIEP) FitRatio(source, target mat.Matrix) (Ratio, error) {
 
 func (KLIEP) fit(p pair, sd float64) func(penalty float64) function {
 	const steps, tolerance = 50, 1e-3
-	b := newBasis(p, 100, sd)
+	b := newBasis(p, basisSize, sd)
 	source, mass := b.at(p.source), rowMeans(b.at(p.target))
 	theta := slices.Repeat([]float64{1}, b.size()) // each penalty starts where the last one ended
 	inverse, pull := make([]float64, source.Cols()), make([]float64, b.size())

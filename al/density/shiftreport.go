@@ -114,15 +114,16 @@ func (r *ShiftReport) advice() (paragraphs []string) {
 }
 
 func (r *ShiftReport) weighting() string {
+	const muchUncovered, noisyMoment, notableMoment = 0.1, 5, 1.25
 	worth := fmt.Sprintf("Weighted to resemble the target, the %d source rows are worth about %.0f.", r.SourceRows, r.EffectiveSize)
 	switch {
-	case r.Uncovered > 0.1:
+	case r.Uncovered > muchUncovered:
 		return fmt.Sprintf("%s And %s of the target lies beyond every source row, where no weight can help. "+
 			"Label some target rows, or use learner.RBA, which is less sure of itself there.", worth, name.Percent(r.Uncovered))
-	case r.SecondMoment > 5:
+	case r.SecondMoment > noisyMoment:
 		return worth + " A few rows would carry most of the weight, so a weighted fit will be noisy. " +
 			"Label some target rows, or use learner.RBA, which needs no large weights."
-	case r.SecondMoment > 1.25:
+	case r.SecondMoment > notableMoment:
 		return worth + " Scores measured on the source may not hold on the target. Weights can correct that, " +
 			"provided that the same inputs still lead to the same classes."
 	}

@@ -177,7 +177,7 @@ const leastExpanded = 1.0 / 1024
 // label then costs one dot product a row, with no projected copy of the pool to keep.
 func (t *Tracker) oneKernel(m mixture) pass {
 	c := vec.Clone(m.Centres)
-	along, gamma, norm := t.space.Projection.Along(c.Row(0)), 1/(2*m.Variance), vec.Dot(c.Row(0), c.Row(0))
+	along, gamma, norm := t.space.Projection.Along(c.Row(0)), m.gamma(), vec.Dot(c.Row(0), c.Row(0))
 	return func(dst []float64, lo int, dots, scratch *vec.Mat) {
 		along.Block(dots, scratch, t.pool.Range(lo, lo+len(dst)), nil)
 		vec.Affine(dst, dots.Row(0), 2*gamma, -gamma*norm)

@@ -43,7 +43,7 @@ func (e ULSIF) FitRatio(source, target mat.Matrix) (Ratio, error) {
 }
 
 func (e ULSIF) fit(p pair, sd float64) func(penalty float64) function {
-	b, alpha := newBasis(p, 100, sd), e.Relative
+	b, alpha := newBasis(p, basisSize, sd), e.Relative
 	source, target := b.at(p.source), b.at(p.target)
 	moments := vec.New(b.size(), b.size())
 	vec.MulAdd(moments, (1-alpha)/float64(target.Cols()), target, target.T())

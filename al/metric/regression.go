@@ -79,14 +79,16 @@ func (r *Regression) errorVerdict() string {
 		verdict = "less accurate"
 	}
 	text := fmt.Sprintf("The model is %s than always guessing the mean: %s, against %s.", verdict, on, report.Figure(r.GuessRMSE, 0))
+	const fewestToBlameOne = 20 // among fewer rows, one error often dominates by chance
 	n := r.outcomes
-	if worst := floats.Norm(n.residuals, math.Inf(1)); len(n.truth) >= 20 && 2*worst*worst > n.squaredError()*float64(len(n.truth)) {
+	if worst := floats.Norm(n.residuals, math.Inf(1)); len(n.truth) >= fewestToBlameOne && 2*worst*worst > n.squaredError()*float64(len(n.truth)) {
 		text += fmt.Sprintf(" One error, of %s, makes most of that, so check its true value.", report.Figure(worst, 0))
 	}
 	return text
 }
 
 func (r *Regression) intervalVerdict() string {
+	const leastCredible = 0.7 // a coverage that may be lower is no sign that the promise is kept
 	verdict := "which fits their promise"
 	switch {
 	case r.Width == 0:
@@ -95,7 +97,7 @@ func (r *Regression) intervalVerdict() string {
 		verdict = "so they are too narrow"
 	case r.Coverage.Low > response.Level:
 		verdict = "so they are wider than they need be"
-	case r.Coverage.Low < 0.7:
+	case r.Coverage.Low < leastCredible:
 		verdict = "and it takes more rows to judge them"
 	}
 	return fmt.Sprintf(" Its 90%% intervals are %s wide on average. They hold %s of the true values (%s), %s.", report.Figure(r.Width, 0), name.FinePercent(r.Coverage.Mean), percents(r.Coverage), verdict)

@@ -69,14 +69,14 @@ func newLayout(table *data.Table, chosen []string) (*layout, error) {
 	}
 	if len(l.columns) > mostColumns {
 		l.remark += fmt.Sprintf("These are the first %d of %d columns; nb.Columns chooses others.", mostColumns, len(l.columns))
-		slices.SortStableFunc(l.columns, func(a, b int) int { return first(l.text[a], l.text[b]) })
+		slices.SortStableFunc(l.columns, func(a, b int) int { return trueFirst(l.text[a], l.text[b]) })
 		l.columns = l.columns[:mostColumns]
 	}
 	return l, nil
 }
 
-// first orders that which has a property before that which lacks it.
-func first(a, b bool) int {
+// trueFirst orders that which has a property before that which lacks it.
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -96,7 +96,7 @@ func (l *layout) cells(row int) []cell {
 		}
 		cells[i] = cell{Name: l.header[j], Text: text, Prose: l.text[j] || length > longestField || strings.Contains(text, "\n")}
 	}
-	slices.SortStableFunc(cells, func(a, b cell) int { return first(a.Prose, b.Prose) })
+	slices.SortStableFunc(cells, func(a, b cell) int { return trueFirst(a.Prose, b.Prose) })
 	return cells
 }
 

@@ -1,4 +1,4 @@
-// Joins the card with this id to its cell's program (see link.go). open builds the card: see card.js.
+// Joins the card with this id to its cell's program (see card.go). open builds the card: see card.js.
 // Lines are joined when this is embedded, so every statement ends in a semicolon.
 function (id, open) {
   const silence = 8000;

@@ -87,13 +87,14 @@ func (q question) choices() []choice {
 func (q question) interpret(text string) answer {
 	text = strings.TrimSpace(text)
 	var names []string
-	for _, c := range q.choices() {
+	choices := q.choices()
+	for _, c := range choices {
 		names = append(names, c.Name)
 	}
 	if i := data.FindClass(names, text); i >= 0 {
 		return answer{Action: choose, Text: names[i]}
 	}
-	if i := slices.IndexFunc(q.choices(), func(c choice) bool { return c.Key == text }); i >= 0 && text != "" {
+	if i := slices.IndexFunc(choices, func(c choice) bool { return c.Key == text }); i >= 0 && text != "" {
 		return answer{Action: choose, Text: names[i]}
 	}
 	// "New York" is a name, and so may "new york" be where other names begin that way.

@@ -63,7 +63,7 @@ func earlyDifference(method, rival string) func(Outcome) report.Interval {
 }
 
 func lastDifference(o Outcome) report.Interval {
-	last := func(method string) []float64 { return o.runs(method, al.LogLoss).At(len(o.Comparison.Labels) - 1) }
+	last := func(method string) []float64 { return o.runs(method, al.LogLoss).Last() }
 	return againstBest(last, ActiveRobust, PassiveStandard, PassiveReweighted, PassiveRobust)
 }
 

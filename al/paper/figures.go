@@ -42,18 +42,9 @@ func (o Outcome) runs(method string, m al.Metric) stats.Runs {
 	return result.Values(m)
 }
 
-// labels returns the numbers of labels at the checkpoints.
-func (o Outcome) labels() []float64 {
-	x := make([]float64, len(o.Comparison.Labels))
-	for j, n := range o.Comparison.Labels {
-		x[j] = float64(n)
-	}
-	return x
-}
-
 // averages returns each split's mean of a metric along the curve.
 func (o Outcome) averages(method string, m al.Metric) []float64 {
-	return o.runs(method, m).Averages(o.labels())
+	return o.runs(method, m).Averages(stats.Floats(o.Comparison.Labels))
 }
 
 // Table1 describes the sets, as the paper's Table 1 does, and says how to supply

@@ -21,6 +21,9 @@ func (f Bars) Chart() (*charts.Bar, error) {
 	return c, fill(&c.RectChart, f)
 }
 
+// ownHeading is the height in pixels of ECharts' own title and legend.
+const ownHeading = 56
+
 // fill draws a figure of one panel on c, with ECharts' own title and legend in
 // place of the page's.
 func fill(c *charts.RectChart, f Figure) error {
@@ -29,9 +32,9 @@ func fill(c *charts.RectChart, f Figure) error {
 		return err
 	}
 	p := s.frames[0].panels[0]
-	p.top += 56
+	p.top += ownHeading
 	p.draw(c, s)
-	c.Initialization.Width, c.Initialization.Height = px(p.width)+"px", px(p.height+56)+"px"
+	c.Initialization.Width, c.Initialization.Height = px(p.width)+"px", px(p.height+ownHeading)+"px"
 	c.Title = opts.Title{Title: p.Title}
 	c.Legend = opts.Legend{Show: opts.Bool(true), Type: "scroll", Top: "28"}
 	return nil

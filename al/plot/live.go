@@ -78,7 +78,7 @@ func (l *live) panel(p *panel, s *scene) (livePanel, error) {
 			}
 		}
 	} else {
-		out.Height += 60 // for its own title and legend
+		out.Height += ownHeading
 	}
 	rest, series, err := options(chart)
 	out.Parts = append(out.Parts, l.store(rest))

@@ -1,9 +1,9 @@
 // Package split divides a table into a pool to learn from and rows to test on.
 //
 // The split should be the one that the model will face. [Random] suits rows that
-// are independent, and [Stratified] those with a small class. [ByGroup] suits a model that will meet new customers or
-// patients, [ByTime] one that will predict the future, and [Given] a test table
-// that is fixed already.
+// are independent, and [Stratified] those with a small class. [ByGroup] suits a model
+// that will meet new customers or patients, [ByTime] one that will predict the
+// future, and [Given] a test table that is fixed already.
 package split
 
 import (

@@ -7,7 +7,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-const maxSuspects = 10
+const (
+	maxSuspects = 10
+	suspectOdds = 2 // how much likelier than a label another class must be
+)
 
 // Suspect is al.Suspect.
 type Suspect struct {
@@ -33,7 +36,7 @@ func (h HeldOut) classSuspects() (suspects []Suspect) {
 	for i, class := range h.Classes {
 		p := h.Outputs.RawRowView(i)
 		// Without its one or two labels, no model could predict a class.
-		if best := floats.MaxIdx(p); counts[class] >= LeastPerClass && p[best] >= 2*p[class] {
+		if best := floats.MaxIdx(p); counts[class] >= LeastPerClass && p[best] >= suspectOdds*p[class] {
 			suspects = append(suspects, Suspect{h.Rows[i], h.Names[class], h.Names[best], p[class]})
 		}
 	}

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	triedWords = 1500 // the commonest
-	trialRows  = 12   // to which each is added
-	fewestUses = 3    // rows that must have a word
+	triedWords  = 1500 // the commonest
+	trialRows   = 12   // to which each is added
+	wordsAtOnce = 64   // in one prediction
+	fewestUses  = 3    // rows that must have a word
 )
 
 // Word is a word and what it does to one of a model's outputs.
@@ -38,7 +39,7 @@ func Words(x encoded.Rows, predict func(x mat.Matrix) (*mat.Dense, error), n int
 	}
 	rows, outputs := before.Dims()
 	found := make([][]Word, outputs)
-	for chunk := range slices.Chunk(words, 64) {
+	for chunk := range slices.Chunk(words, wordsAtOnce) {
 		changed := trial.Take(slices.Repeat(index.UpTo(rows), len(chunk)))
 		for _, column := range changed.Texts {
 			for i := range column.Documents {

@@ -17,16 +17,16 @@ type Census struct {
 	sums [censusBuckets]uint16
 }
 
-// share returns a key's bucket, and what it adds to the sum there. That is odd, so
+// entryOf returns a key's bucket, and what it adds to the sum there. That is odd, so
 // that equal rows do not cancel.
-func share(key uint64) (bucket int, amount uint16) {
+func entryOf(key uint64) (bucket int, amount uint16) {
 	return int(key >> 24 % censusBuckets), uint16(key>>40) | 1
 }
 
 func takeCensus(keys []uint64) *Census {
 	c := &Census{Rows: len(keys)}
 	for _, key := range keys {
-		bucket, amount := share(key)
+		bucket, amount := entryOf(key)
 		c.sums[bucket] += amount
 	}
 	return c
@@ -58,7 +58,7 @@ const (
 )
 
 func (c *Census) history(now *Census, key uint64) history {
-	switch bucket, amount := share(key); now.sums[bucket] - c.sums[bucket] {
+	switch bucket, amount := entryOf(key); now.sums[bucket] - c.sums[bucket] {
 	case 0:
 		return old
 	case amount:
@@ -76,7 +76,8 @@ func (c *Census) newRows(now *Census) int {
 			same++
 		}
 	}
-	if c.Rows == 0 || same < 4 {
+	const fewestSame = 4 // with fewer, all the rows may be new
+	if c.Rows == 0 || same < fewestSame {
 		return now.Rows
 	}
 	keys := censusBuckets * math.Log(censusBuckets/float64(same))

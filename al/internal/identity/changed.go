@@ -29,22 +29,25 @@ func (s *search) scan(v *view, level int, claims []int) *pass {
 		hash   uint64
 		column int
 	}
-	// Most hashes fail this sieve on their low bits, which spares them the map.
-	sieve, targets := make([]bool, 1<<20), map[target][]int{}
+	wanted, targets := make(sieve, 1<<20), map[target][]int{}
 	for _, c := range claims {
 		for column := range len(v.columns) + 1 {
 			// A hash of 0 is that of no cells, which is no evidence.
 			if t := (target{s.latest(c).Sketches[level].without(column), column}); t.hash != 0 {
-				sieve[t.hash%(1<<20)], targets[t] = true, append(targets[t], c)
+				wanted.add(t.hash)
+				targets[t] = append(targets[t], c)
 			}
 		}
 	}
 	var variants []sketch
 	v.eachRow(0, v.Rows, func(row int, cells []float64) {
 		variants = grids[level].variants(variants[:0], cells)
-		for column, tried := 0, variants; column <= len(cells); column, tried = column+1, tried[:min(len(tried), 1<<edgeCellsIfCorrected)] {
-			for _, variant := range tried {
-				if hash := variant.without(column); sieve[hash%(1<<20)] {
+		for column := range len(cells) + 1 {
+			if column == 1 { // from here on, a cell was corrected
+				variants = variants[:min(len(variants), 1<<edgeCellsIfCorrected)]
+			}
+			for _, variant := range variants {
+				if hash := variant.without(column); wanted.mayHave(hash) {
 					for _, c := range targets[target{hash, column}] {
 						p.note(c, hit{row, column}, cells)
 					}
@@ -115,7 +118,7 @@ func (p *pass) settle(claims []int, corrected bool) {
 		if p.matches[c].Row >= 0 {
 			continue
 		}
-		hits := slices.DeleteFunc(slices.Clone(p.hits[c]), func(h hit) bool { return h.column > 0 != corrected || p.owners[h.row] != nil })
+		hits := slices.DeleteFunc(slices.Clone(p.hits[c]), func(h hit) bool { return (h.column > 0) != corrected || p.owners[h.row] != nil })
 		if m := &p.matches[c]; len(m.Candidates) == 0 || p.level == 0 {
 			for _, h := range hits {
 				if p.level == 0 || !corrected || float64(p.view.Rows)*p.agreement.chance(h.column) <= slightChance { // or else the likeness is slight

@@ -17,7 +17,8 @@ type nearIndex [2]struct {
 }
 
 func extendHash(hash, bin uint64) uint64 {
-	return bits.RotateLeft64((hash^bin^bin>>32)*0x9E3779B97F4A7C15, 32)
+	const golden = 0x9E3779B97F4A7C15 // 2⁶⁴/φ, which spreads the bits
+	return bits.RotateLeft64((hash^bin^bin>>32)*golden, 32)
 }
 
 // telling returns two sets of columns. In each, about one pair of rows in 500 agrees, or as few as can be.

@@ -39,12 +39,10 @@ func (s *search) latest(claim int) *Fingerprint {
 }
 
 // give lets a claim have a row, unless another row's claim has it.
-func (s *search) give(r request, row int) bool {
-	if owner := s.owners[row]; owner != nil && *owner != *r.fingerprint {
-		return false
+func (s *search) give(r request, row int) {
+	if owner := s.owners[row]; owner == nil || *owner == *r.fingerprint {
+		s.owners[row], s.matches[r.claim] = r.fingerprint, Match{Row: row, Changed: r.changed}
 	}
-	s.owners[row], s.matches[r.claim] = r.fingerprint, Match{Row: row, Changed: r.changed}
-	return true
 }
 
 // byIDs settles the claims that know a value of the table's ID column, and returns the others.
@@ -139,7 +137,9 @@ func (s *search) assign(requests []request) {
 	} {
 		for _, r := range requests {
 			for n := 0; n < len(r.rows) && s.matches[r.claim].Row < 0; n++ {
-				_ = fits(r, n, r.rows[n]) && s.give(r, r.rows[n])
+				if fits(r, n, r.rows[n]) {
+					s.give(r, r.rows[n])
+				}
 			}
 		}
 	}

@@ -78,14 +78,13 @@ func (v *view) eachRow(lo, hi int, visit func(row int, cells []float64)) {
 
 // groups returns the rows that have each of the keys, in the order that numbers their copies.
 func (v *view) groups(keys []uint64) map[uint64][]int {
-	// Most rows fail this sieve on their low bits, which spares them the map.
-	var sieve [1 << 14]bool
-	groups := map[uint64][]int{}
+	wanted, groups := make(sieve, 1<<14), map[uint64][]int{}
 	for _, key := range keys {
-		sieve[key%uint64(len(sieve))], groups[key] = true, nil
+		wanted.add(key)
+		groups[key] = nil
 	}
 	for row, key := range v.keys() {
-		if !sieve[key%uint64(len(sieve))] {
+		if !wanted.mayHave(key) {
 			continue
 		}
 		if rows, ok := groups[key]; ok {

@@ -13,7 +13,7 @@ import (
 func (s *Store) Label(row int, class string) error { return s.label(row, class, "") }
 
 // Confirm gives a row its class on a second look.
-func (s *Store) Confirm(row int, class string) error { return s.label(row, class, "second") }
+func (s *Store) Confirm(row int, class string) error { return s.label(row, class, journal.SecondLook) }
 
 // Confirmed reports whether someone's standing answer gave a row its label on a second look.
 func (s *Store) Confirmed(row int) bool {

@@ -63,8 +63,9 @@ func Contrasted(x []float64, runs, baseline Runs) Contrast {
 // resamples yields bootstrap samples of n repeats, the same on every call, or none if n is 1.
 func resamples(n int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
+		const draws = 400
 		rng, repeats := rand.New(rand.NewPCG(0, 0)), make([]int, n)
-		for draw := 0; draw < 400 && n > 1; draw++ {
+		for draw := 0; draw < draws && n > 1; draw++ {
 			for i := range repeats {
 				repeats[i] = rng.IntN(n)
 			}

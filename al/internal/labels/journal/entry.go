@@ -98,7 +98,7 @@ type Entry struct {
 type Detail struct {
 	Fingerprint string // of the row
 	Over        string // for a label, the row's cell in the table's label column, as a hash
-	Look        string // for a label, "second" if it was given in a review
+	Look        string // for a label, SecondLook if it was given in a review
 	Undoes      string // an entry's Name
 	Draw        string // the name that the rows of one audit share
 	Import      string // the name that the labels of one import share
@@ -107,6 +107,9 @@ type Detail struct {
 	Text        string
 	Version     string // "1" if the entry was written by that version
 }
+
+// SecondLook is the Look of a label that confirms or corrects an earlier one.
+const SecondLook = "second"
 
 // field is one of a detail's, with its key in the file.
 type field struct {
