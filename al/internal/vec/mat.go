@@ -55,7 +55,8 @@ func (m *Mat) Resize(rows, cols int) {
 	// An odd number of cache lines a row spreads a column over all the cache's sets.
 	step := ((cols+7)/8 | 1) * 8
 	if cap(m.data) < rows*step {
-		m.data = make([]float64, rows*step)
+		// A fit has one more label than the last, so memory that was outgrown gets room to spare.
+		m.data = make([]float64, rows*step+cap(m.data)/8)
 	}
 	*m = Mat{m.data[:rows*step], rows, cols, step, 1}
 }
