@@ -37,7 +37,7 @@ func builtin(name, authors string) Source {
 		if err != nil {
 			return nil, err
 		}
-		s, err := sheet.Parse(text, format.Written, nil)
+		s, err := sheet.Parse(text, format.Written)
 		if err == nil {
 			s.Notes = []string{"Data by " + authors + ", from the UCI Machine Learning Repository."}
 		}

@@ -100,12 +100,17 @@
 //
 // A table with 256 KiB of text or more is kept in parsed form, in querist/tables under the user's
 // cache folder, which only its owner can read. QUERIST_CACHE names another folder, or is "off".
-// Every read hashes the whole text, so an entry is never stale. There are at most 256 entries
+// Every read hashes the whole file, so an entry is never stale. There are at most 256 entries
 // and 8 GiB, and each read removes those whose file is gone or has changed.
 //
 // An entry holds the numbers and dates of the features and the label, each word's place among
 // its column's values, where the rows begin, and the file's path, size, time and hash. Names,
-// text and the columns that are left out come from the file at each read. So gzip, other encodings,
-// JSON, ARFF, LIBSVM and Excel are converted every time, into a nameless temporary file. A delimited
-// file of 64 MiB or more is read in place; see [Table.Err].
+// text and the columns that are left out come from the file at each read. A file of 64 MiB or more
+// is read in place; see [Table.Err].
+//
+// Gzip, other encodings, JSON, ARFF, LIBSVM and Excel must be converted to give their text, into a
+// nameless temporary file. If the entry has every column, only the first lines are converted, as far
+// as they show the names and each word. The entry then has a checksum of each row too, by which a row
+// that is written anew from its numbers is known to be just as in the file. Where it is not, or many
+// rows are wanted, the rest is converted. A workbook and a JSON array are always converted whole.
 package data

@@ -57,3 +57,13 @@ func TestFaultyJSON(t *testing.T) {
 		t.Run(phrases[len(phrases)-1], func(t *testing.T) { refused(t, data.File(write(t, text)), phrases...) })
 	}
 }
+
+func TestAFormatsOwnDecimalPointsSettleNothingInASecondTable(t *testing.T) {
+	for _, first := range []string{
+		`[{"a":1.5,"b":2.5},{"a":3.5,"b":1.5}]`,
+		"@relation r\n@attribute a real\n@attribute b real\n@data\n1.5,2.5\n3.5,1.5\n",
+	} {
+		_, err := read(t, first).Match(data.File(write(t, "a;b\n1,234;2\n2,345;1\n")))
+		same(t, fmt.Sprint("the error ", err), strings.Contains(fmt.Sprint(err), "data.Decimal"), true)
+	}
+}

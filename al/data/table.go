@@ -155,7 +155,7 @@ func (t *Table) IDColumn() string {
 func (t *Table) Header() []string { return t.sheet.Header() }
 
 // Err returns an error if [Table.Record] has needed text that is gone. That happens
-// only to a delimited file of 64 MiB or more, which is not copied, when it is
+// only to a file of 64 MiB or more, which is not copied, when it is
 // overwritten after it was read. The table's numbers, classes and keys stay valid.
 func (t *Table) Err() error {
 	if err := t.sheet.Err(); err != nil {

@@ -51,7 +51,7 @@ func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.
 		}
 	}
 	o.Separator = ','
-	plan := format.Plan{Options: o.Options, Binary: true, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}
+	plan := format.Plan{Options: o.Options, Binary: o.Decimal == 0, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}
 	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
 		g.name(s)
 		for _, a := range marks.unsaved { // those in a title or a total do no harm

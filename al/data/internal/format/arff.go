@@ -2,12 +2,12 @@ package format
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,37 +26,34 @@ type attribute struct {
 	zero     string          // what a sparse row means by leaving the value out
 	values   map[string]bool // of a nominal attribute
 	dates    *dateColumn     // if it has a pattern
-	used     bool            // some row mentions it
+	used     bool            // some sparse row mentions it
 }
 
 // arff is one of Weka's files.
 type arff struct {
-	text       []byte
+	text       string
 	attributes []attribute
 	dataLine   int // the number of the @data line
 	rows       int
+	dense      bool // some row mentions every attribute
 }
 
 // convertARFF writes one line for each line of text, so that errors name the right one.
-func convertARFF(dst io.Writer, src io.Reader, o Options) (Plan, error) {
-	text, err := io.ReadAll(src)
+func convertARFF(dst io.Writer, text string, o Options) (Plan, error) {
 	a := arff{text: text}
-	if err == nil {
-		err = eachLine(bytes.NewReader(text), a.survey)
-	}
+	err := eachLine(text, a.survey)
 	if err == nil && a.dataLine == 0 {
 		err = errors.New("the ARFF file has no @data line; check that it was saved in full")
 	}
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Options: Written, Note: "The file is in Weka's ARFF format."}
+	plan := Plan{Options: Written, Note: "The file is in Weka's ARFF format.", Binary: true}
 	var kept []int
-	var omitted []sheet.Constant
-	reduce := WorthReducing(a.rows, len(a.attributes), o.FileSize)
+	reduce := !a.dense && WorthReducing(a.rows, len(a.attributes), o.FileSize)
 	for j, at := range a.attributes {
 		if reduce && !at.used && at.zero != "" && cell.FoldName(at.name) != cell.FoldName(o.Label) {
-			omitted = append(omitted, sheet.Constant{Name: at.name, Text: at.zero})
+			plan.Omitted = append(plan.Omitted, sheet.Constant{Name: at.name, Text: at.zero})
 		} else {
 			kept, plan.Declared = append(kept, j), append(plan.Declared, at.declared)
 		}
@@ -67,36 +64,34 @@ func convertARFF(dst io.Writer, src io.Reader, o Options) (Plan, error) {
 	if err := sheet.ForCells.Check(a.rows, len(kept), o.FileSize); err != nil {
 		return Plan{}, err
 	}
-	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
-		s.Omitted, s.Notes = omitted, append(s.Notes, NoteOmitted(len(omitted))...)
-		for k, j := range kept {
-			if dates := a.attributes[j].dates; dates != nil {
-				dates.keepKeys(s, k)
+	if slices.ContainsFunc(kept, func(j int) bool { return a.attributes[j].dates != nil }) {
+		plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
+			for k, j := range kept {
+				if dates := a.attributes[j].dates; dates != nil {
+					dates.keepKeys(s, k)
+				}
 			}
+			return s, nil
 		}
-		return s, nil
 	}
 	return plan, a.write(dst, kept)
 }
 
-// survey reads the header, counts the rows, and marks the attributes that they mention.
-func (a *arff) survey(raw []byte, number int) error {
+// survey reads the header, counts the rows, and notes the attributes that they mention.
+func (a *arff) survey(raw string, number int) error {
 	switch line := arffContent(raw); {
 	case len(line) == 0:
 		return nil
 	case a.dataLine == 0:
-		return a.declare(string(line), number)
+		return a.declare(line, number)
 	case line[0] == '{':
 		a.rows++
-		return a.sparseRow(string(line[1:]), func(j int, _ arffValue) error {
+		return a.sparseRow(line[1:], func(j int, _ arffValue) error {
 			a.attributes[j].used = true
 			return nil
 		})
 	}
-	a.rows++
-	for j := range a.attributes {
-		a.attributes[j].used = true
-	}
+	a.rows, a.dense = a.rows+1, true
 	return nil
 }
 
@@ -176,7 +171,7 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 		}
 		return nil
 	}
-	err := eachLine(bytes.NewReader(a.text), func(raw []byte, number int) (err error) {
+	err := eachLine(a.text, func(raw string, number int) (err error) {
 		switch line := arffContent(raw); {
 		case number == a.dataLine:
 			for _, j := range kept {
@@ -192,7 +187,7 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 			for _, j := range kept {
 				fields[j] = a.attributes[j].zero
 			}
-			err = a.sparseRow(string(line[1:]), set)
+			err = a.sparseRow(line[1:], set)
 			row++
 			for _, j := range kept {
 				if dates := a.attributes[j].dates; dates != nil && len(dates.written) < row {
@@ -200,7 +195,7 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 				}
 			}
 		default:
-			err = a.denseRow(string(raw), set)
+			err = a.denseRow(raw, set)
 			row++
 		}
 		record := out.AvailableBuffer()
@@ -218,25 +213,27 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 }
 
 // isDelimited reports whether a line is a valid row of comma-separated text as it is, as most are.
-func (a *arff) isDelimited(line []byte) bool {
-	if bytes.ContainsAny(line, " \t%{}'\"?") {
-		return false
+func (a *arff) isDelimited(line string) bool {
+	for _, c := range []byte(" \t%{}'\"?") { // far quicker than strings.ContainsAny
+		if strings.IndexByte(line, c) >= 0 {
+			return false
+		}
 	}
 	more := true
 	for j := range a.attributes {
-		var value []byte
-		value, line, more = bytes.Cut(line, []byte(","))
-		if at := &a.attributes[j]; len(value) == 0 || at.dates != nil || at.values != nil && !at.values[string(value)] {
+		var value string
+		value, line, more = strings.Cut(line, ",")
+		if at := &a.attributes[j]; value == "" || at.dates != nil || at.values != nil && !at.values[value] {
 			return false
 		}
 	}
 	return !more
 }
 
-// arffContent returns a line from its first value on, or nil for a comment.
-func arffContent(line []byte) []byte {
-	if line = bytes.TrimLeft(bytes.TrimSpace(line), arffSeparators); bytes.HasPrefix(line, []byte("%")) {
-		return nil
+// arffContent returns a line from its first value on, or "" for a comment.
+func arffContent(line string) string {
+	if line = strings.TrimLeft(strings.TrimSpace(line), arffSeparators); strings.HasPrefix(line, "%") {
+		return ""
 	}
 	return line
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
 	"unsafe"
@@ -10,27 +11,40 @@ import (
 	"github.com/querist-al/querist/al/data/internal/store"
 )
 
+// rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
+const rules = 9
+
 // cached is a sheet and its place in the cache. The entry waits for
 // [sheet.Sheet.Cache], since the columns' roles decide what it may hold.
 type cached struct {
 	slot    store.Slot
 	content store.Hash
+	memo    *sheet.Memo // what the entry held; nil if there was none for this content
 	sheet   *sheet.Sheet
+	plan    *Plan // of the conversion, if a [sheet.Head] could spare most of it
 
 	mutex   sync.Mutex
 	kept    []bool // the columns that the entry has; nil if there is none
 	settled bool   // some table has said which columns it uses
 }
 
-// memo returns what the entry holds, or nil if there is none for this content.
-func (c *cached) memo() *sheet.Memo {
-	e, found := store.Open(c.slot, c.content)
-	m := &sheet.Memo{Starts: recast[int64](e[store.Starts]), Numbers: recast[float64](e[store.Numbers]), Coded: recast[float64](e[store.Coded])}
-	if !found || json.Unmarshal(e[store.Summaries], m) != nil {
-		return nil
+// lookUp returns the place in the cache of a file that has the given bytes.
+func (r reading) lookUp(file text) *cached {
+	c := &cached{slot: r.slot}
+	if c.slot.Options = fmt.Sprintf("%d %+v", rules, r.options); file.inPlace != nil {
+		c.content = file.inPlace.Hash()
+	} else {
+		c.content = store.HashOf(file.bytes)
 	}
-	c.kept = recast[bool](e[store.Mask])
-	return m
+	e, found := store.Open(c.slot, c.content)
+	m := &sheet.Memo{
+		Starts: recast[int64](e[store.Starts]), RowSums: recast[uint32](e[store.RowSums]),
+		Numbers: recast[float64](e[store.Numbers]), Coded: recast[float64](e[store.Coded]),
+	}
+	if found && json.Unmarshal(e[store.Summaries], m) == nil {
+		c.memo, c.kept = m, recast[bool](e[store.Mask])
+	}
+	return c
 }
 
 // update writes the entry unless it is as it should be.
@@ -47,12 +61,14 @@ func (c *cached) update(used func(j int) bool) {
 	if c.settled = true; slices.Equal(kept, c.kept) {
 		return
 	}
-	c.kept = kept
+	if c.kept = kept; c.plan != nil && !slices.Contains(kept, false) {
+		m.AddHead(c.sheet, c.plan.Options, c.plan.way())
+	}
 	if summaries, err := json.Marshal(m); err == nil {
 		numbers, coded, _ := m.Split()
 		store.Put(c.slot, c.content, map[store.Section]store.Source{
 			store.Numbers: c.matrix(numbers), store.Coded: c.matrix(coded), store.Starts: store.Bytes(recast[byte](m.Starts)),
-			store.Summaries: store.Bytes(summaries), store.Mask: store.Bytes(recast[byte](kept)),
+			store.RowSums: store.Bytes(recast[byte](m.RowSums)), store.Summaries: store.Bytes(summaries), store.Mask: store.Bytes(recast[byte](kept)),
 		})
 	}
 }
@@ -65,7 +81,7 @@ func (c *cached) matrix(columns []int) store.Source {
 }
 
 // recast views the memory of a slice as another type.
-func recast[To, From bool | byte | int64 | float64](s []From) []To {
+func recast[To, From bool | byte | uint32 | int64 | float64](s []From) []To {
 	size := len(s) * int(unsafe.Sizeof(*new(From))) / int(unsafe.Sizeof(*new(To)))
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), size)
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
@@ -18,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/data/internal/store"
 )
 
 // Options settle what would otherwise be worked out from the file.
@@ -26,17 +28,6 @@ type Options struct {
 	Encoding  encoding.Encoding
 	Worksheet string
 	Unspread  bool // see sheet.Sheet.Unspread
-}
-
-// Plan is what a format knows about the text that it wrote.
-type Plan struct {
-	Options  sheet.Options
-	Note     string // says what the file was; empty for delimited text
-	Declared []sheet.Declared
-	Binary   bool // the decimal points in the text are the format's, and not the user's
-
-	// Finish, if it is not nil, adds to the parsed sheet what the text could not hold.
-	Finish func(*sheet.Sheet) (*sheet.Sheet, error)
 }
 
 // These are set by the packages that read the formats, which are too heavy to link into every program.
@@ -109,20 +100,30 @@ func needsPackage(what, name string) error {
 	return fmt.Errorf(`this is %s; import "github.com/querist-al/querist/al/data/%s" and use %[2]s.File in place of data.File`, what, name)
 }
 
-// convertText unpacks and decodes src, and writes the table in it as delimited text.
-func convertText(dst io.Writer, src io.Reader, size int64, o Options) (Plan, error) {
-	text, head, err := decode(bufio.NewReaderSize(src, int(min(size, bufferSize))+1), true, o.Encoding)
+// convertText unpacks and decodes the first lines of src, and writes the table in them as delimited text.
+func convertText(dst io.Writer, src *io.SectionReader, lines int, o Options) (Plan, error) {
+	decoded, head, err := decode(bufio.NewReaderSize(src, int(min(src.Size(), bufferSize))+1), true, o.Encoding)
 	if err == nil {
 		err = checkText(head)
 	}
 	if err != nil {
 		return Plan{}, err
 	}
-	if convert := converter(head, o); convert != nil {
-		return convert(dst, text, o)
+	text, size := io.Reader(decoded), int(src.Size())
+	if lines != allLines {
+		text, size = &firstLines{decoded, lines}, 0
 	}
-	_, err = text.WriteTo(struct{ io.Writer }{dst}) // hides ReadFrom, whose buffer would be smaller
-	return Plan{Options: o.Options}, err
+	convert := converter(head, o)
+	if convert == nil {
+		_, err = io.Copy(struct{ io.Writer }{dst}, text) // hides ReadFrom, whose buffer would be smaller
+		return Plan{Options: o.Options}, err
+	}
+	var whole strings.Builder
+	whole.Grow(size)
+	if _, err := io.Copy(&whole, text); err != nil {
+		return Plan{}, err
+	}
+	return convert(dst, whole.String(), o)
 }
 
 // decode returns src as UTF-8, unpacked within [MaxExpanded] if it is bounded, and a view of how it begins.
@@ -171,7 +172,7 @@ func checkText(head []byte) error {
 }
 
 // converter returns what rewrites a text as delimited text, or nil if it is that already.
-func converter(head []byte, o Options) func(dst io.Writer, text io.Reader, o Options) (Plan, error) {
+func converter(head []byte, o Options) func(dst io.Writer, text string, o Options) (Plan, error) {
 	switch {
 	case isJSON(head):
 		return convertJSON
@@ -217,5 +218,8 @@ func (g *gunzip) Read(p []byte) (int, error) {
 }
 
 func gzipError(err error) error {
+	if errors.Is(err, store.ErrChanged) {
+		return err
+	}
 	return fmt.Errorf("the gzip file is damaged or cut short (%w); copy or download it again", err)
 }

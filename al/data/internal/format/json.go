@@ -70,13 +70,8 @@ type jsonCell struct {
 }
 
 // convertJSON reads JSON Lines, or an array of records.
-func convertJSON(dst io.Writer, src io.Reader, o Options) (Plan, error) {
-	var text strings.Builder
-	text.Grow(int(o.FileSize))
-	if _, err := io.Copy(&text, src); err != nil {
-		return Plan{}, err
-	}
-	t := &jsonTable{tokens: jsonTokens{text: text.String(), from: jsonlite.Tokenize(text.String())}}
+func convertJSON(dst io.Writer, text string, _ Options) (Plan, error) {
+	t := &jsonTable{tokens: jsonTokens{text: text, from: jsonlite.Tokenize(text)}}
 	if err := t.records(); err != nil {
 		return Plan{}, sheet.LineErrorf(t.tokens.line(), "%w", err)
 	}
@@ -247,7 +242,7 @@ func (t *jsonTable) list(depth int) (text string, length int, isString bool, err
 // write writes the records as delimited text.
 func (t *jsonTable) write(dst io.Writer) (Plan, error) {
 	plan := Plan{Options: Written, Note: "The file is in JSON format.", Binary: true}
-	plan.Options.Numbered = true
+	plan.Numbered = true
 	var line []byte
 	for _, f := range t.fields {
 		for k := range f.columns() {

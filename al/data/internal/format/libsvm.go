@@ -2,13 +2,12 @@ package format
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
-	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -19,68 +18,56 @@ var libsvmStart = regexp.MustCompile(`^(\s*(#[^\r\n]*|[-+\d.]+[ \t]*)[\r\n])*\s*
 func isLIBSVM(head []byte) bool { return libsvmStart.Match(head) }
 
 // convertLIBSVM writes the label and then the features, with the zeros filled in.
-func convertLIBSVM(dst io.Writer, src io.Reader, o Options) (Plan, error) {
-	text, err := io.ReadAll(src)
-	if err != nil {
-		return Plan{}, err
-	}
+func convertLIBSVM(dst io.Writer, text string, o Options) (Plan, error) {
 	rows, highest, used := 0, 0, make([]bool, sheet.MaxColumns)
-	err = eachLine(bytes.NewReader(text), func(line []byte, _ int) error {
-		label, err := libsvmRow(line, func(index int, _ []byte) { highest, used[min(index, len(used)-1)] = max(highest, index), true })
-		if label != nil {
+	var row libsvmRow
+	err := eachLine(text, func(line string, _ int) error {
+		err := row.read(line)
+		if row.label != "" {
 			rows++
+		}
+		for _, f := range row.features {
+			highest, used[min(f.index, len(used)-1)] = max(highest, f.index), true
 		}
 		return cmp.Or(err, sheet.CheckSize(1, highest+1))
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	origin, lowest := sheet.FromOne, 1
+	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first.", Binary: true, Origin: sheet.FromOne}
+	plan.Header, plan.Names, plan.Declared = sheet.Absent, []string{sheet.DefaultName(0)}, []sheet.Declared{sheet.Target}
+	lowest := 1
 	if used[0] {
-		origin, lowest = sheet.FromZero, 0
+		plan.Origin, lowest = sheet.FromZero, 0
 	}
-	reduce := WorthReducing(rows, highest+1, o.FileSize)
-	var omitted []sheet.Constant
-	names, place := []string{sheet.DefaultName(0)}, make([]int, highest+1)
+	reduce, place := WorthReducing(rows, highest+1, o.FileSize), make([]int, highest+1)
 	for index := lowest; index <= highest; index++ {
-		name := sheet.DefaultName(index - lowest + 1)
-		if reduce && !used[index] {
-			omitted = append(omitted, sheet.Constant{Name: name, Text: "0"})
+		if name := sheet.DefaultName(index - lowest + 1); reduce && !used[index] {
+			plan.Omitted = append(plan.Omitted, sheet.Constant{Name: name, Text: "0"})
 		} else {
-			place[index], names = len(names)-1, append(names, name)
+			place[index], plan.Names, plan.Declared = len(plan.Names), append(plan.Names, name), append(plan.Declared, sheet.Numeric)
 		}
 	}
-	if err := sheet.ForCells.Check(rows, len(names), o.FileSize); err != nil {
+	if err := sheet.ForCells.Check(rows, len(plan.Names), o.FileSize); err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first."}
-	plan.Options.Header = sheet.Absent
-	plan.Declared = append([]sheet.Declared{sheet.Target}, slices.Repeat([]sheet.Declared{sheet.Numeric}, len(names)-1)...)
-	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
-		s = s.Renamed(names)
-		s.Omitted, s.Series, s.Origin = omitted, []string{"c"}, origin
-		for j := range s.Columns {
-			s.Columns[j].Indexed = j > 0
-		}
-		s.Notes = append(s.Notes, NoteOmitted(len(omitted))...)
-		return s, nil
-	}
-	return plan, writeLIBSVM(dst, text, place, len(names)-1)
+	return plan, writeLIBSVM(dst, text, place, len(plan.Names))
 }
 
-// writeLIBSVM writes a line for each line of text, with the value of each index at its place after the label.
-func writeLIBSVM(dst io.Writer, text []byte, place []int, width int) error {
-	out, values := bufio.NewWriterSize(dst, bufferSize), make([][]byte, width)
-	err := eachLine(bytes.NewReader(text), func(line []byte, _ int) error {
+// writeLIBSVM writes a line for each line of text, with the value of each index in its place among so many columns.
+func writeLIBSVM(dst io.Writer, text string, place []int, width int) error {
+	out, zeros := bufio.NewWriterSize(dst, bufferSize), strings.Repeat(",0", width)
+	var row libsvmRow
+	err := eachLine(text, func(line string, _ int) error {
 		record := out.AvailableBuffer()
-		if label, _ := libsvmRow(line, func(index int, value []byte) { values[place[index]] = value }); label != nil {
-			record = append(record, label...)
-			for _, value := range values {
-				if record = append(append(record, ','), value...); value == nil {
-					record = append(record, '0')
-				}
+		if _ = row.read(line); row.label != "" { // the first pass found no error
+			filled := 1
+			record = append(record, row.label...)
+			for _, f := range row.features {
+				record = append(append(record, zeros[:2*(place[f.index]-filled)+1]...), f.value...)
+				filled = place[f.index] + 1
 			}
-			clear(values)
+			record = append(record, zeros[:2*(width-filled)]...)
 		}
 		_, err := out.Write(append(record, '\n'))
 		return err
@@ -88,27 +75,42 @@ func writeLIBSVM(dst io.Writer, text []byte, place []int, width int) error {
 	return cmp.Or(err, out.Flush())
 }
 
-// libsvmRow visits the features of a line and returns its label, or nil if it is no row.
-func libsvmRow(line []byte, visit func(index int, value []byte)) (label []byte, err error) {
-	line, _, _ = bytes.Cut(line, []byte("#"))
-	previous, stray := -1, bytes.IndexByte(line, ',') >= 0 || bytes.IndexByte(line, '"') >= 0
-	for field := range bytes.FieldsSeq(line) {
-		name, value, paired := bytes.Cut(field, []byte(":"))
-		index, err := strconv.ParseUint(string(name), 10, 31)
+// libsvmRow is one line. It has no label if it is no row.
+type libsvmRow struct {
+	label    string
+	features []libsvmFeature
+}
+
+type libsvmFeature struct {
+	index int
+	value string
+}
+
+func (r *libsvmRow) read(line string) error {
+	line, _, _ = strings.Cut(line, "#")
+	if strings.IndexByte(line, '\t') >= 0 {
+		line = strings.ReplaceAll(line, "\t", " ")
+	}
+	r.label, r.features = "", r.features[:0]
+	previous, stray := -1, strings.IndexByte(line, ',') >= 0 || strings.IndexByte(line, '"') >= 0
+	for field := range strings.SplitSeq(strings.TrimSpace(line), " ") {
+		index, digits := 0, 0
+		for ; digits < len(field) && field[digits]-'0' <= 9 && index <= math.MaxInt32/10; digits++ {
+			index = 10*index + int(field[digits]-'0')
+		}
 		switch {
-		case stray && bytes.ContainsAny(field, `,"`) || label == nil && paired:
-			return nil, fmt.Errorf("%.40q is not one label or one index:value pair; each row needs exactly one label, first", field)
-		case label == nil:
-			label = field
-		case string(name) == "qid":
-		case err != nil || len(value) == 0:
-			return nil, fmt.Errorf("%.40q is not an index:value pair such as 3:0.5; correct or remove it", field)
-		case int(index) <= previous:
-			return nil, fmt.Errorf("index %d follows index %d; LIBSVM needs them in rising order", index, previous)
+		case stray && strings.ContainsAny(field, `,"`) || r.label == "" && strings.Contains(field, ":"):
+			return fmt.Errorf("%.40q is not one label or one index:value pair; each row needs exactly one label, first", field)
+		case r.label == "":
+			r.label = field
+		case digits == 0 && (field == "" || strings.HasPrefix(field, "qid:")):
+		case digits == 0 || digits+1 >= len(field) || field[digits] != ':':
+			return fmt.Errorf("%.40q is not an index:value pair such as 3:0.5; correct or remove it", field)
+		case index <= previous:
+			return fmt.Errorf("index %d follows index %d; LIBSVM needs them in rising order", index, previous)
 		default:
-			previous = int(index)
-			visit(previous, value)
+			previous, r.features = index, append(r.features, libsvmFeature{index, field[digits+1:]})
 		}
 	}
-	return label, nil
+	return nil
 }

@@ -1,42 +1,51 @@
 package format
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
 // eachLine calls visit with each line of text and its number, and places the first error.
-func eachLine(text io.Reader, visit func(line []byte, number int) error) error {
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, sheet.MaxLine)
-	lines.Split(splitLines)
-	for number := 1; lines.Scan(); number++ {
-		if err := visit(lines.Bytes(), number); err != nil {
-			at := &sheet.Error{Row: -1, Err: err}
-			errors.As(err, &at)
-			at.Line = number
-			return at
+func eachLine(text string, visit func(line string, number int) error) error {
+	number := 0
+	for run := range strings.Lines(text) {
+		for line := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(run, "\n"), "\r"), "\r") { // a lone CR ends a line too
+			if number++; len(line) > sheet.MaxLine {
+				return sheet.LineErrorf(number, "%w", sheet.ErrLongLine)
+			}
+			if err := visit(line, number); err != nil {
+				at := &sheet.Error{Row: -1, Err: err}
+				errors.As(err, &at)
+				at.Line = number
+				return at
+			}
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return errors.New("a line is longer than the limit of 64 MiB; check that this is a table")
-	}
-	return lines.Err()
+	return nil
 }
 
-// splitLines is like bufio.ScanLines, but a lone CR ends a line too.
-func splitLines(rest []byte, atEOF bool) (int, []byte, error) {
-	size, line, err := bufio.ScanLines(rest[:min(len(rest), 1<<10)], false) // no further, or a text without LF takes quadratic time
-	if size > 0 && bytes.IndexByte(line, '\r') < 0 {
-		return size, line, err
+// firstLines ends a text after so many line feeds.
+type firstLines struct {
+	from io.Reader
+	left int
+}
+
+func (f *firstLines) Read(p []byte) (int, error) {
+	if f.left == 0 {
+		return 0, io.EOF
 	}
-	end := bytes.IndexAny(rest, "\r\n")
-	if end < 0 || end+1 == len(rest) || rest[end] == '\n' || rest[end+1] == '\n' {
-		return bufio.ScanLines(rest, atEOF)
+	n, err := f.from.Read(p)
+	for at := 0; ; {
+		end := bytes.IndexByte(p[at:n], '\n')
+		if end < 0 {
+			return n, err
+		}
+		if at, f.left = at+end+1, f.left-1; f.left == 0 {
+			return at, io.EOF
+		}
 	}
-	return end + 1, rest[:end], nil
 }

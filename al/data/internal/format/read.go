@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 	"github.com/querist-al/querist/al/data/internal/store"
@@ -83,11 +82,10 @@ func from(content io.ReaderAt, size int64, o Options, slot store.Slot) (*sheet.S
 	case r.workbook && Excel == nil:
 		return nil, needsPackage("an Excel workbook", "xlsx")
 	}
-	t, err := r.text(head)
-	if err != nil {
-		return nil, err
+	if start, ok := verbatim(head, o); ok { // which no workbook is
+		return r.readVerbatim(start)
 	}
-	return r.parse(t)
+	return r.readConverted()
 }
 
 // reading is one file on its way to a sheet.
@@ -96,18 +94,4 @@ type reading struct {
 	slot     store.Slot
 	options  Options
 	workbook bool
-}
-
-// describe adds to s what the format knows.
-func (p Plan) describe(s *sheet.Sheet) {
-	if p.Note == "" {
-		p.Note = fmt.Sprintf("Cells are separated by %v.", s.Dialect)
-	}
-	s.Notes = slices.Insert(s.Notes, 0, p.Note)
-	if p.Binary && p.Options.Decimal == 0 && s.Decimal == '.' {
-		s.Decimal = 0
-	}
-	for j := range min(len(p.Declared), len(s.Columns)) {
-		s.Columns[j].Declared = p.Declared[j]
-	}
 }

@@ -2,11 +2,11 @@ package format
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/querist-al/querist/al/data/internal/huge"
 	"github.com/querist-al/querist/al/data/internal/sheet"
@@ -14,50 +14,21 @@ import (
 )
 
 const (
-	// rules is part of each cache slot. Raise it with any change to how a text becomes a sheet.
-	rules = 8
 	// cacheFrom is the size of text from which the cache pays.
 	cacheFrom = 256 << 10
 	// inPlaceFrom is the size of file from which a copy would cost more than all else on reopening.
 	inPlaceFrom = 64 << 20
+	// allLines is the limit on a conversion that has none.
+	allLines = 0
 )
 
-// text is a file as delimited text.
+// text is the bytes of a file, as they are or converted to delimited text.
 type text struct {
 	Plan
 	bytes   []byte
 	scratch *store.Scratch // if that holds the bytes
 	inPlace *store.InPlace // if the file itself does
-}
-
-// text returns the delimited text of a file that begins with head.
-func (r reading) text(head []byte) (t text, err error) {
-	size := r.file.Size()
-	if start, ok := verbatim(head, r.options); ok && !r.workbook {
-		t.Options = r.options.Options
-		if size >= inPlaceFrom && store.Enabled() {
-			if t.inPlace, t.bytes, err = store.Map(r.slot, start); err == nil {
-				return t, nil
-			}
-		}
-		t.bytes = recast[byte](huge.Floats(int(size/8 + 1)))[:int(size)-start]
-		_, err = io.ReadFull(io.NewSectionReader(r.file, int64(start), size), t.bytes)
-		return t, err
-	}
-	if size >= cacheFrom/8 { // it may unpack to far more
-		if t.scratch, err = store.NewScratch(); err == nil {
-			defer t.scratch.Close()
-			if t.Plan, err = r.convert(t.scratch); err == nil {
-				t.bytes, err = t.scratch.Text()
-			}
-			if err == nil || !t.scratch.Failed {
-				return t, err
-			}
-		}
-	}
-	converted := bytes.NewBuffer(make([]byte, 0, size))
-	plan, err := r.convert(converted)
-	return text{Plan: plan, bytes: converted.Bytes()}, err
+	rest    sheet.Lender   // of the whole text, if the bytes are only its head
 }
 
 // verbatim reports whether a file that begins with head is delimited UTF-8 text as it is, and from where on.
@@ -67,47 +38,155 @@ func verbatim(head []byte, o Options) (start int, ok bool) {
 	return len(head) - len(rest), !needsDecoding && checkText(rest) == nil && converter(rest, o) == nil
 }
 
-// convert writes the file as delimited text.
-func (r reading) convert(dst io.Writer) (Plan, error) {
+// readVerbatim reads a file that is delimited text from start on.
+func (r reading) readVerbatim(start int) (*sheet.Sheet, error) {
+	t, err := r.hold(start)
+	if err != nil {
+		return nil, err
+	}
+	if t.Options = r.options.Options; t.inPlace != nil {
+		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // for Read to recover from
+		defer t.inPlace.Unmap()
+	}
+	if len(t.bytes) < cacheFrom || !store.Enabled() {
+		return t.parse(nil)
+	}
+	return t.parse(r.lookUp(t))
+}
+
+// readConverted reads any other file. With the cache's help it may convert just the head.
+func (r reading) readConverted() (*sheet.Sheet, error) {
+	var c *cached
+	if store.Enabled() {
+		file, err := r.hold(0)
+		if err != nil {
+			return nil, err
+		}
+		c, r.file = r.lookUp(file), file.reader()
+		if t, ok := r.head(c.memo); ok {
+			return t.parse(c)
+		}
+	}
+	t, err := r.convertAll()
+	switch {
+	case err != nil:
+		return nil, err
+	case c == nil || len(t.bytes) < cacheFrom:
+		return t.parse(nil)
+	case t.Finish == nil: // which would need all of the text
+		c.plan = new(t.Plan)
+	}
+	return t.parse(c)
+}
+
+// hold returns the bytes of the file from start on, which no later change to it can alter unnoticed.
+func (r reading) hold(start int) (t text, err error) {
+	size := r.file.Size()
+	if size >= inPlaceFrom && store.Enabled() {
+		if t.inPlace, t.bytes, err = store.Map(r.slot, start); err == nil {
+			return t, nil
+		}
+	}
+	t.bytes = recast[byte](huge.Floats(int(size/8 + 1)))[:int(size)-start]
+	_, err = io.ReadFull(io.NewSectionReader(r.file, int64(start), size), t.bytes)
+	return t, err
+}
+
+// reader returns the bytes that a file was holding, which are valid no longer.
+func (t text) reader() *io.SectionReader {
+	var from io.ReaderAt = bytes.NewReader(t.bytes)
+	if t.inPlace != nil {
+		t.inPlace.Unmap()
+		from = t.inPlace
+	}
+	return io.NewSectionReader(from, 0, int64(len(t.bytes)))
+}
+
+// head converts the lines that a memo needs, and reports whether they alone read as they do in the whole file.
+func (r reading) head(memo *sheet.Memo) (t text, ok bool) {
+	if memo == nil || memo.Head == nil {
+		return t, false
+	}
+	t, err := r.convertInMemory(memo.Head.Lines)
+	whole := sync.OnceValues(r.convertAll)
+	t.rest = func(from, to int, use func([]byte)) error {
+		all, err := whole()
+		if err != nil {
+			return err
+		}
+		return all.lend(from, to, use)
+	}
+	return t, err == nil && memo.Head.Begins(t.bytes, t.way())
+}
+
+func (r reading) convertAll() (t text, err error) {
+	if r.file.Size() >= cacheFrom/8 { // it may unpack to far more
+		if t.scratch, err = store.NewScratch(); err == nil {
+			defer t.scratch.Close()
+			if t.Plan, err = r.convert(t.scratch, allLines); err == nil {
+				t.bytes, err = t.scratch.Text()
+			}
+			if err == nil || !t.scratch.Failed {
+				return t, err
+			}
+		}
+	}
+	return r.convertInMemory(allLines)
+}
+
+func (r reading) convertInMemory(lines int) (text, error) {
+	var converted bytes.Buffer
+	if lines == allLines {
+		converted.Grow(int(r.file.Size()))
+	}
+	plan, err := r.convert(&converted, lines)
+	return text{Plan: plan, bytes: converted.Bytes()}, err
+}
+
+// convert writes the first lines of the file as delimited text. A workbook has no lines.
+func (r reading) convert(dst io.Writer, lines int) (Plan, error) {
 	whole := io.NewSectionReader(r.file, 0, r.file.Size())
 	if r.workbook {
 		return Excel(dst, whole, r.options)
 	}
-	plan, err := convertText(dst, whole, whole.Size(), r.options)
-	plan.Options.FileSize = whole.Size()
+	plan, err := convertText(dst, whole, lines, r.options)
+	plan.FileSize, plan.Label = whole.Size(), r.options.Label
 	return plan, err
 }
 
-// parse returns the sheet of a text, with the cache's help.
-func (r reading) parse(t text) (s *sheet.Sheet, err error) {
-	done := func([]byte) {}
-	if len(t.bytes) >= inPlaceFrom && (t.scratch != nil || t.inPlace != nil) {
+// lend is the text's [sheet.Lender].
+func (t text) lend(from, to int, use func([]byte)) error {
+	if t.inPlace != nil {
+		return t.inPlace.Lend(from, to, use)
+	}
+	use(t.bytes[from:to])
+	runtime.KeepAlive(t.scratch)
+	return nil
+}
+
+// parse returns the sheet of a text, with the help of its place in the cache if that is not nil.
+func (t text) parse(c *cached) (*sheet.Sheet, error) {
+	var done func([]byte)
+	if t.inPlace != nil || t.scratch != nil && len(t.bytes) >= inPlaceFrom {
 		done = store.Release
 	}
-	var sums store.Sums
-	if t.inPlace != nil {
-		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // for Read to recover from
-		defer func() { t.inPlace.Unmap(sums) }()
-	}
-	var c *cached
 	var memo *sheet.Memo
-	if len(t.bytes) >= cacheFrom && store.Enabled() {
-		sums = store.Sum(t.bytes, done)
-		c = &cached{slot: r.slot, content: sums.Hash()}
-		c.slot.Options = fmt.Sprintf("%d %+v %+v", rules, r.options, t.Options)
-		memo = c.memo()
+	if c != nil {
+		memo = c.memo
 	}
-	s, err = sheet.Reparse(slices.Clip(t.bytes), t.Options, memo, done)
+	s, err := sheet.Reparse(slices.Clip(t.bytes), t.Options, memo, done)
 	if runtime.KeepAlive(t.scratch); err != nil {
 		return nil, err
 	}
-	if s.Owner = t.scratch; t.inPlace != nil {
-		s.Text, s.Lend, s.TextErr = nil, t.inPlace.Lend, t.inPlace.Err
+	if t.rest != nil {
+		s.Borrow(memo.Lender(s, t.way(), t.rest))
+	} else {
+		s.Borrow(t.lend)
 	}
 	if c != nil {
 		c.sheet, s.OnCache = s, c.update
 	}
-	if t.describe(s); t.Finish != nil {
+	if s = t.describe(s); t.Finish != nil {
 		return t.Finish(s)
 	}
 	return s, nil

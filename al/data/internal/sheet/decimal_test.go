@@ -53,7 +53,7 @@ func TestDecimalMarks(t *testing.T) {
 		}
 		s, err := FromRecords([]string{"a", "b"}, rows, o)
 		if c.separator != records {
-			s, err = Parse([]byte(strings.ReplaceAll(c.text, "|", string(c.separator))), o, nil)
+			s, err = Parse([]byte(strings.ReplaceAll(c.text, "|", string(c.separator))), o)
 		}
 		if err != nil {
 			t.Fatal(err)

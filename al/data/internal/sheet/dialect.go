@@ -192,7 +192,7 @@ func (r *rowFinder) next() (start, end int, err error) {
 		r.upcoming(&r.cr, '\r', r.lf)
 		start, end = r.p, min(r.lf, r.cr)
 		if end-start > MaxLine {
-			return start, end, LineErrorf(lineAt(r.text, start), "the line is longer than the limit of %d MiB; check that this is a table", MaxLine>>20)
+			return start, end, LineErrorf(lineAt(r.text, start), "%w", ErrLongLine)
 		}
 		if r.upcoming(&r.quote, '"', end); r.quote < end && !r.closed(r.text[start:end]) {
 			if end, err = r.fields(r.text, start, func(int, int, bool) bool { return true }); err != nil {

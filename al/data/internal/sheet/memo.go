@@ -13,8 +13,10 @@ import (
 type Memo struct {
 	Columns []*Summary // nil for one that is to be read from the text
 	Voters  int        // how many rows it takes to settle the decimal marks
+	Head    *Head      // nil if it takes the whole text
 
-	Starts []int64 `json:"-"` // of the rows, a footer's included
+	Starts  []int64  `json:"-"` // of the rows, a footer's included
+	RowSums []uint32 `json:"-"` // see Head
 	// Row-major matrices of the columns without words, and of those with some.
 	// There a word is the [cell.Code] of its place among the column's levels.
 	Numbers, Coded []float64 `json:"-"`

@@ -29,11 +29,15 @@ type Options struct {
 	UsualDecimal byte // the mark of earlier tables, for numbers such as 1,234 that nothing else settles
 	Skip         int  // lines
 	Header       Presence
-	Label        string // a name that marks its row as the header
-	FileSize     int64  // bounds the memory that the cells may take; 0 if there is no file
-	Exact        bool   // a program wrote the text, and each line is a row
-	Numbered     bool   // each row has one more cell than the header, its line in the file that the text was made from
+	Label        string     // a name that marks its row as the header
+	FileSize     int64      // bounds the memory that the cells may take; 0 if there is no file
+	Exact        bool       // a program wrote the text, and each line is a row
+	Numbered     bool       // each row has one more cell than the header, its line in the file that the text was made from
+	Declared     []Declared // by column, as far as the format has types
 }
+
+// ErrLongLine is the error for a line of more than [MaxLine] bytes.
+var ErrLongLine = errors.New("the line is longer than the limit of 64 MiB; check that this is a table")
 
 // ErrEmpty is the error for a table without rows.
 var ErrEmpty = errors.New("there are no rows of data; check that the file was saved in full")
@@ -44,13 +48,12 @@ var (
 	sepLine = regexp.MustCompile(`^"?(?i:sep)=([\t -~])"?[,;]*(\r\n|\r|\n)`)
 )
 
-// Parse reads delimited UTF-8 text, which the sheet keeps. It calls done, if
-// that is not nil, with each stretch of text that it will not need for a while.
-func Parse(text []byte, o Options, done func([]byte)) (*Sheet, error) {
-	return Reparse(text, o, nil, done)
-}
+// Parse reads delimited UTF-8 text, which the sheet keeps.
+func Parse(text []byte, o Options) (*Sheet, error) { return Reparse(text, o, nil, nil) }
 
-// Reparse is like [Parse], but takes what it can from a memo of the same text and options, if it is not nil.
+// Reparse is like [Parse], but takes what it can from a memo of the same text and options,
+// and calls done with each stretch of text that it will not need for a while. Both may
+// be nil. If the memo has a [Head], the text may end after that.
 func Reparse(text []byte, o Options, memo *Memo, done func([]byte)) (*Sheet, error) {
 	if done == nil {
 		done = keep
@@ -65,7 +68,7 @@ func Reparse(text []byte, o Options, memo *Memo, done func([]byte)) (*Sheet, err
 	} else if err := s.findRows(p, done); err != nil {
 		return nil, err
 	}
-	if !o.Exact {
+	if !o.Exact && (memo == nil || memo.Head == nil) { // a text with a head has no footer
 		s.noteFooter(s.dropFooter(h))
 	}
 	if s.Rows == 0 || len(s.Columns) == 0 {
@@ -136,7 +139,10 @@ func (s *Sheet) readHeading(sampled sample, o Options) (h heading, p int, err er
 	first, err := h.begin(s, o)
 	for j := range s.Columns {
 		c := &s.Columns[j]
-		c.Watched = o.Label != "" && cell.FoldName(c.Name) == cell.FoldName(o.Label) ||
+		if j < len(o.Declared) {
+			c.Declared = o.Declared[j]
+		}
+		c.Watched = c.Declared != Undeclared && c.Declared != Numeric || o.Label != "" && cell.FoldName(c.Name) == cell.FoldName(o.Label) ||
 			slices.ContainsFunc(h.rows[first:], func(r sampleRow) bool { return j < len(r.kinds) && r.kinds[j] == cell.Word })
 	}
 	if first == 0 {

@@ -46,7 +46,7 @@ func placedRows(sheets ...*Sheet) (rows []string) {
 // checkPieces compares the pieces of text, once all are read, with the whole.
 func checkPieces(t rapid.TB, text string, o Options, size int) {
 	t.Helper()
-	whole, wholeErr := Parse([]byte(text), o, nil)
+	whole, wholeErr := Parse([]byte(text), o)
 	pieces, err := collect(iotest.OneByteReader(strings.NewReader(text)), o, size)
 	switch {
 	case wholeErr != nil && err != nil:
@@ -140,7 +140,7 @@ func TestTheHeadingMayNeedMoreThanAPiece(t *testing.T) {
 func TestAFaultIsPlacedInTheWholeStream(t *testing.T) {
 	above := "title\r\nx,y\r\n" + strings.Repeat("1,\"a\r\nb\"\r\n\r\n", 300)
 	for _, fault := range []string{"1\n2,a\n", "1,a,b\n", "1,\xff\n", "1,\"a\n2,b\n", "1,\"a\n2,\"b\"\n"} {
-		_, want := Parse([]byte(above+fault), Options{}, nil)
+		_, want := Parse([]byte(above+fault), Options{})
 		pieces, err := collect(strings.NewReader(above+fault), Options{}, 64)
 		if want == nil || placeOf(err) != placeOf(want) || len(pieces) < 2 {
 			t.Errorf("%q after %d pieces: %s, want %s", fault, len(pieces), placeOf(err), placeOf(want))

@@ -45,7 +45,7 @@ func TestRecordsReadAsTheirFileDoes(t *testing.T) {
 		}
 		mark := rapid.SampledFrom([]byte{0, '.', ','})
 		o := Options{Separator: '|', Header: Present, Exact: true, Decimal: mark.Draw(t, "given"), UsualDecimal: mark.Draw(t, "usual")}
-		want, fileErr := Parse([]byte(text.String()), o, nil)
+		want, fileErr := Parse([]byte(text.String()), o)
 		got, err := FromRecords(columns, rows, o)
 		if err != nil || fileErr != nil {
 			t.Fatal(err, fileErr)

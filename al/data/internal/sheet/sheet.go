@@ -42,14 +42,9 @@ type Sheet struct {
 	Layout
 	Values []float64 // row-major, each a cell.Cell
 	Stride int
-	Text   []byte  // nil if the cells were never text, or Lend has it
+	Text   []byte  // nil if the cells were never text, or it is borrowed
 	Starts []int64 // where each row begins in the text; nil if there is none
-	Owner  any     // keeps Text mapped
 
-	// Lend, if it is not nil, passes a part of the text to use, which must not keep it.
-	Lend func(from, to int, use func(text []byte))
-	// TextErr, if it is not nil, does the work of [Sheet.Err].
-	TextErr func() error
 	// OnCache, if it is not nil, does the work of [Sheet.Cache].
 	OnCache func(used func(j int) bool)
 
@@ -63,6 +58,8 @@ type Sheet struct {
 	Unspread func() *Sheet
 
 	record func(row int) []string // if it is quicker than taking cell by cell
+	loan   *loan                  // see Borrow
+	joined []*Sheet               // whose columns it has too
 
 	apart               int  // columns of the text that lie outside Values
 	footer              int  // rows of the text below the table
@@ -104,7 +101,7 @@ const (
 )
 
 // Declared is the type that a file's format gives a column, which beats any guess.
-// A format sets Column.Declared on the finished sheet, or lists it in its plan.
+// A format sets Column.Declared on the finished sheet, or lists it in [Options].
 //
 // A declaration changes what cells mean and never the cells, on which row keys
 // rest. So under Literal and Text a format just passes each value's text, as a

@@ -28,7 +28,7 @@ func FuzzRoundTrip(f *testing.F) {
 		for _, row := range rows[2:] { // with every field quoted
 			text.WriteString(`"` + strings.ReplaceAll(strings.ReplaceAll(strings.Join(row, "\xff"), `"`, `""`), "\xff", `","`) + "\"\n")
 		}
-		s, err := Parse([]byte(text.String()), Options{Separator: ',', Decimal: '.', Header: Absent, Exact: true}, nil)
+		s, err := Parse([]byte(text.String()), Options{Separator: ',', Decimal: '.', Header: Absent, Exact: true})
 		if err != nil || s.Rows != len(rows) {
 			t.Fatalf("%q: %v", text.String(), err)
 		}
@@ -47,7 +47,7 @@ func FuzzRoundTrip(f *testing.F) {
 
 func TestRowsAreFoundFarFromTheLastQuoteOrCarriageReturn(t *testing.T) {
 	plain := strings.Repeat("1,2\n", 40_000)
-	s, err := Parse([]byte(plain+"3,\"a\nb\"\n"+plain+"4,5\r6,7\n"), Options{}, nil)
+	s, err := Parse([]byte(plain+"3,\"a\nb\"\n"+plain+"4,5\r6,7\n"), Options{})
 	if err != nil || s.Rows != 80_003 {
 		t.Fatalf("%d rows, error %v", s.Rows, err)
 	}

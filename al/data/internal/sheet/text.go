@@ -2,28 +2,44 @@ package sheet
 
 import (
 	"bytes"
-	"runtime"
+	"sync/atomic"
 )
 
 // rowsAtOnce is how many rows a pass over the text borrows together.
 const rowsAtOnce = 256
 
+// Lender passes a part of a text to use, which must not keep it, or else says why it cannot.
+type Lender func(from, to int, use func(text []byte)) error
+
+// Borrow makes s take its text from a lender from now on. What that cannot give is blank; see [Sheet.Err].
+func (s *Sheet) Borrow(lend Lender) { s.Text, s.loan = nil, &loan{lend: lend} }
+
+type loan struct {
+	lend    Lender
+	failure atomic.Pointer[error]
+}
+
 // withText passes a part of the text to use, which must not keep it.
 func (s *Sheet) withText(from, to int64, use func(text []byte)) {
-	if s.Lend != nil {
-		s.Lend(int(from), int(to), use)
-		return
+	if s.loan == nil {
+		use(s.Text[from:to])
+	} else if err := s.loan.lend(int(from), int(to), use); err != nil {
+		s.loan.failure.Store(new(err))
+		use(bytes.Repeat([]byte{'\n'}, int(to-from)))
 	}
-	use(s.Text[from:to])
-	runtime.KeepAlive(s.Owner)
 }
 
 // Err returns an error once some text that was asked for has gone from its file, and came out blank.
 func (s *Sheet) Err() error {
-	if s.TextErr == nil {
-		return nil
+	if s.loan != nil && s.loan.failure.Load() != nil {
+		return *s.loan.failure.Load()
 	}
-	return s.TextErr()
+	for _, other := range s.joined {
+		if err := other.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // row returns the text of a row while s is being parsed.
@@ -61,13 +77,18 @@ func (s *Sheet) EachText(j int, use func(row int, text []byte)) {
 		return
 	}
 	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
-		hi, base := min(lo+rowsAtOnce, s.Rows), s.Starts[lo]
-		s.withText(base, s.Starts[hi], func(text []byte) {
-			for i := lo; i < hi; i++ {
-				use(i, s.Dialect.content(text[s.Starts[i]-base:s.Starts[i+1]-base], j))
-			}
-		})
+		s.eachRow(lo, min(lo+rowsAtOnce, s.Rows), func(i int, text []byte) { use(i, s.Dialect.content(text, j)) })
 	}
+}
+
+// eachRow passes the text of rows lo to hi−1 to use, which must not keep it.
+func (s *Sheet) eachRow(lo, hi int, use func(row int, text []byte)) {
+	base := s.Starts[lo]
+	s.withText(base, s.Starts[hi], func(text []byte) {
+		for i := lo; i < hi; i++ {
+			use(i, text[s.Starts[i]-base:s.Starts[i+1]-base])
+		}
+	})
 }
 
 // line returns the line on which a row begins.

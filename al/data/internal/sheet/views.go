@@ -113,7 +113,7 @@ func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, e
 			return found && used(len(s.Columns)+k)
 		})
 	}
-	wider.TextErr = func() error { return cmp.Or(s.Err(), other.Err()) }
+	wider.joined = append(slices.Clip(s.joined), other)
 	if wider.Decimal = cmp.Or(s.Decimal, other.Decimal); other.Decimal != 0 && other.Decimal != wider.Decimal {
 		wider.Decimal = 0
 	}

@@ -23,6 +23,7 @@ const (
 	Numbers Section = iota
 	Coded
 	Starts
+	RowSums
 	Summaries
 	Mask // a byte for each column: 1 if the entry has it, and otherwise 0
 	sections

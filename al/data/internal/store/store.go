@@ -2,7 +2,7 @@
 // and gives access to texts that are too large for the heap.
 //
 // An entry is some sections of bytes, the path of the file that they came from,
-// and a footer with the hash of that file's text, so it cannot be stale. Entries
+// and a footer with the hash of that file's content, so it cannot be stale. Entries
 // appear by renaming and their sections never change, so they can be mapped into
 // memory, and a checksum catches one that a crash has torn.
 package store
@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	version     = 3
+	version     = 4
 	suffix      = ".table"
 	draftPrefix = "draft-"
 	maxEntries  = 256 // keeps a Sweep short

@@ -96,26 +96,25 @@ func TestOnlyTheSameContentOpensAnEntry(t *testing.T) {
 	}
 }
 
-func TestATextInPlaceIsAsItWasOrBlank(t *testing.T) {
+func TestATextInPlaceIsAsItWasOrAnError(t *testing.T) {
 	source := rand.NewChaCha8([32]byte{})
 	content, random := make([]byte, block+77), rand.New(source)
 	_, _ = source.Read(content)
 	slot := Slot{Path: filepath.Join(t.TempDir(), "table.csv")}
 	_ = os.WriteFile(slot.Path, content, 0o600)
 	slot.File, _ = os.Stat(slot.Path)
-	inPlace, mapped, err := Map(slot, 3)
+	inPlace, _, err := Map(slot, 3)
 	if err != nil {
 		t.Fatal(err)
 	}
-	inPlace.Unmap(Sum(mapped, func([]byte) {}))
+	inPlace.Unmap()
 	text := content[3:]
 	want := func(from, to int, want []byte, wantErr error) {
 		t.Helper()
-		inPlace.Lend(from, to, func(got []byte) {
-			if !bytes.Equal(got, want) || !errors.Is(inPlace.Err(), wantErr) {
-				t.Fatalf("bytes %d to %d differ, or the error is %v", from, to, inPlace.Err())
-			}
-		})
+		got := make([]byte, to-from)
+		if n, err := inPlace.ReadAt(got, int64(from)); !bytes.Equal(got[:n], want) || !errors.Is(err, wantErr) {
+			t.Fatalf("bytes %d to %d differ, or the error is %v", from, to, err)
+		}
 	}
 	for range 500 {
 		from := random.IntN(len(text))
@@ -127,6 +126,6 @@ func TestATextInPlaceIsAsItWasOrBlank(t *testing.T) {
 	content[page+9]++
 	_ = os.WriteFile(slot.Path, content[:3*page], 0o600)
 	want(0, 2, text[:2], nil)
-	want(page, page+2, []byte("\n\n"), ErrChanged)
-	want(block, block+2, []byte("\n\n"), ErrChanged)
+	want(page, page+2, nil, ErrChanged)
+	want(block, block+2, nil, ErrChanged)
 }

@@ -7,7 +7,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -17,24 +16,8 @@ import (
 // page is how many bytes of a text are read and checked together.
 const page = 16 << 10
 
-// Sums is a hash of each page of a text.
-type Sums []byte
-
-// Sum hashes a text on all cores, and calls done with each stretch that it has finished.
-func Sum(text []byte, done func([]byte)) Sums {
-	sums := make(Sums, (len(text)+page-1)/page*8)
-	parallel.Chunks(len(text), block, func(lo, hi int) {
-		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may be cut short
-		for at := lo; at < hi; at += page {
-			binary.LittleEndian.PutUint64(sums[at/page*8:], xxh3.Hash(text[at:min(at+page, hi)]))
-		}
-		done(text[lo:hi])
-	})
-	return sums
-}
-
-// Hash returns the hash of the whole text.
-func (s Sums) Hash() Hash { return xxh3.Hash128(s).Bytes() }
+// HashOf returns the hash of a file's bytes.
+func HashOf(content []byte) Hash { return xxh3.Hash128(content).Bytes() }
 
 // InPlace is a text that stays in its file. It outlasts the removal or replacement
 // of that file, and notices if it is overwritten.
@@ -42,13 +25,12 @@ type InPlace struct {
 	file    *os.File // closed by the garbage collector
 	start   int
 	mapped  []byte
-	sums    Sums
+	sums    []byte    // a hash of each page
 	windows sync.Pool // of *window
-	changed atomic.Bool
 }
 
 // Map returns the text of a slot's file from an offset on. Its bytes are valid until
-// [InPlace.Unmap], and touching them is a fault if the file has been cut short.
+// [InPlace.Unmap], and touching them, as Map does, is a fault if the file has been cut short.
 func Map(slot Slot, start int) (t *InPlace, text []byte, err error) {
 	t = &InPlace{start: start}
 	if t.file, err = os.Open(slot.Path); err != nil {
@@ -60,25 +42,29 @@ func Map(slot Slot, start int) (t *InPlace, text []byte, err error) {
 	if t.mapped, err = mapFile(t.file, int(slot.File.Size())); err != nil {
 		return nil, nil, errors.Join(err, t.file.Close())
 	}
-	return t, t.mapped[start:], nil
+	text = t.mapped[start:]
+	t.sums = make([]byte, (len(text)+page-1)/page*8)
+	parallel.Chunks(len(text), block, func(lo, hi int) {
+		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+		for at := lo; at < hi; at += page {
+			binary.LittleEndian.PutUint64(t.sums[at/page*8:], xxh3.Hash(text[at:min(at+page, hi)]))
+		}
+		Release(text[lo:hi])
+	})
+	return t, text, nil
 }
 
-// Unmap ends the mapping. From then on, [InPlace.Lend] serves the text that has these sums.
-func (t *InPlace) Unmap(sums Sums) {
+// Hash returns a hash of the whole text.
+func (t *InPlace) Hash() Hash { return HashOf(t.sums) }
+
+// Unmap ends the mapping. [InPlace.Lend] goes on serving the text.
+func (t *InPlace) Unmap() {
 	unmap(t.mapped)
-	t.mapped, t.sums = nil, sums
+	t.mapped = nil
 }
 
 // ErrChanged is the error for a text that is no longer in its file.
 var ErrChanged = errors.New("the file has changed since it was opened; read it again once it is saved")
-
-// Err returns [ErrChanged] once [InPlace.Lend] has met a part that has changed.
-func (t *InPlace) Err() error {
-	if t.changed.Load() {
-		return ErrChanged
-	}
-	return nil
-}
 
 // window is some whole pages of the text.
 type window struct {
@@ -86,9 +72,8 @@ type window struct {
 	text   []byte
 }
 
-// Lend passes a part of the text to use, which must not keep it. If that part
-// has changed, it passes as many empty lines.
-func (t *InPlace) Lend(from, to int, use func(text []byte)) {
+// Lend passes a part of the text to use, which must not keep it, or returns [ErrChanged].
+func (t *InPlace) Lend(from, to int, use func(text []byte)) error {
 	w, _ := t.windows.Get().(*window)
 	if w == nil {
 		w = new(window)
@@ -99,13 +84,18 @@ func (t *InPlace) Lend(from, to int, use func(text []byte)) {
 		w.text = slices.Grow(w.text[:0], size)[:size]
 		n, _ := t.file.ReadAt(w.text, int64(t.start+w.offset)) // the sums show any failure
 		if n < to-w.offset || !t.holds(w.text[:n], w.offset) {
-			t.changed.Store(true)
-			use(slices.Repeat([]byte{'\n'}, to-from))
-			return
+			return ErrChanged
 		}
 	}
 	use(w.text[from-w.offset : to-w.offset])
 	t.windows.Put(w)
+	return nil
+}
+
+// ReadAt is like [InPlace.Lend], but copies. All of p must lie within the text.
+func (t *InPlace) ReadAt(p []byte, offset int64) (n int, err error) {
+	err = t.Lend(int(offset), int(offset)+len(p), func(text []byte) { n = copy(p, text) })
+	return n, err
 }
 
 // holds reports whether some pages are those that the text has at an offset.
