@@ -92,12 +92,8 @@ func itemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1)
 
 func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
 	switch {
-	case l.paged && !l.repeated:
-		c := l.numbers()
-		return func(first, end int) error { return c.fillColumn(b, column, first, end) }, c.close
 	case l.paged && l.length > 0:
-		c := l.numbers()
-		return func(first, end int) error { return c.fillLists(b, column, l.length, first, end) }, c.close
+		return startLists(b, column, l.numbers(), l.length)
 	case l.plain != nil:
 		l.stored = make([]float64, l.table.rows)
 	}

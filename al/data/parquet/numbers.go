@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strconv"
 
@@ -23,7 +22,7 @@ type numbers struct {
 
 	ready   []float64 // the rest of the page
 	repeats []byte    // their levels, if they are in lists
-	large   []int64   // what the infinities among integers stand for, as a float64 would round them
+	large   []int64   // the integers that a float64 would round; each stands as the [cell.Code] of its place, from 1
 
 	decoded, entries, list []float64
 	entriesOf              pq.Dictionary
@@ -50,45 +49,46 @@ func (c *numbers) decode() []float64 {
 		if data.Kind() == encoding.Double {
 			return data.Double()
 		}
-		c.decoded = widen(c.decoded[:0], data, &c.large)
+		c.decoded = c.widen(c.decoded, data)
 		return c.decoded
 	}
-	entries := dictionary.Page().Data()
 	if dictionary != c.entriesOf {
-		c.entries, c.entriesOf = widen(c.entries[:0], entries, new([]int64)), dictionary
+		c.entries, c.entriesOf = c.widen(c.entries, dictionary.Page().Data()), dictionary
 	}
-	c.decoded = c.decoded[:0]
-	for _, k := range data.Int32() {
-		if c.decoded = append(c.decoded, c.entries[k]); entries.Kind() == encoding.Int64 && math.IsInf(c.entries[k], 1) {
-			c.large = append(c.large, entries.Int64()[k])
-		}
+	decoded, entries := resize(c.decoded, len(data.Int32())), c.entries
+	for i, k := range data.Int32() {
+		decoded[i] = entries[k]
 	}
-	return c.decoded
+	c.decoded = decoded
+	return decoded
 }
 
-// widen appends values to dst. An integer that is too large is appended to large, and an infinity in its place.
-func widen(dst []float64, values encoding.Values, large *[]int64) []float64 {
+func resize(values []float64, n int) []float64 { return slices.Grow(values[:0], n)[:n] }
+
+// widen returns values as float64s, in dst if they fit.
+func (c *numbers) widen(dst []float64, values encoding.Values) []float64 {
 	switch values.Kind() {
 	case encoding.Double:
-		return append(dst, values.Double()...)
+		return append(dst[:0], values.Double()...)
 	case encoding.Float:
-		return appendFloats(dst, values.Float())
+		return convert(dst, values.Float())
 	case encoding.Int32:
-		return appendFloats(dst, values.Int32())
+		return convert(dst, values.Int32())
 	}
-	for _, v := range values.Int64() {
-		if -1<<53 < v && v < 1<<53 {
-			dst = append(dst, float64(v))
-		} else {
-			dst, *large = append(dst, math.Inf(1)), append(*large, v)
+	dst = convert(dst, values.Int64())
+	for i, v := range values.Int64() {
+		if !isExact(v) {
+			c.large = append(c.large, v)
+			dst[i] = cell.Code(len(c.large)).Float()
 		}
 	}
 	return dst
 }
 
-func appendFloats[T float32 | int32](dst []float64, values []T) []float64 {
-	for _, v := range values {
-		dst = append(dst, float64(v))
+func convert[T float32 | int32 | int64](dst []float64, values []T) []float64 {
+	dst = resize(dst, len(values))
+	for i, v := range values {
+		dst[i] = float64(v)
 	}
 	return dst
 }
@@ -96,10 +96,10 @@ func appendFloats[T float32 | int32](dst []float64, values []T) []float64 {
 // spread puts the nulls among the numbers that are ready. It works backwards, as it may do so in place.
 func (c *numbers) spread(levels []byte) {
 	next := bytes.Count(levels, []byte{c.defined})
-	c.decoded = slices.Grow(c.decoded[:0], len(levels))[:len(levels)]
-	for i, level := range slices.Backward(levels) {
+	c.decoded = resize(c.decoded, len(levels))
+	for i := len(levels) - 1; i >= 0; i-- {
 		v := null.Float()
-		if level == c.defined {
+		if levels[i] == c.defined {
 			next--
 			v = c.ready[next]
 		}
@@ -108,14 +108,16 @@ func (c *numbers) spread(levels []byte) {
 	c.ready = c.decoded
 }
 
-// values returns the next numbers of a column that is no list: at least one, and up to most.
-func (c *numbers) values(most int) ([]float64, error) {
-	if err := c.refill(); err != nil || len(c.ready) == 0 {
-		return nil, endedEarly(err)
+// read fills dst with the next numbers of a column that is no list.
+func (c *numbers) read(dst []float64) error {
+	for len(dst) > 0 {
+		if err := c.refill(); err != nil || len(c.ready) == 0 {
+			return endedEarly(err)
+		}
+		n := copy(dst, c.ready)
+		dst, c.ready = dst[n:], c.ready[n:]
 	}
-	values := c.ready[:min(most, len(c.ready))]
-	c.ready = c.ready[len(values):]
-	return values, nil
+	return nil
 }
 
 // row returns the items of the next row, which are none for a null or an empty list.
@@ -146,49 +148,11 @@ func (c *numbers) row() ([]float64, error) {
 	return c.list, nil
 }
 
-// set stores the next of the numbers that were returned.
+// set stores one of the numbers that were returned.
 func (c *numbers) set(b *sheet.Builder, row, j int, v float64) {
-	if len(c.large) > 0 && math.IsInf(v, 1) {
-		b.Text(row, j, strconv.AppendInt(nil, c.large[0], 10))
-		c.large = c.large[1:]
-		return
+	if code := cell.Of(v); len(c.large) > 0 && code.Kind() == cell.Word && code != null {
+		b.Text(row, j, strconv.AppendInt(nil, c.large[code.Place()-1], 10))
+	} else {
+		b.Number(row, j, v)
 	}
-	b.Number(row, j, v)
-}
-
-// fillColumn sets the rows of one column from row to before end.
-func (c *numbers) fillColumn(b *sheet.Builder, column, row, end int) error {
-	for row < end {
-		values, err := c.values(end - row)
-		if err != nil {
-			return err
-		}
-		for len(values) > 0 {
-			n := b.Numbers(row, column, values)
-			if n < len(values) {
-				c.set(b, row+n, column, values[n])
-				n++
-			}
-			row, values = row+n, values[n:]
-		}
-	}
-	return nil
-}
-
-// fillLists spreads lists of the given length over as many columns.
-func (c *numbers) fillLists(b *sheet.Builder, column, length, row, end int) error {
-	for ; row < end; row++ {
-		items, err := c.row()
-		if err != nil {
-			return err
-		}
-		for k := range length {
-			if items == nil {
-				b.Text(row, column+k, nil)
-			} else {
-				c.set(b, row, column+k, items[k])
-			}
-		}
-	}
-	return nil
 }

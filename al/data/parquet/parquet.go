@@ -41,6 +41,9 @@ type field interface {
 // filler sets the rows from first to before end, which follow those of its last call.
 type filler func(first, end int) error
 
+// groupSize is the number of fields that one core reads side by side.
+const groupSize = 8
+
 func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	defer explainPanic(&err)
 	t, err := open(parts)
@@ -74,7 +77,7 @@ func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	b := sheet.NewBuilder(names, t.rows)
 	b.FileSize = t.size
 	failures := make([]error, len(fields))
-	parallel.Chunks(len(fields), 8, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
+	parallel.Chunks(len(fields), groupSize, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
@@ -103,10 +106,18 @@ func (t *table) nextField(paths [][]string, unspread bool) (f field, taken int, 
 // fill reads adjacent columns side by side, so that the rows being written stay in the cache.
 func fill(b *sheet.Builder, rows int, fields []field, starts []int) (err error) {
 	defer explainPanic(&err)
-	fillers := make([]filler, len(fields))
-	for k, f := range fields {
+	var fillers []filler
+	for k := 0; k < len(fields); {
+		var next filler
 		var stop func()
-		fillers[k], stop = f.start(b, starts[k])
+		if leaves := plainNumbers(fields[k:]); leaves != nil {
+			next, stop = startColumns(b, starts[k], leaves)
+			k += len(leaves)
+		} else {
+			next, stop = fields[k].start(b, starts[k])
+			k++
+		}
+		fillers = append(fillers, next)
 		defer stop()
 	}
 	for first := 0; first < rows; first += batch {

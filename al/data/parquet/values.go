@@ -109,11 +109,17 @@ func unscaled(v pq.Value) *big.Int {
 	return n
 }
 
+// isExact reports whether a float64 holds v and its neighbours.
+func isExact(v int64) bool { return -1<<53 < v && v < 1<<53 }
+
 // set stores a value as a number where that is exact, and otherwise as text.
 func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
 	switch kind := v.Kind(); {
 	case e.number != nil && !v.IsNull():
 		b.Number(row, j, e.number(v))
+		return
+	case e.text && utf8.Valid(v.ByteArray()): // which needs no copy
+		b.Text(row, j, v.ByteArray())
 		return
 	case e.annotated != nil:
 	case kind == pq.Double:
@@ -125,7 +131,7 @@ func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
 	case kind == pq.Int32:
 		b.Number(row, j, float64(v.Int32()))
 		return
-	case kind == pq.Int64 && -1<<53 < v.Int64() && v.Int64() < 1<<53:
+	case kind == pq.Int64 && isExact(v.Int64()):
 		b.Number(row, j, float64(v.Int64()))
 		return
 	}

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -127,16 +128,25 @@ func (v *vector) start(b *sheet.Builder, column int) (filler, func()) {
 			if err != nil {
 				return err
 			}
-			for k := 0; r.size == 0 && k < len(v.indices); k++ {
-				b.Text(row, column+k, nil)
+			absent, filled := 0.0, 0
+			if r.size == 0 {
+				absent = math.NaN()
+			}
+			fillTo := func(place int) {
+				for ; filled < place; filled++ {
+					b.Number(row, column+filled, absent)
+				}
 			}
 			for k := range r.values {
 				place := r.index(k)
 				if len(v.indices) < v.size {
 					place, _ = slices.BinarySearch(v.indices, place)
 				}
+				fillTo(place)
 				plain.set(b, row, column+place, &r.values[k])
+				filled++
 			}
+			fillTo(len(v.indices))
 		}
 		return nil
 	}, stop
@@ -145,8 +155,7 @@ func (v *vector) start(b *sheet.Builder, column int) (filler, func()) {
 func (v *vector) finish(s *sheet.Sheet, column int) {
 	s.Spread = true
 	for k := range v.indices {
-		c := &s.Columns[column+k]
-		c.Declared, c.Extremes = sheet.Numeric, nil // they leave out the zeros
+		s.Columns[column+k].Declared = sheet.Numeric
 	}
 	if omitted := v.size - len(v.indices); omitted > 0 {
 		s.Series, s.Notes = append(s.Series, v.name+"_"), append(s.Notes, format.NoteOmitted(omitted)...)

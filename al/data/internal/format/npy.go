@@ -64,7 +64,7 @@ func readNPY(file *io.SectionReader) (*sheet.Sheet, error) {
 	}
 
 	const block = 1 << 15
-	values, failures := huge.Floats(rows*columns), make([]error, rows*columns/block+1)
+	values, failures := huge.Unset(rows*columns), make([]error, rows*columns/block+1)
 	fortran := npyFortran.Match(header)
 	parallel.Workers(len(values), block, func() func(lo, hi int) {
 		raw, column := make([]byte, block*size+8), make([]float64, block)

@@ -87,7 +87,7 @@ func (r reading) hold(start int) (t text, err error) {
 			return t, nil
 		}
 	}
-	t.bytes = recast[byte](huge.Floats(int(size/8 + 1)))[:int(size)-start]
+	t.bytes = recast[byte](huge.Unset(int(size/8 + 1)))[:int(size)-start]
 	_, err = io.ReadFull(io.NewSectionReader(r.file, int64(start), size), t.bytes)
 	return t, err
 }

@@ -92,7 +92,7 @@ func (s *Sheet) decode(columns []int, codes []float64, marks []byte) []float64 {
 			l.Cell, l.Text = cell.Read(text, marks[j]), string(text)
 		}
 	}
-	values, width := huge.Floats(len(codes)), len(columns)
+	values, width := huge.Unset(len(codes)), len(columns)
 	parallel.Chunks(s.Rows, 1+1<<14/(1+width), func(lo, hi int) {
 		for k, j := range columns {
 			levels := s.Columns[j].Levels

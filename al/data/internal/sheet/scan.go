@@ -1,19 +1,14 @@
 package sheet
 
 import (
-	"cmp"
-	"maps"
-	"math"
 	"runtime/debug"
 	"slices"
 	"sync"
-	"unicode/utf8"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/huge"
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // scan returns the row-major matrix of some columns, in rising order, and gives
@@ -34,7 +29,7 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 		}
 	}
 	width := len(columns)
-	values := huge.Floats(s.Rows * width)
+	values := huge.Unset(s.Rows * width)
 	var mu sync.Mutex
 	var scanners []*scanner
 	var failure error
@@ -61,21 +56,25 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 					mu.Unlock()
 					break
 				}
-				w.widenExtremes(values[i*width:][:width])
+			}
+			if lo < hi {
+				vec.Widen(w.low, w.high, vec.Wrap(values[lo*width:], hi-lo, width))
 			}
 			done(s.Text[s.Starts[lo]:s.Starts[hi]])
 		}
 	})
+	all := noExtremes(width)
 	for k, j := range columns {
 		var tallies []*tally
-		c, all := &s.Columns[j], scanners[0].extremes[k]
 		for _, w := range scanners {
-			tallies, all = append(tallies, &w.tallies[k]), extremes{min(all.low, w.extremes[k].low), max(all.high, w.extremes[k].high)}
+			tallies = append(tallies, &w.tallies[k])
+			all.low[k], all.high[k] = min(all.low[k], w.low[k]), max(all.high[k], w.high[k])
 		}
+		c := &s.Columns[j]
 		if c.sum(tallies); !c.Watched {
 			c.Digest = unknownDigest
 		}
-		s.setExtremes(j, all)
+		s.setExtremes(j, all, k)
 	}
 	return values, failure
 }
@@ -83,9 +82,9 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 // scanner reads rows on one core.
 type scanner struct {
 	*Sheet
-	fields   []scanField
-	tallies  []tally
-	extremes []extremes
+	fields  []scanField
+	tallies []tally
+	extremes
 }
 
 // scanField is how a scanner reads one column.
@@ -96,35 +95,6 @@ type scanField struct {
 	run    int   // adjacent columns from it on that cell.ScanRun may read together
 	mark   byte
 	quick  byte // the mark, or the separator where each cell must go through a tally
-}
-
-func (w *scanner) widenExtremes(row []float64) {
-	extremes := w.extremes[:len(row)]
-	for k, v := range row {
-		extremes[k].widen(v)
-	}
-}
-
-// extremes are the least and the greatest of some numbers.
-type extremes struct{ low, high float64 }
-
-func noExtremes(columns int) []extremes {
-	return slices.Repeat([]extremes{{math.Inf(1), math.Inf(-1)}}, columns)
-}
-
-func (e *extremes) widen(v float64) {
-	if v < e.low {
-		e.low = v
-	}
-	if v > e.high {
-		e.high = v
-	}
-}
-
-func (s *Sheet) setExtremes(j int, e extremes) {
-	if s.Columns[j].Extremes = nil; s.Count(j, cell.Number) == s.Rows {
-		s.Columns[j].Extremes = []float64{e.low, e.high}
-	}
 }
 
 func (w *scanner) row(i int, out []float64) error {
@@ -182,88 +152,4 @@ func (w *scanner) row(i int, out []float64) error {
 		p, more = d.after(text, end)
 	}
 	return nil
-}
-
-// tally counts the cells of one column that one core has read.
-type tally struct {
-	counts, orders      [4]int
-	digest              uint64
-	markers, apostrophe bool
-	levels              map[string]*Level
-	spellings           map[uint64]*Level // by the hash of the untrimmed text: a short cut to levels
-}
-
-// read returns the cell for text, counts it, and reports whether it is UTF-8.
-func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) {
-	if len(text) == 0 {
-		t.counts[cell.Missing]++
-		return cell.Blank, true
-	}
-	var hash uint64
-	remembering := len(t.levels) <= MaxLevels
-	if remembering && t.levels != nil {
-		hash = xxh3.Hash(text)
-		if level := t.spellings[hash]; level != nil {
-			t.counts[cell.Word]++
-			level.Count++
-			return level.Cell, true
-		}
-	}
-	trimmed := cell.Trim(text)
-	if v, n := cell.Scan(trimmed[:cap(trimmed)], mark); n > 0 && n == len(trimmed) {
-		t.digest += digest(trimmed[:cap(trimmed)], n)
-		return cell.Of(v), true
-	}
-	c = cell.Read(trimmed, mark)
-	t.counts[c.Kind()]++
-	switch c.Kind() {
-	case cell.Date:
-		t.orders[c.Order()]++
-		fallthrough
-	case cell.Number:
-		t.digest += digestOf(trimmed)
-	case cell.Missing:
-		t.markers = t.markers || len(trimmed) > 0
-	case cell.Word:
-		t.apostrophe = t.apostrophe || trimmed[0] == '\''
-	}
-	if c.Kind() == cell.Word && remembering {
-		if t.levels == nil {
-			t.levels, t.spellings, hash = map[string]*Level{}, map[uint64]*Level{}, xxh3.Hash(text)
-		}
-		level := t.levels[string(trimmed)]
-		if level == nil {
-			level = &Level{Cell: c, Text: string(trimmed), First: row}
-			t.levels[level.Text] = level
-		}
-		if level.Count++; len(t.spellings) < 2*MaxLevels {
-			t.spellings[hash] = level
-		}
-	}
-	return c, c.Kind() != cell.Word || utf8.Valid(text)
-}
-
-// sum combines what the cores saw, in a way that does not depend on how they shared the rows.
-func (c *Column) sum(tallies []*tally) {
-	levels := map[string]Level{}
-	for _, t := range tallies {
-		for k := cell.Missing; k <= cell.Date; k++ {
-			c.Counts[k] += t.counts[k]
-		}
-		c.Digest, c.Markers, c.Apostrophe = c.Digest+t.digest, c.Markers || t.markers, c.Apostrophe || t.apostrophe
-		for k, n := range t.orders {
-			c.Orders[k] += n
-		}
-		for key, l := range t.levels {
-			level, known := levels[key]
-			if !known || l.First < level.First {
-				level.Cell, level.Text, level.First = l.Cell, l.Text, l.First
-			}
-			level.Count += l.Count
-			levels[key] = level
-		}
-	}
-	if c.Many = len(levels) > MaxLevels; !c.Many {
-		c.Levels = slices.SortedFunc(maps.Values(levels), func(a, b Level) int { return cmp.Compare(a.First, b.First) })
-	}
 }

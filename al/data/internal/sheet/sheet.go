@@ -298,7 +298,7 @@ func FromNumbers(values []float64, rows, columns, stride int) (*Sheet, error) {
 	if !irregular.Load() {
 		return s, nil
 	}
-	s.Values, s.Stride = huge.Floats(rows*columns), columns
+	s.Values, s.Stride = huge.Unset(rows*columns), columns
 	for i := range rows {
 		for j, v := range values[i*stride:][:columns] {
 			if math.IsInf(v, 0) {

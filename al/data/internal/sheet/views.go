@@ -123,7 +123,7 @@ func (s *Sheet) Beside(other *Sheet, columns []int, partners []int32) (*Sheet, e
 // gather makes views hold the given rows of theirs.
 func gather(views []Column, rows []int32) {
 	width, complete := len(views), !slices.Contains(rows, -1)
-	values := huge.Floats(len(rows) * width)
+	values := huge.Unset(len(rows) * width)
 	for i, row := range rows {
 		for k := range views {
 			if values[i*width+k] = cell.Blank.Float(); row >= 0 {
