@@ -41,8 +41,21 @@ func TestAnAuditIsUnbiasedAndCovers(t *testing.T) {
 }
 
 func TestAnAuditMeasuresARareClass(t *testing.T) {
-	table := must(scattered(5000, 0.01, 4).Load())
-	job, answer := hidden(t, table)
+	const audits = 10
+	table, missed := must(scattered(5000, 0.01, 4).Load()), 0
+	for seed := range uint64(audits) {
+		if !auditCoversRareClass(t, table, seed) {
+			missed++
+		}
+	}
+	if missed > 1 { // one may, by the chance that a 95% interval allows
+		t.Errorf("%d of %d audits missed the truth", missed, audits)
+	}
+}
+
+func auditCoversRareClass(t *testing.T, table *data.Table, seed uint64) bool {
+	t.Helper()
+	job, answer := hidden(t, table, al.Seed(seed))
 	answer(60)
 	labels, p := must(job.Labels()), must(job.Predict(nil))
 	var rows, predicted, hits float64
@@ -61,10 +74,9 @@ func TestAnAuditMeasuresARareClass(t *testing.T) {
 	}
 	answer(len(must(job.Audit(100)).Rows))
 	a := must(job.Status()).Audit
-	if c := a.Classes[1]; c.Count.Excludes(rows) || c.Recall.Excludes(hits/rows) || math.Abs(c.Precision.Mean-hits/predicted) > 0.1 {
-		t.Errorf("the model finds %g of %g rows by predicting %g, and the audit says:\n%v", hits, rows, predicted, a)
-	}
 	wantText(t, a.String(), `says little about class "yes"`)
+	c := a.Classes[1]
+	return !c.Count.Excludes(rows) && !c.Recall.Excludes(hits/rows) && (predicted == 0 || !c.Precision.Excludes(hits/predicted))
 }
 
 func TestAnAuditIsDrawnOnceAndStaysInSight(t *testing.T) {
