@@ -30,26 +30,26 @@ func Learn(documents []string, topics int) *Vocabulary {
 // tally counts the documents that have each term, in the order of their first use.
 type tally[T comparable] struct {
 	numbers map[T]int32
-	terms   []T
-	counts  []int32
-	latest  []int // the last source to have each term
-	sources []int32
+	entries []entry[T]
+}
+
+type entry[T comparable] struct {
+	term           T
+	count, sources int32
+	latest         int32 // the last source to have it
 }
 
 // add counts a term so many times, once for each source, and returns its number.
 func (t *tally[T]) add(term T, source int, count int32) int32 {
 	at, ok := t.numbers[term]
 	if !ok {
-		if at = int32(len(t.terms)); at == 0 {
+		if at = int32(len(t.entries)); at == 0 {
 			t.numbers = map[T]int32{}
 		}
-		t.numbers[term], t.terms = at, append(t.terms, term)
-		t.counts, t.latest, t.sources = append(t.counts, 0), append(t.latest, -1), append(t.sources, 0)
+		t.numbers[term], t.entries = at, append(t.entries, entry[T]{term: term, latest: -1})
 	}
-	if t.latest[at] != source {
-		t.latest[at] = source
-		t.counts[at] += count
-		t.sources[at]++
+	if e := &t.entries[at]; e.latest != int32(source) {
+		e.latest, e.count, e.sources = int32(source), e.count+count, e.sources+1
 	}
 	return at
 }
@@ -67,9 +67,9 @@ func learnTerms(documents []string) *Vocabulary {
 			previous = at
 		}
 	}
-	for at, word := range words.terms {
-		for piece := range pieces(word) {
-			cut.add(piece, at, words.counts[at])
+	for at, word := range words.entries {
+		for piece := range pieces(word.term) {
+			cut.add(piece, at, word.count)
 		}
 	}
 
@@ -77,23 +77,23 @@ func learnTerms(documents []string) *Vocabulary {
 	weigh := func(count int32) {
 		v.Rarity = append(v.Rarity, float32(leastRarity+math.Log((1+n)/(1+min(n, float64(count))))))
 	}
-	kept := make([]int32, len(words.terms))
-	for at, word := range words.terms {
-		if words.counts[at] > 1 || at == 0 {
-			kept[at], v.Words = int32(len(v.Words)), append(v.Words, strings.Clone(word))
-			weigh(words.counts[at])
+	kept := make([]int32, len(words.entries))
+	for at, word := range words.entries {
+		if word.count > 1 || at == 0 {
+			kept[at], v.Words = int32(len(v.Words)), append(v.Words, strings.Clone(word.term))
+			weigh(word.count)
 		}
 	}
-	for at, pair := range pairs.terms {
-		if pairs.counts[at] > 1 {
-			v.Pairs = append(v.Pairs, [2]int32{kept[pair[0]], kept[pair[1]]})
-			weigh(pairs.counts[at])
+	for _, pair := range pairs.entries {
+		if pair.count > 1 {
+			v.Pairs = append(v.Pairs, [2]int32{kept[pair.term[0]], kept[pair.term[1]]})
+			weigh(pair.count)
 		}
 	}
-	for at, piece := range cut.terms {
-		if cut.sources[at] > 1 && cut.counts[at] > 2 {
-			v.Pieces = append(v.Pieces, piece)
-			weigh(cut.counts[at])
+	for _, piece := range cut.entries {
+		if piece.sources > 1 && piece.count > 2 {
+			v.Pieces = append(v.Pieces, piece.term)
+			weigh(piece.count)
 		}
 	}
 	return v

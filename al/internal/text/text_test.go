@@ -92,7 +92,7 @@ func TestADocumentDoesNotDependOnThoseBeforeIt(t *testing.T) {
 	documents := corpus(40)
 	v := Learn(documents, 8)
 	var novel []string
-	for i := range novelValues / 32 {
+	for i := range 1000 {
 		novel = append(novel, fmt.Sprint("w", i))
 	}
 	many, one := vec.New(3, v.Width()), vec.New(1, v.Width())

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"strings"
 	"sync/atomic"
 
 	"github.com/querist-al/querist/al/internal/sparse"
@@ -13,12 +12,8 @@ const (
 	pairWeight  = 0.8
 )
 
-// novelValues bounds the memory for words that the vocabulary lacks, in units of 8 bytes.
-// Each takes about tokenValues, besides its letters and its topics.
-const novelValues, tokenValues = 1 << 22, 32
-
 // token is a word or a pair of words, known or not. A document's vector is the sum of
-// its tokens' vectors, each times 1 + ln(count), so a word is cut up and projected
+// its tokens' vectors, each times 1 + ln(count), so a known word is cut up and projected
 // only when it is first met.
 type token struct {
 	term   int32 // its number in the vocabulary, or −1
@@ -46,17 +41,10 @@ func (r *reader) knownToken(term int32) *token {
 	return r.known[term].Load()
 }
 
-// novelToken returns the token of any other word.
+// novelToken returns the token of any other word. Those are too many and too rare to keep.
 func (r *reader) novelToken(word string) *token {
-	if t, ok := r.novel.Load(word); ok {
-		return t.(*token)
-	}
 	r.addPieces(word)
-	t := r.newToken(-1)
-	if r.novelSize.Add(int64(tokenValues+len(word)/8+r.Width())) < novelValues {
-		r.novel.Store(strings.Clone(word), t)
-	}
-	return t
+	return r.newToken(-1)
 }
 
 func (r *reader) addPieces(word string) {

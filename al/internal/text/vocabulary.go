@@ -29,8 +29,6 @@ type Vocabulary struct {
 	words, pieces map[string]int32
 	pairs         map[[2]int32]int32
 	known         []atomic.Pointer[token] // of the words and pairs, once they are met
-	novel         sync.Map                // from other words to their tokens
-	novelSize     atomic.Int64
 	readers       sync.Pool
 }
 
