@@ -84,7 +84,7 @@ func (c *Campaign) Export(path string) (report.Text, error) {
 			if err != nil {
 				return "", err
 			}
-			x := encoded.Of(c.pool.Inputs(nil))
+			x := encoded.SourceOf(c.pool.Inputs(nil))
 			rest, predicted = "with predicted ones", func(lo, hi int) (*mat.Dense, error) {
 				return outputs(model, x.Range(lo, hi).Matrix(), len(s.Classes()))
 			}

@@ -18,7 +18,7 @@ func eachBlock(x mat.Matrix, columns, width int, compute func(dst vec.Mat, block
 	if x == nil {
 		return nil, errors.New("there are no rows to predict: the matrix is nil")
 	}
-	inputs := encoded.Of(x)
+	inputs := encoded.SourceOf(x)
 	n, d := inputs.Dims()
 	if n > 0 && d != columns {
 		return nil, fmt.Errorf("the rows have %d columns, but the model was fitted on %d", d, columns)

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/gp"
 	"github.com/querist-al/querist/al/internal/name"
 	"github.com/querist-al/querist/al/internal/pooled"
@@ -76,7 +75,7 @@ type gpModel struct {
 // Logits implements [Model].
 func (m *gpModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	c := m.classifier()
-	return eachBlock(x, c.Geometry.Width, c.Classes, func(dst vec.Mat, block encoded.Rows) { c.Logits(dst, c.Points(block)) })
+	return eachBlock(x, c.Geometry.Width, c.Classes, c.Predict)
 }
 
 // Remembers implements encoded.Rememberer.
@@ -84,7 +83,12 @@ func (m *gpModel) Remembers() {}
 
 // Posterior implements [LatentModel].
 func (m *gpModel) Posterior(pool *Pool, rows []int) Posterior {
-	return Posterior(m.latent.Posterior(m.latent.Points(pool, rows)))
+	return posteriorOf(m.BlockPosterior(pool, rows))
+}
+
+// BlockPosterior implements pooled.LatentModel.
+func (m *gpModel) BlockPosterior(p pooled.Pool, rows []int) pooled.Posterior {
+	return m.latent.Posterior(m.latent.Points(p, rows))
 }
 
 // BlockLogits implements pooled.Model.
@@ -137,5 +141,5 @@ func (m *gpNumberModel) Remembers() {}
 
 // Posterior implements [LatentNumberModel].
 func (m *gpNumberModel) Posterior(pool *Pool, rows []int) Posterior {
-	return Posterior(m.regression.Posterior(m.regression.Points(pool, rows)))
+	return posteriorOf(m.regression.Posterior(m.regression.Points(pool, rows)))
 }

@@ -1,6 +1,11 @@
 package learner
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/vec"
+)
 
 // LatentModel is a model that knows how unsure it is of its logits, and how a
 // label for one row would move those of another. [GP] gives one.
@@ -30,4 +35,13 @@ type Posterior struct {
 	// Slopes say, for a numeric target, how fast each row's label rises with the
 	// function at its mean. Nil stands for 1 throughout.
 	Slopes []float64
+}
+
+func posteriorOf(p pooled.Posterior) Posterior {
+	covariance := func(k int) *mat.Dense {
+		var m vec.Mat
+		p.Covariance(&m, k)
+		return vec.Clone(m).Dense()
+	}
+	return Posterior{p.Mean.Dense(), p.Variance.Dense(), p.Noise, covariance, p.Slopes}
 }

@@ -1,6 +1,7 @@
 package learner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,10 +23,11 @@ import (
 // position. Ties and subsamples follow pool order instead: a shuffle of the
 // rows that the seed fixes.
 type Pool struct {
-	x           encoded.Rows
-	seed        uint64
-	mean, scale []float64
-	cache       //nolint:unused // makes a Pool a pooled.Pool
+	x             encoded.Source
+	rows, columns int
+	seed          uint64
+	mean, scale   []float64
+	cache         //nolint:unused // makes a Pool a pooled.Pool
 }
 
 // cache keeps what the library's methods work out from the inputs alone.
@@ -41,9 +43,11 @@ func NewPool(x mat.Matrix, seed uint64) (*Pool, error) {
 	if n, d := x.Dims(); n == 0 || d == 0 {
 		return nil, errors.New("the pool has no rows")
 	}
-	p := &Pool{x: encoded.Of(x), seed: seed}
-	p.mean, p.scale = moments(p.x.Dense)
+	p := &Pool{x: encoded.SourceOf(x), seed: seed}
+	p.rows, p.columns = x.Dims()
+	p.mean, p.scale = p.x.Moments()
 	for j, s := range p.scale {
+		p.scale[j] = cmp.Or(s, 1)
 		if !vec.Finite(s) {
 			return nil, p.explainColumn(j)
 		}
@@ -77,25 +81,14 @@ func (p *Pool) explainColumn(j int) error {
 	return fmt.Errorf("row %d, column %d of the pool is %g, which no model can use", worst, j, p.x.At(worst, j))
 }
 
-// moments returns each column's mean and standard deviation, with 1 in place of 0.
-func moments(x *mat.Dense) (mean, scale []float64) {
-	mean, scale = vec.Moments(vec.Of(x))
-	for j, s := range scale {
-		if s == 0 {
-			scale[j] = 1
-		}
-	}
-	return mean, scale
-}
-
 // Len returns the number of rows.
-func (p *Pool) Len() int { return p.x.RawMatrix().Rows }
+func (p *Pool) Len() int { return p.rows }
 
 // Dim returns the number of columns.
-func (p *Pool) Dim() int { return p.x.RawMatrix().Cols }
+func (p *Pool) Dim() int { return p.columns }
 
 // Matrix returns the inputs, which the caller must not modify.
-func (p *Pool) Matrix() *mat.Dense { return p.x.Dense }
+func (p *Pool) Matrix() *mat.Dense { return encoded.Of(p.x).Dense }
 
 // Row returns the inputs of one row, which the caller must not modify.
 func (p *Pool) Row(row int) []float64 { return p.x.RawRowView(row) }
@@ -106,10 +99,13 @@ func (p *Pool) Gather(rows []int) *mat.Dense { return p.x.Take(rows).Dense }
 // Inputs is like [Pool.Gather], but the matrix carries the rows' text, if they have
 // any, for [Model.Logits]. Nil stands for every row, which it does not copy.
 func (p *Pool) Inputs(rows []int) mat.Matrix {
-	if rows == nil {
-		return p.x.Matrix()
+	if rows != nil {
+		return p.x.Take(rows).Matrix()
 	}
-	return p.x.Take(rows).Matrix()
+	if all, ok := p.x.(encoded.Rows); ok {
+		return all.Matrix()
+	}
+	return p.x
 }
 
 // Moments returns each column's mean and standard deviation, which the caller

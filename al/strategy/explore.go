@@ -44,7 +44,7 @@ func (q Query) spotChecks(k int) int {
 
 // hasDirections reports whether the pool has text or an embedding. Such rows are all
 // about as far from each other, and each has few others that are like it.
-func (q Query) hasDirections() bool { return encoded.Of(q.Pool.Inputs(nil)).Vectors() != nil }
+func (q Query) hasDirections() bool { return encoded.SourceOf(q.Pool.Inputs(nil)).Vectors() != nil }
 
 func (q Query) allClassesSeen() bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(q.Labels)))) == q.Classes

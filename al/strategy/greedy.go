@@ -29,7 +29,7 @@ func (Greedy) Select(q Query, k int) ([]int, error) {
 	if len(q.Values) == 0 || slices.Min(q.Values) == slices.Max(q.Values) {
 		return CoreSet{}.Select(q, k)
 	}
-	rows := q.Pool.First(len(q.Candidates), q.narrowed(max(windowRows, 4*k)).Candidates)
+	rows := q.Pool.First(len(q.Candidates), q.narrowed(max(q.window(), 4*k)).Candidates)
 	estimates, err := q.estimates(model, rows)
 	if err != nil {
 		return nil, err

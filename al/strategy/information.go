@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,7 +30,8 @@ import (
 //
 // A batch is diverse: each query lowers the covariances as its label would, and
 // copies of a row come last. In a large pool each round draws its candidates
-// afresh, 4,096 of them, so a round's cost does not grow with the pool.
+// afresh, so a round's cost does not grow with the pool: 4,096 of them up to 256
+// columns, and from there fewer in proportion, down to 1,024.
 //
 // Uncertainty does not lead to a rare class far from every border. So in a pool of
 // over 2,048 rows, one label in 16 goes to the candidate farthest from all
@@ -53,7 +55,8 @@ const (
 	textShortlist    = 400
 	maxShortlist     = 4096
 	maxExplorations  = 64 // in a batch
-	windowRows       = 4096
+	// A round scores as many candidates as have windowValues, within limits.
+	windowValues, smallestWindow, largestWindow = 1 << 20, 1024, 4096
 	// Until this many labels, a single class is taken as no guide to the margins.
 	openingLabels = 10
 )
@@ -78,12 +81,16 @@ func (s Information) Select(q Query, k int) ([]int, error) {
 		return nil, fmt.Errorf("the strategy Information needs a learner whose model is a learner.LatentModel, and that of %s is not: use learner.GP{}, or a strategy such as Margin", name.Of(q.Learner))
 	}
 
-	q = q.narrowed(max(windowRows, 4*k))
+	q = q.narrowed(max(q.window(), 4*k))
 	others := q.farthest(min(q.explorations(k), maxExplorations))
 	q.Candidates = index.Without(q.Candidates, others)
 	checks := q.sample(min(q.spotChecks(k), k-len(others)))
 	q.Candidates, others = index.Without(q.Candidates, checks), append(others, checks...)
 	return append(s.informative(q, m, k-len(others)), others...), nil
+}
+
+func (q Query) window() int {
+	return max(smallestWindow, min(largestWindow, windowValues/q.Pool.Dim()))
 }
 
 // informative returns k candidates by their scores.
@@ -97,7 +104,7 @@ func (s Information) informative(q Query, m learner.LatentModel, k int) []int {
 	}
 	order := func(n int) []int { return q.shortlisted(m, n) }
 	return q.dealOut(k, size, order, s.Independent, func(rows []int, counts []float64) selector {
-		return newShortlist(m.Posterior(q.Pool, rows), q.Classes, counts)
+		return newShortlist(q.posterior(m, rows), q.Classes, counts, k > 1)
 	})
 }
 
@@ -121,13 +128,7 @@ func (q Query) shortlisted(m learner.LatentModel, n int) []int {
 			}
 		})
 	}
-	order := index.UpTo(len(margins))
-	slices.SortFunc(order, func(i, j int) int {
-		if margins[i] != margins[j] {
-			return cmp.Compare(margins[i], margins[j])
-		}
-		return cmp.Compare(q.Pool.Rank(q.Candidates[i]), q.Pool.Rank(q.Candidates[j]))
-	})
+	order := q.ascending(margins)
 	weights := margins
 	vec.Exp(weights, margins, -1)
 	for i, odds := range weights {
@@ -144,6 +145,33 @@ func (q Query) shortlisted(m learner.LatentModel, n int) []int {
 	return order
 }
 
+// ascending returns the positions of the candidates by their margins in float32, and then in pool
+// order. It packs the three into integers, which sort several times as fast.
+func (q Query) ascending(margins []float64) []int {
+	keys, positions := make([]uint64, len(margins)), uint64(1)<<bits.Len(uint(len(margins)))-1
+	for i, margin := range margins {
+		keys[i] = (uint64(math.Float32bits(float32(margin)))<<32|q.Pool.Rank(q.Candidates[i])>>32)&^positions | uint64(i)
+	}
+	slices.Sort(keys)
+	order := make([]int, len(keys))
+	for at, key := range keys {
+		order[at] = int(key & positions)
+	}
+	return order
+}
+
+// posterior returns the model's at the rows.
+func (q Query) posterior(m learner.LatentModel, rows []int) pooled.Posterior {
+	if quick, ok := m.(pooled.LatentModel); ok {
+		return quick.BlockPosterior(q.Pool, rows)
+	}
+	post := m.Posterior(q.Pool, rows)
+	return pooled.Posterior{
+		Mean: vec.Of(post.Mean), Variance: vec.Of(post.Variance), Noise: post.Noise,
+		Covariance: func(dst *vec.Mat, k int) { *dst = vec.Of(post.Covariance(k)) },
+	}
+}
+
 // latentMeans stores the latent means at the rows in dst, with a row for each class.
 func (q Query) latentMeans(dst vec.Mat, m learner.LatentModel, rows []int) {
 	if quick, ok := m.(pooled.LatentModel); ok {
@@ -153,71 +181,4 @@ func (q Query) latentMeans(dst vec.Mat, m learner.LatentModel, rows []int) {
 	means := vec.Of(m.Posterior(q.Pool, rows).Mean)
 	clear(dst.Row(q.Classes - 1)) // the second of two classes has no function
 	vec.Copy(dst.Range(0, means.Rows()), means)
-}
-
-// shortlist is the joint posterior at some rows.
-type shortlist struct {
-	covariances []vec.Mat // of each latent function
-	curvatures  vec.Mat   // p·(1 − p), with a row for each class
-	noise       float64   // the variance of the probit's noise, in logits
-	counts      []float64 // how many candidates each row stands for
-	taken       []bool
-}
-
-const (
-	// sharpness makes up for the underconfident probabilities of a GP with few labels.
-	sharpness     = 1.5
-	variancePower = 0.6 // in the score's first factor
-)
-
-func newShortlist(post learner.Posterior, classes int, counts []float64) *shortlist {
-	functions, n := post.Mean.Dims()
-	s := &shortlist{curvatures: vec.New(classes, n), noise: cmp.Or(post.Noise, math.Pi*math.Pi/3), counts: counts, taken: make([]bool, n)}
-	scales := make([]float64, n)
-	for c := range functions {
-		s.covariances = append(s.covariances, vec.Of(post.Covariance(c)))
-		vec.Axpy(scales, 1/float64(functions), post.Variance.RawRowView(c))
-	}
-	for i, variance := range scales {
-		scales[i] = sharpness / math.Sqrt(1+variance/s.noise)
-	}
-	for c := range functions {
-		vec.Times(s.curvatures.Row(c), post.Mean.RawRowView(c), scales)
-	}
-	vec.Softmax(s.curvatures, nil)
-	for c := range functions {
-		for i, p := range s.curvatures.Row(c) {
-			s.curvatures.Row(c)[i] = p * (1 - p)
-		}
-	}
-	return s
-}
-
-// best takes the remaining row with the highest score.
-func (s *shortlist) best() int {
-	n := len(s.taken)
-	scores, own, targets, squares := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	for c, covariance := range s.covariances {
-		for i, curvature := range s.curvatures.Row(c) {
-			total := 1 + max(0, covariance.At(i, i))/s.noise
-			own[i], targets[i] = total, s.counts[i]*curvature/total
-		}
-		vec.Log(own, own)
-		vec.Exp(own, own, variancePower-1)
-		vec.Times(own, own, s.curvatures.Row(c))
-		for i := range n {
-			vec.Times(squares, covariance.Row(i), covariance.Row(i))
-			scores[i] += own[i] * vec.Dot(targets, squares)
-		}
-	}
-	return takeBest(scores, s.taken)
-}
-
-// observe lowers the covariances as a label for row i is expected to, whatever
-// it turns out to be: it says most of the classes that are least certain there.
-func (s *shortlist) observe(i int) {
-	for c, covariance := range s.covariances {
-		column, precision := slices.Clone(covariance.Row(i)), 4*s.curvatures.At(c, i)/s.noise
-		vec.RankOne(covariance, -precision/(1+precision*max(0, column[i])), column, column)
-	}
 }

@@ -29,6 +29,9 @@ func (r Rows) Remembering() Rows {
 	return r
 }
 
+// Remembers reports whether r is part of some remembering rows.
+func (r Rows) Remembers() bool { return r.memory != nil }
+
 // Rememberer is a model that calls [Recall].
 type Rememberer interface{ Remembers() }
 
@@ -68,11 +71,15 @@ type Text struct {
 
 // Of returns the rows of any matrix, which it copies only if that is not dense.
 func Of(x mat.Matrix) Rows {
-	if r, ok := x.(Rows); ok {
-		return r
-	}
-	if dense, ok := x.(*mat.Dense); ok {
-		return Rows{Dense: dense}
+	switch x := x.(type) {
+	case Rows:
+		return x
+	case *Deferred:
+		all := x.parts
+		all.Dense = x.all()
+		return all
+	case *mat.Dense:
+		return Rows{Dense: x}
 	}
 	return Rows{Dense: vec.Of(x).Dense()}
 }
@@ -96,9 +103,14 @@ func (r Rows) with(x *mat.Dense, documents func(column int, old []string) []stri
 
 // Take returns a copy of the given rows.
 func (r Rows) Take(rows []int) Rows {
-	x := vec.New(len(rows), r.RawMatrix().Cols)
+	return r.gathered(rows, r.RawMatrix().Cols, func(dst []float64, row int) { copy(dst, r.RawRowView(row)) })
+}
+
+// gathered returns the given rows with their text, and with the values that fill gives each.
+func (r Rows) gathered(rows []int, width int, fill func(dst []float64, row int)) Rows {
+	x := vec.New(len(rows), width)
 	for i, row := range rows {
-		copy(x.Row(i), r.RawRowView(row))
+		fill(x.Row(i), row)
 	}
 	return r.with(x.Dense(), func(_ int, old []string) []string { return index.Take(old, rows) })
 }
@@ -128,7 +140,9 @@ func (r Rows) Stack(more Rows) Rows {
 // Encode stores the topics of r's documents in its matrix, which must be its own.
 func (r Rows) Encode() {
 	for _, t := range r.Texts {
-		t.Vocabulary.Topics(t.Of(vec.Of(r.Dense)), t.Documents)
+		if len(t.Documents) > 0 {
+			t.Vocabulary.Topics(t.Of(vec.Of(r.Dense)), t.Documents)
+		}
 	}
 }
 
@@ -156,3 +170,6 @@ func (r Rows) Vectors() (spans []Span) {
 	}
 	return spans
 }
+
+// Moments implements [Source].
+func (r Rows) Moments() (mean, sd []float64) { return vec.Moments(vec.Of(r.Dense)) }

@@ -3,6 +3,7 @@ package forest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/querist-al/querist/al/internal/vec"
@@ -59,5 +60,29 @@ func TestHeldOutSharesNeverSawTheLabel(t *testing.T) {
 		if heldOut.At(i, i) != 0 || math.Abs(sum-1) > 1e-12 {
 			t.Errorf("example %d gives its own class %g, of %g in all", i, heldOut.At(i, i), sum)
 		}
+	}
+}
+
+// Each of 40 equal features would give the same tree, so none may be preferred.
+func TestTiesBetweenFeaturesAreBrokenAtRandom(t *testing.T) {
+	x, used := vec.New(40, 2), make([]int, 40)
+	for j := range x.Rows() {
+		x.Row(j)[1] = 1
+	}
+	f, _ := Settings{Trees: 4000, Tries: 10}.Grow(x, []int{0, 1}, 2, 1)
+	for _, tree := range f {
+		used[tree.Splits[0].Feature]++
+	}
+	if slices.Min(used) < 60 || slices.Max(used) > 140 {
+		t.Errorf("the features were used %v times, want about 100 each", used)
+	}
+}
+
+func TestNumbersGiveTheMomentsOfTheirLeaf(t *testing.T) {
+	x, moments := vec.Wrap([]float64{0, 0, 1e9, 1e9}, 1, 4), vec.New(Moments, 4)
+	f, _ := Settings{Trees: 8, Tries: 1}.GrowNumbers(x, []float64{-3, -1, 1, 5}, 1)
+	f.Proba(moments, x)
+	if moments.At(0, 0) != -2 || Variance(moments, 0) != 1 || moments.At(0, 3) != 3 || Variance(moments, 3) != 4 || !f.Valid(1, Moments) {
+		t.Errorf("the means are %v and the mean squares %v", moments.Row(0), moments.Row(1))
 	}
 }

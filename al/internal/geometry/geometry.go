@@ -6,6 +6,7 @@ package geometry
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/sparse"
@@ -73,18 +74,28 @@ func between(spans []encoded.Span, width int) (rest []encoded.Span) {
 
 // Embed returns the views of the given rows of x, where nil stands for all. Relevant
 // is left empty, for [Points.Scaled]. Rows that come without their text have no words.
-func (g *Geometry) Embed(x encoded.Rows, rows []int) Points {
+func (g *Geometry) Embed(x encoded.Rows, rows []int) (p Points) {
+	g.embed(&p, x, rows)
+	return p
+}
+
+// embed is like Embed, but reuses the memory of p.
+func (g *Geometry) embed(p *Points, x encoded.Rows, rows []int) {
 	values, n := vec.Of(x), len(rows)
 	if rows == nil {
 		n = values.Rows()
 	}
-	p := Points{Dense: slices.Repeat([]vec.Mat{vec.New(0, n)}, tableBlocks)}
-	p.Dense[kernel.Constant] = vec.Wrap(filled(n, 1), 1, n)
+	blocks := tableBlocks + len(g.Topics)*topicBlocks
+	p.Dense, p.Sparse = slices.Grow(p.Dense[:0], blocks)[:blocks], nil
+	for view := range tableBlocks {
+		p.Dense[view].Resize(0, n)
+	}
+	fill(&p.Dense[kernel.Constant], n, 1)
 	if g.Table != nil {
 		g.Table.embed(p.Dense, values, rows)
 	}
-	for _, t := range g.Topics {
-		p.Dense = append(p.Dense, t.embed(values, rows)...)
+	for i, t := range g.Topics {
+		t.embed(p.Dense[tableBlocks+i*topicBlocks:], values, rows)
 	}
 	for k := range g.Texts {
 		words, phrases := make([]sparse.Vector, n), make([]sparse.Vector, n)
@@ -93,24 +104,36 @@ func (g *Geometry) Embed(x encoded.Rows, rows []int) Points {
 		}
 		p.Sparse = append(p.Sparse, words, phrases)
 	}
-	return p
 }
 
-// Recall is like [Geometry.Embed] for all of x, which may remember the result.
-func (g *Geometry) Recall(x encoded.Rows) Points {
+var sparePoints = sync.Pool{New: func() any { return new(Points) }}
+
+// Lend is like [Geometry.Embed], but leaves no garbage: the views last only for the call of use.
+func (g *Geometry) Lend(x encoded.Rows, rows []int, use func(Points)) {
 	type key struct { // models hold copies of a geometry, which share its parts
 		table  *table
 		topics *topics
 	}
-	k := key{table: g.Table}
-	if len(g.Topics) > 0 {
-		k.topics = g.Topics[0]
+	if x.Remembers() && rows == nil {
+		k := key{table: g.Table}
+		if len(g.Topics) > 0 {
+			k.topics = g.Topics[0]
+		}
+		use(encoded.Recall(x, k, func() Points { return g.Embed(x, nil) }))
+		return
 	}
-	return encoded.Recall(x, k, func() Points { return g.Embed(x, nil) })
+	p := sparePoints.Get().(*Points)
+	defer sparePoints.Put(p)
+	g.embed(p, x, rows)
+	use(*p)
+	p.Sparse = nil // which is not reused
 }
 
 // Columns is like [Geometry.Embed] for the view Columns alone, which there must be.
-func (g *Geometry) Columns(x vec.Mat) vec.Mat { return g.Table.columns(x, nil) }
+func (g *Geometry) Columns(x vec.Mat) (columns vec.Mat) {
+	g.Table.columns(&columns, x, nil)
+	return columns
+}
 
 // Kernel is a [kernel.Sum] as it applies to one table.
 type Kernel []Term

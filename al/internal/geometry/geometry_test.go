@@ -126,3 +126,50 @@ func TestDamagedViewsOfTextAreNotValid(t *testing.T) {
 		}
 	}
 }
+
+func TestManyMembershipsKeepTheirKernel(t *testing.T) {
+	const classes, n = 12, 600
+	rng, x := rand.New(rand.NewPCG(1, 1)), vec.New(n, 6)
+	for i := range n {
+		for j := range x.Cols() {
+			x.Row(i)[j] = rng.NormFloat64() + 3*float64(i%classes>>j&1)
+		}
+	}
+	mean, sd := vec.Moments(x)
+	g, err := Learn(encoded.Of(x.Dense()), mean, sd, classes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	merged := g.Embed(encoded.Of(x.Dense()), nil).Dense[kernel.Clusters]
+	if merged.Rows() != mergedClusters || !g.Valid() {
+		t.Fatalf("the view has %d values, and its geometry's validity is %v", merged.Rows(), g.Valid())
+	}
+	g.Table.Merge = vec.Mat{}
+	all := g.Embed(encoded.Of(x.Dense()), nil).Dense[kernel.Clusters]
+	got, want := vec.Product(merged.T(), merged), vec.Product(all.T(), all)
+	if cosine := vec.Inner(got, want) / math.Sqrt(vec.Inner(got, got)*vec.Inner(want, want)); cosine < 0.999 {
+		t.Errorf("the kernel of %d memberships has a cosine of %.4f with that of their components", all.Rows(), cosine)
+	}
+}
+
+func TestLentViewsHoldNothingOfEarlierOnes(t *testing.T) {
+	rng, x := rand.New(rand.NewPCG(1, 1)), vec.New(300, 3)
+	for i := range x.Rows() {
+		copy(x.Row(i), mixed(rng, i))
+	}
+	mean, sd := vec.Moments(x)
+	g, err := Learn(encoded.Of(x.Dense()), mean, sd, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := g.Embed(encoded.Of(x.Dense()), nil)
+	for _, rows := range [][]int{{5, 7, 299}, {1}, {9, 8, 7, 6, 5, 4, 3, 2, 1, 0}} {
+		g.Lend(encoded.Of(x.Dense()), rows, func(p Points) {
+			for view, want := range all.Take(rows).Dense {
+				if !mat.Equal(p.Dense[view].Dense(), want.Dense()) {
+					t.Errorf("the view %v of the rows %v differs", kernel.View(view), rows)
+				}
+			}
+		})
+	}
+}

@@ -3,14 +3,14 @@ package geometry
 import (
 	"math"
 	"math/rand/v2"
-
-	"gonum.org/v1/gonum/floats"
+	"sync"
 
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-const maxDegree = 16
+// These floors keep a graph whole where rows are equal, or far from all others.
+const leastReach, leastLink = 1e-4, 1e-4
 
 // graphShape says how a graph is built.
 type graphShape struct {
@@ -20,66 +20,57 @@ type graphShape struct {
 	Leak        float64 // the chance that a walk on the graph stops at each step
 }
 
-var tableGraph = graphShape{Nodes: 1024, Rank: 48, Degree: 7, Decay: 3, Leak: 0.003}
+var tableGraph = graphShape{Nodes: vec.MostCentres, Rank: 48, Degree: 7, Decay: 3, Leak: 0.003}
 
 // graph is the nearest-neighbour graph of some rows, and gives the view Graph.
 type graph struct {
 	Shape  graphShape
-	Nodes  vec.Mat   // a column for each
+	Nodes  []float32 // their places, one after another
 	Reach  []float64 // each node's typical distance to its neighbours
 	Coords vec.Mat   // a row for each node
 }
 
-// neighbours is the nodes nearest to a point, nearest first.
-type neighbours struct {
-	node   [maxDegree]int
-	square [maxDegree]float64 // the squared distances; +Inf past the degree, or if nodes ran out
+// links joins points to their nearest nodes, nearest first.
+type links struct {
+	nodes   []int     // those of each point in turn
+	squares vec.Mat   // of the distances, with a column for each point
+	reach   []float64 // each point's typical distance
+	weights vec.Mat   // a row for each point
 }
 
-func (n *neighbours) reach() float64 {
-	sum, count := 0.0, -1.0
-	for _, square := range n.square {
-		if !math.IsInf(square, 1) {
-			sum, count = sum+square, count+1
-		}
+// find sets the links of each column of points, all but their weights.
+func (l *links) find(g *graph, points vec.Mat) {
+	n, degree := points.Cols(), min(g.Shape.Degree, len(g.Reach))
+	l.nodes, l.reach = append(l.nodes[:0], make([]int, n*degree)...), append(l.reach[:0], make([]float64, n)...)
+	l.squares.Resize(degree, n)
+	vec.Nearest(l.squares, l.nodes, g.Nodes, points)
+	for rank := range degree {
+		vec.Axpy(l.reach, 1/float64(max(1, degree-1)), l.squares.Row(rank))
 	}
-	return math.Sqrt(sum/max(1, count)) + 1e-4
-}
-
-// weights returns the strength of the point's link to each neighbour.
-func (g *graph) weights(n *neighbours) (w [maxDegree]float64) {
-	reach := n.reach()
-	for a, square := range n.square {
-		if !math.IsInf(square, 1) {
-			w[a] = math.Exp(-g.Shape.Decay*square/(reach*g.Reach[n.node[a]])) + 1e-4
-		}
+	for i, square := range l.reach {
+		l.reach[i] = math.Sqrt(square) + leastReach
 	}
-	return w
 }
 
-// nearest returns the neighbours of each column of points.
-func (g *graph) nearest(points vec.Mat) []neighbours {
-	const batch = 32 // whose distances stay in the cache
-	found := make([]neighbours, points.Cols())
-	parallel.Chunks(len(found), vec.Block, func(lo, hi int) {
-		squares := scratches.Get().(*vec.Mat)
-		defer scratches.Put(squares)
-		for ; lo < hi; lo += batch {
-			squares.Resize(min(batch, hi-lo), g.Nodes.Cols())
-			vec.SqDist(*squares, points.T().Range(lo, lo+squares.Rows()), g.Nodes)
-			for i := range squares.Rows() {
-				found[lo+i].choose(squares.Row(i), g.Shape.Degree)
-			}
+// weigh sets the strength of the links. It overwrites their squares.
+func (l *links) weigh(g *graph) {
+	degree := l.squares.Rows()
+	for rank := range degree {
+		row := l.squares.Row(rank)
+		for i, reach := range l.reach {
+			row[i] /= reach * g.Reach[l.nodes[i*degree+rank]]
 		}
-	})
-	return found
+		vec.Exp(row, row, -g.Shape.Decay)
+		vec.Affine(row, row, 1, leastLink)
+	}
+	l.weights.Resize(len(l.reach), degree)
+	vec.Copy(l.weights, l.squares.T())
 }
 
-func (n *neighbours) choose(squares []float64, degree int) {
-	for a := degree; a < maxDegree; a++ {
-		n.square[a] = math.Inf(1)
-	}
-	vec.Smallest(n.square[:degree], n.node[:degree], squares)
+// of returns the nodes that a point is linked to, and the weights.
+func (l *links) of(point int) ([]int, []float64) {
+	weights := l.weights.Row(point)
+	return l.nodes[point*len(weights):][:len(weights)], weights
 }
 
 // learn links the first columns of points. For link weights E and
@@ -88,16 +79,18 @@ func (n *neighbours) choose(squares []float64, degree int) {
 // It reports whether that matrix could be factored.
 func (g *graph) learn(points vec.Mat, shape graphShape) bool {
 	n := min(shape.Nodes, points.Cols())
-	g.Shape, g.Nodes, g.Reach = shape, vec.Clone(points.Slice(0, points.Rows(), 0, n)), make([]float64, n)
-	found := g.nearest(g.Nodes)
-	for i := range found {
-		g.Reach[i] = found[i].reach()
-	}
+	points = points.Slice(0, points.Rows(), 0, n)
+	g.Shape, g.Nodes, g.Reach = shape, vec.Singles(points.T()), make([]float64, n)
+	var l links
+	l.find(g, points)
+	copy(g.Reach, l.reach)
+	l.weigh(g)
 	laplacian := vec.New(n, n)
-	for i := range found {
+	for i := range n {
 		laplacian.Row(i)[i] += 1e-9 // for a lone node
-		for a, w := range g.weights(&found[i]) {
-			if j := found[i].node[a]; j != i {
+		nodes, weights := l.of(i)
+		for rank, w := range weights {
+			if j := nodes[rank]; j != i {
 				laplacian.Row(max(i, j))[min(i, j)] -= w
 				laplacian.Row(i)[i] += (1 + shape.Leak) * w
 				laplacian.Row(j)[j] += (1 + shape.Leak) * w
@@ -128,18 +121,24 @@ func (g *graph) learn(points vec.Mat, shape graphShape) bool {
 	return true
 }
 
-// embed gives each point the mean of its neighbours' coordinates, at length 1.
-func (g *graph) embed(points vec.Mat) vec.Mat {
-	found := g.nearest(points)
-	rows := vec.New(len(found), g.Coords.Cols())
-	for i := range found {
-		row := rows.Row(i)
-		for a, w := range g.weights(&found[i]) {
-			if w > 0 {
-				vec.Axpy(row, w, g.Coords.Row(found[i].node[a]))
-			}
+var spareLinks = sync.Pool{New: func() any { return new(links) }}
+
+// embed resizes dst, and gives each point the mean of its neighbours' coordinates, at length 1.
+func (g *graph) embed(dst *vec.Mat, points vec.Mat) {
+	dst.Resize(g.Coords.Cols(), points.Cols())
+	parallel.Chunks(points.Cols(), vec.Block, func(lo, hi int) {
+		l, sums := spareLinks.Get().(*links), scratches.Get().(*vec.Mat)
+		defer spareLinks.Put(l)
+		defer scratches.Put(sums)
+		l.find(g, points.Slice(0, points.Rows(), lo, hi))
+		l.weigh(g)
+		sums.Resize(hi-lo, dst.Rows())
+		for i := range hi - lo {
+			nodes, weights := l.of(i)
+			vec.SumRows(sums.Row(i), weights, g.Coords, nodes)
 		}
-		floats.Scale(1/math.Sqrt(vec.Dot(row, row)+1e-18), row)
-	}
-	return vec.Clone(rows.T())
+		part := dst.Slice(0, dst.Rows(), lo, hi)
+		vec.Copy(part, sums.T())
+		unit(part)
+	})
 }

@@ -59,11 +59,26 @@ func (p Points) Range(lo, hi int) Points {
 // Scaled returns the points with the view Relevant: each of Columns times its scale.
 func (p Points) Scaled(scales []float64) Points {
 	p.Dense = slices.Clone(p.Dense)
-	p.Dense[kernel.Relevant] = vec.New(len(scales), p.Len())
-	for j, scale := range scales {
-		vec.Affine(p.Dense[kernel.Relevant].Row(j), p.Dense[kernel.Columns].Row(j), scale, 0)
-	}
+	p.Dense[kernel.Relevant] = vec.Mat{}
+	p.scale(&p.Dense[kernel.Relevant], scales)
 	return p
+}
+
+// LendScaled is like [Points.Scaled], but the result lasts only for the call of use.
+func (p Points) LendScaled(scales []float64, use func(Points)) {
+	relevant := scratches.Get().(*vec.Mat)
+	defer scratches.Put(relevant)
+	p.scale(relevant, scales)
+	p.Dense = slices.Clone(p.Dense)
+	p.Dense[kernel.Relevant] = *relevant
+	use(p)
+}
+
+func (p Points) scale(dst *vec.Mat, scales []float64) {
+	dst.Resize(len(scales), p.Len())
+	for j, scale := range scales {
+		vec.Affine(dst.Row(j), p.Dense[kernel.Columns].Row(j), scale, 0)
+	}
 }
 
 var scratches = sync.Pool{New: func() any { return new(vec.Mat) }}
@@ -76,10 +91,23 @@ func Unweighted(dst *vec.Mat, t Term, a, b Points) {
 		addLinear(*dst, 1, t, a, b)
 		return
 	}
-	vec.SqDist(*dst, a.Dense[t.Block].T(), b.Dense[t.Block])
-	for i := range dst.Rows() {
-		vec.Exp(dst.Row(i), dst.Row(i), -0.5/(t.Length*t.Length))
+	// Views have lengths near 1, so −‖a − b‖²/2 loses nothing that matters as a·b − ‖a‖²/2 − ‖b‖²/2.
+	x, y := a.Dense[t.Block], b.Dense[t.Block]
+	across := squares(y)
+	for i, square := range squares(x) {
+		vec.Affine(dst.Row(i), across, -0.5, -0.5*square)
 	}
+	vec.MulAdd(*dst, 1, x.T(), y)
+	for i := range dst.Rows() {
+		vec.Exp(dst.Row(i), dst.Row(i), 1/(t.Length*t.Length))
+	}
+}
+
+// squares returns the squared length of each column.
+func squares(block vec.Mat) []float64 {
+	sums := make([]float64, block.Cols())
+	vec.AddColumnDots(sums, block, block)
+	return sums
 }
 
 func addLinear(dst vec.Mat, weight float64, t Term, a, b Points) {
@@ -122,8 +150,7 @@ func Diagonal(k Kernel, p Points) []float64 {
 				term[i] = v.Square()
 			}
 		} else if t.Length == 0 {
-			clear(term)
-			vec.AddColumnDots(term, p.Dense[t.Block], p.Dense[t.Block])
+			term = squares(p.Dense[t.Block])
 		}
 		vec.Axpy(diagonal, t.Weight, term)
 	}

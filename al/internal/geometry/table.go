@@ -9,15 +9,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/pca"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
 
 const (
-	maxAxes     = 48   // the principal components in which clusters are sought
-	softening   = 0.35 // the factor on a mixture's log densities, for the view Clusters
-	radiusFloor = 0.1  // added to a squared length, so that the centre is no outlier in its log
+	maxAxes   = 48   // the principal components in which clusters are sought
+	softening = 0.35 // the factor on a mixture's log densities, for the view Clusters
+	// Over twice this many memberships say much the same, and keep so many principal components.
+	mergedClusters = 64
+	radiusFloor    = 0.1 // added to a squared length, so that the centre is no outlier in its log
 )
 
 // errIndefinite cannot come of finite inputs, as each factored matrix has a ridge.
@@ -31,6 +34,7 @@ type table struct {
 	Whiten   vec.Mat // from Columns to Whitened
 	Mixtures []discriminant
 	Clusters centring
+	Merge    vec.Mat // from many memberships to their leading components, or empty
 	Graph    graph
 	Radius   float64 // the mean that the view Radius loses
 }
@@ -41,7 +45,8 @@ func learnTable(x vec.Mat, spans []encoded.Span, mean, sd []float64, classes int
 	for _, s := range spans {
 		g.Mean, g.SD = append(g.Mean, mean[s.Lo:s.Hi]...), append(g.SD, sd[s.Lo:s.Hi]...)
 	}
-	columns := g.standardised(x, nil)
+	var columns, memberships, radius vec.Mat
+	g.standardise(&columns, x, nil)
 	g.Warps = learnWarps(columns)
 	g.warp(columns)
 
@@ -66,11 +71,18 @@ func learnTable(x vec.Mat, spans []encoded.Span, mean, sd []float64, classes int
 	for _, m := range mixtures {
 		g.Mixtures = append(g.Mixtures, discriminant{vec.Product(m.Weights, within), m.Offsets})
 	}
-	g.Clusters = learnCentring(g.memberships(whitened))
+	g.memberships(&memberships, whitened)
+	if g.Clusters = learnCentring(memberships); memberships.Rows() > 2*mergedClusters {
+		if g.Merge, ok = pca.Subspace(memberships, mergedClusters); !ok {
+			return nil, errIndefinite
+		}
+		vec.Scale(g.Merge, unitScale(vec.Product(g.Merge, memberships)))
+	}
 	if !g.Graph.learn(whitened, tableGraph) {
 		return nil, errIndefinite
 	}
-	g.Radius = floats.Sum(logRadius(whitened).Row(0)) / float64(x.Rows())
+	logRadius(&radius, whitened)
+	g.Radius = floats.Sum(radius.Row(0)) / float64(x.Rows())
 	return g, nil
 }
 
@@ -92,37 +104,35 @@ func identity(n int) vec.Mat {
 
 // embed stores the views of rows of x in their blocks, all but Constant and Relevant.
 func (g *table) embed(p []vec.Mat, x vec.Mat, rows []int) {
-	p[kernel.Columns] = g.columns(x, rows)
-	p[kernel.Whitened] = vec.Product(g.Whiten, p[kernel.Columns])
-	p[kernel.Clusters] = g.memberships(p[kernel.Whitened])
-	g.Clusters.apply(p[kernel.Clusters])
-	p[kernel.Graph] = g.Graph.embed(p[kernel.Whitened])
-	p[kernel.Radius] = logRadius(p[kernel.Whitened])
+	g.columns(&p[kernel.Columns], x, rows)
+	n := p[kernel.Columns].Cols()
+	p[kernel.Whitened].Resize(g.Whiten.Rows(), n)
+	vec.Mul(p[kernel.Whitened], g.Whiten, p[kernel.Columns])
+	g.clusters(&p[kernel.Clusters], p[kernel.Whitened])
+	g.Graph.embed(&p[kernel.Graph], p[kernel.Whitened])
+	logRadius(&p[kernel.Radius], p[kernel.Whitened])
 	floats.AddConst(-g.Radius, p[kernel.Radius].Row(0))
 }
 
-func (g *table) columns(x vec.Mat, rows []int) vec.Mat {
-	columns := g.standardised(x, rows)
-	g.warp(columns)
-	return columns
+func (g *table) columns(dst *vec.Mat, x vec.Mat, rows []int) {
+	g.standardise(dst, x, rows)
+	g.warp(*dst)
 }
 
-func (g *table) standardised(x vec.Mat, rows []int) (columns vec.Mat) {
+func (g *table) standardise(dst *vec.Mat, x vec.Mat, rows []int) {
 	if len(g.Spans) == 1 {
-		vec.Gather(&columns, g.Spans[0].Of(x), rows, g.Mean, g.SD)
-		return columns
+		vec.Gather(dst, g.Spans[0].Of(x), rows, g.Mean, g.SD)
+		return
 	}
 	var part vec.Mat
 	at := 0
 	for _, s := range g.Spans {
 		end := at + s.Hi - s.Lo
-		if vec.Gather(&part, s.Of(x), rows, g.Mean[at:end], g.SD[at:end]); at == 0 {
-			columns = vec.New(len(g.Mean), part.Cols())
-		}
-		vec.Copy(columns.Range(at, end), part)
+		vec.Gather(&part, s.Of(x), rows, g.Mean[at:end], g.SD[at:end])
+		dst.Resize(len(g.Mean), part.Cols())
+		vec.Copy(dst.Range(at, end), part)
 		at = end
 	}
-	return columns
 }
 
 func (g *table) warp(columns vec.Mat) {
@@ -132,26 +142,48 @@ func (g *table) warp(columns vec.Mat) {
 	}
 }
 
-// memberships stacks the mixtures' responsibilities, softened so that they
-// still vary inside a cluster.
-func (g *table) memberships(whitened vec.Mat) vec.Mat {
-	total := 0
+// clusters resizes dst and stores the view Clusters.
+func (g *table) clusters(dst *vec.Mat, whitened vec.Mat) {
+	if g.Merge.Rows() == 0 {
+		g.memberships(dst, whitened)
+		g.Clusters.apply(*dst)
+		return
+	}
+	dst.Resize(g.Merge.Rows(), whitened.Cols())
+	parallel.Chunks(dst.Cols(), vec.Block, func(lo, hi int) {
+		all := scratches.Get().(*vec.Mat)
+		defer scratches.Put(all)
+		g.memberships(all, whitened.Slice(0, whitened.Rows(), lo, hi))
+		g.Clusters.apply(*all)
+		vec.Mul(dst.Slice(0, dst.Rows(), lo, hi), g.Merge, *all)
+	})
+}
+
+// memberships resizes dst and stacks the mixtures' responsibilities in it, softened so
+// that they still vary inside a cluster.
+func (g *table) memberships(dst *vec.Mat, whitened vec.Mat) {
+	total, at := 0, 0
 	for _, m := range g.Mixtures {
 		total += len(m.Offsets)
 	}
-	all, at := vec.New(total, whitened.Cols()), 0
+	dst.Resize(total, whitened.Cols())
 	for _, m := range g.Mixtures {
-		m.responsibilities(all.Range(at, at+len(m.Offsets)), whitened, softening)
+		m.responsibilities(dst.Range(at, at+len(m.Offsets)), whitened, softening)
 		at += len(m.Offsets)
 	}
-	return all
 }
 
-func logRadius(whitened vec.Mat) vec.Mat {
-	r := filled(whitened.Cols(), radiusFloor)
-	vec.AddColumnDots(r, whitened, whitened)
-	vec.Log(r, r)
-	return vec.Wrap(r, 1, len(r))
+func logRadius(dst *vec.Mat, whitened vec.Mat) {
+	fill(dst, whitened.Cols(), radiusFloor)
+	vec.AddColumnDots(dst.Row(0), whitened, whitened)
+	vec.Log(dst.Row(0), dst.Row(0))
+}
+
+// fill makes dst one row of n equal values.
+func fill(dst *vec.Mat, n int, value float64) {
+	dst.Resize(1, n)
+	zero(*dst)
+	floats.AddConst(value, dst.Row(0))
 }
 
 // centring gives a block mean 0 and mean squared length 1.

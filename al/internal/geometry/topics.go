@@ -16,7 +16,7 @@ const (
 	widestLinked            = 384
 )
 
-var topicGraph = graphShape{Nodes: 1024, Rank: 48, Degree: 11, Decay: 2, Leak: 0.03}
+var topicGraph = graphShape{Nodes: vec.MostCentres, Rank: 48, Degree: 11, Decay: 2, Leak: 0.03}
 
 // topics gives the views of an embedding, or of the topics of some text columns. What
 // counts in either is a vector's direction, and no one coordinate means anything.
@@ -29,7 +29,8 @@ type topics struct {
 }
 
 func (t *topics) learn(x vec.Mat) error {
-	sum := t.sum(x, nil)
+	var views [topicBlocks]vec.Mat
+	sum := t.sum(&views[0], x, nil)
 	p, err := pca.Fit(vec.Clone(sum.T()).Dense(), pca.Settings{Max: mainTopics})
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func (t *topics) learn(x vec.Mat) error {
 	if t.Mean, t.Axes = p.Mean, p.Axes; p.Dims() == 0 {
 		t.Axes = vec.New(1, sum.Rows())
 	}
-	if !t.Graph.learn(t.directions(sum)[t.linked()], topicGraph) {
+	if t.directions(views[:]); !t.Graph.learn(views[t.linked()], topicGraph) {
 		return errIndefinite
 	}
 	return nil
@@ -52,42 +53,52 @@ func (t *topics) linked() int {
 	return 0
 }
 
-func (t *topics) sum(x vec.Mat, rows []int) (sum vec.Mat) {
-	var part vec.Mat
-	for k, s := range t.Spans {
-		if vec.Gather(&part, s.Of(x), rows, nil, nil); k == 0 {
-			sum = vec.New(part.Rows(), part.Cols())
-		}
-		vec.Add(sum, t.Weights[k], unit(part))
+// sum stores the weighted sum of the spans' directions in dst, and returns it.
+func (t *topics) sum(dst *vec.Mat, x vec.Mat, rows []int) vec.Mat {
+	vec.Gather(dst, t.Spans[0].Of(x), rows, nil, nil)
+	if unit(*dst); len(t.Spans) == 1 { // whose weight is 1
+		return *dst
 	}
-	return sum
+	part := scratches.Get().(*vec.Mat)
+	defer scratches.Put(part)
+	vec.Scale(*dst, t.Weights[0])
+	for k, s := range t.Spans[1:] {
+		vec.Gather(part, s.Of(x), rows, nil, nil)
+		unit(*part)
+		vec.Add(*dst, t.Weights[k+1], *part)
+	}
+	return *dst
 }
 
-// directions returns the views Topics, MainTopics and BroadTopics. It overwrites sum.
-func (t *topics) directions(sum vec.Mat) []vec.Mat {
+// directions turns the sum in the first of the views into Topics, MainTopics and BroadTopics.
+func (t *topics) directions(views []vec.Mat) {
+	all, main, broad := views[0], &views[1], &views[2]
 	for j, mean := range t.Mean {
-		vec.Affine(sum.Row(j), sum.Row(j), 1, -mean)
+		vec.Affine(all.Row(j), all.Row(j), 1, -mean)
 	}
-	main := vec.Product(t.Axes, sum)
-	broad := vec.Clone(main.Range(0, min(broadTopics, main.Rows())))
-	return []vec.Mat{unit(sum), unit(main), unit(broad)}
+	main.Resize(t.Axes.Rows(), all.Cols())
+	vec.Mul(*main, t.Axes, all)
+	broad.Resize(min(broadTopics, main.Rows()), all.Cols())
+	vec.Copy(*broad, main.Range(0, broad.Rows()))
+	unit(all)
+	unit(*main)
+	unit(*broad)
 }
 
-// embed returns the views of rows of x, from Topics on.
-func (t *topics) embed(x vec.Mat, rows []int) []vec.Mat {
-	views := t.directions(t.sum(x, rows))
-	return append(views, t.Graph.embed(views[t.linked()]))
+// embed stores the views of rows of x, from Topics on.
+func (t *topics) embed(views []vec.Mat, x vec.Mat, rows []int) {
+	t.sum(&views[0], x, rows)
+	t.directions(views)
+	t.Graph.embed(&views[topicBlocks-1], views[t.linked()])
 }
 
-// unit scales each column of a block to length 1, unless it is 0, and returns the block.
-func unit(block vec.Mat) vec.Mat {
-	scales := filled(block.Cols(), 1e-18)
-	vec.AddColumnDots(scales, block, block)
+// unit scales each column of a block to length 1, unless it is 0.
+func unit(block vec.Mat) {
+	scales := squares(block)
 	for i, square := range scales {
-		scales[i] = 1 / math.Sqrt(square)
+		scales[i] = 1 / math.Sqrt(square+1e-18)
 	}
 	for j := range block.Rows() {
 		vec.Times(block.Row(j), block.Row(j), scales)
 	}
-	return block
 }

@@ -1,10 +1,12 @@
 package geometry
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/sparse"
+	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
 
@@ -14,7 +16,7 @@ func (g *Geometry) Widths() []int {
 	w[kernel.Constant] = 1
 	if t := g.Table; t != nil {
 		w[kernel.Columns], w[kernel.Relevant], w[kernel.Whitened] = len(t.Mean), len(t.Mean), t.Whiten.Rows()
-		w[kernel.Clusters], w[kernel.Graph], w[kernel.Radius] = len(t.Clusters.Mean), t.Graph.Coords.Cols(), 1
+		w[kernel.Clusters], w[kernel.Graph], w[kernel.Radius] = cmp.Or(t.Merge.Rows(), len(t.Clusters.Mean)), t.Graph.Coords.Cols(), 1
 	}
 	for _, t := range g.Topics {
 		w = append(w, len(t.Mean), t.Axes.Rows(), min(broadTopics, t.Axes.Rows()), t.Graph.Coords.Cols())
@@ -49,7 +51,7 @@ func (g *table) valid(width int) bool {
 		}
 	}
 	return min(columns, axes, groups) > 0 && spanned(width, g.Spans...) == columns && len(g.SD) == columns && len(g.Warps) == columns &&
-		g.Whiten.Is(axes, columns) && groups == len(g.Clusters.Mean) && g.Graph.valid(axes)
+		g.Whiten.Is(axes, columns) && groups == len(g.Clusters.Mean) && (g.Merge.Rows() == 0 || g.Merge.Cols() == groups) && g.Graph.valid(axes)
 }
 
 func (t *topics) valid(width int) bool {
@@ -60,7 +62,7 @@ func (t *topics) valid(width int) bool {
 
 func (g *graph) valid(width int) bool {
 	nodes := len(g.Reach)
-	return min(nodes, g.Coords.Cols(), g.Shape.Degree) > 0 && g.Shape.Degree <= maxDegree && g.Nodes.Is(width, nodes) && g.Coords.Rows() == nodes
+	return min(nodes, g.Coords.Cols(), g.Shape.Degree) > 0 && nodes <= vec.MostCentres && len(g.Nodes) == width*nodes && g.Coords.Rows() == nodes
 }
 
 // Valid reports whether a decoded expansion has so many functions, on the views of a valid geometry.

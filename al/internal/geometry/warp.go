@@ -100,6 +100,9 @@ func (w warp) apply(z, scratch []float64) {
 		w.bend(z, scratch)
 	}
 	vec.Affine(z, z, w.Scale, w.Shift)
+	if vec.Dot(z, z) <= farthest*farthest { // as it mostly is, and quick to see
+		return
+	}
 	for i, v := range z {
 		if math.Abs(v) > farthest && !math.IsInf(v, 0) { // an infinity must show in the result
 			z[i] = math.Copysign(farthest, v)

@@ -107,7 +107,7 @@ func (c *Classifier) logShares(p geometry.Points) []float64 {
 // One typical variance serves as well as each row's own would.
 func (m *Latent) tempering() float64 {
 	post := m.Posterior(m.probes(varianceRows))
-	return 1 / math.Sqrt(1+stat.Mean(post.Variance.RawMatrix().Data, nil)/post.Noise)
+	return 1 / math.Sqrt(1+stat.Mean(post.Variance.Dense().RawMatrix().Data, nil)/post.Noise)
 }
 
 // logVotes turns the trees' class shares into logits.
@@ -118,9 +118,11 @@ func logVotes(shares vec.Mat) {
 	}
 }
 
-// Points returns the views of the rows of x.
-func (c *Classifier) Points(x encoded.Rows) geometry.Points {
-	return c.Geometry.Recall(x).Scaled(c.Scales)
+// Predict stores the logits of the rows of x in the columns of dst.
+func (c *Classifier) Predict(dst vec.Mat, x encoded.Rows) {
+	c.Geometry.Lend(x, nil, func(p geometry.Points) {
+		p.LendScaled(c.Scales, func(p geometry.Points) { c.Logits(dst, p) })
+	})
 }
 
 // Logits stores the logits of the points in the columns of dst.

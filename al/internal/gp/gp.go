@@ -3,6 +3,8 @@
 package gp
 
 import (
+	"encoding/binary"
+	"fmt"
 	"math"
 	"sync"
 
@@ -34,13 +36,19 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 		return nil, nil, err
 	}
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
-	evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classPriors, math.Pow(math.Log2(float64(classes)), classPower))
-	fit, err := propagate(evidence, labels[:exact], classes)
+	first, err := pooled.Latest(pool, fitKey(s, classes, rows[:exact], labels[:exact]), func() (Latent, error) {
+		evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classPriors, math.Pow(math.Log2(float64(classes)), classPower))
+		m := Latent{space: space, classes: classes, scales: evidence.scales}
+		fit, err := propagate(evidence, labels[:exact], classes)
+		if err == nil {
+			m.adopt(evidence.kernel, evidence.points, fit)
+		}
+		return m, err
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &Latent{space: space, classes: classes, scales: evidence.scales}
-	m.adopt(evidence.kernel, evidence.points, fit)
+	m := &first
 	if exact < len(rows) {
 		if err := m.extend(pool, rows, labels); err != nil {
 			return nil, nil, err
@@ -49,4 +57,14 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 	n := min(len(rows), treeRows)
 	known := examples{vec.Of(pool.Gather(rows[:n])), labels[:n], pool.Seed()}
 	return m, sync.OnceValue(func() *Classifier { return m.classifier(s, known) }), nil
+}
+
+// fitKey stands for all that the exact fit to the first labels depends on. Once there are more
+// labels than it takes, most new ones leave those as they were, and it need not be done again.
+func fitKey[L int | float64](s Settings, classes int, rows []int, labels []L) string {
+	key := fmt.Appendf(nil, "%v %d ", s, classes)
+	for i, row := range rows {
+		key = binary.LittleEndian.AppendUint64(binary.AppendVarint(key, int64(row)), math.Float64bits(float64(labels[i])))
+	}
+	return string(key)
 }

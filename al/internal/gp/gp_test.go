@@ -84,7 +84,7 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 		s.Labels = []int{0, 1, 0, classes - 1}
 		m, _ := gpFit(t, learner.GP{Kernel: terms, Fixed: true}, s)
 		c := classifier(t, terms, s)
-		p := c.Points(encoded.Of(s.Pool.Gather(index.UpTo(points))))
+		p := c.Geometry.Embed(encoded.Of(s.Pool.Gather(index.UpTo(points))), nil).Scaled(c.Scales)
 		factor := geometry.Gram(c.Geometry.Kernel(terms), p, p)
 		vec.Cholesky(factor)
 
@@ -249,6 +249,27 @@ func BenchmarkGPFit(b *testing.B) {
 	for b.Loop() {
 		if _, err := (learner.GP{}).Fit(s); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// A pool keeps its latest exact fit, which must serve only the labels and settings that made it.
+func TestEarlierFitsLeaveNoTrace(t *testing.T) {
+	const classes, labels = 40, 260 // of which 215 are fitted exactly
+	rule := func(x []float64) int { return int(math.Abs(x[0])*15) % classes }
+	used, truth := drawn(t, 400, 3, labels, classes, rule)
+	gpFit(t, learner.GP{}, used)
+	first, last := used.Pool.First(1, used.Rows)[0], used.Pool.First(labels, used.Rows)[labels-1]
+	for _, step := range []struct {
+		g       learner.GP
+		changed int
+	}{{learner.GP{}, last}, {learner.GP{}, first}, {learner.GP{Fixed: true}, last}} {
+		fresh, _ := drawn(t, 400, 3, labels, classes, rule)
+		truth[step.changed] = (truth[step.changed] + 1) % classes
+		fresh.Labels = used.Labels
+		_, want := gpFit(t, step.g, fresh)
+		if _, got := gpFit(t, step.g, used); !mat.Equal(got, want) {
+			t.Errorf("%v, with a new label for row %d, depends on the fits before", step.g, step.changed)
 		}
 	}
 }

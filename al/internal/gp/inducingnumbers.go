@@ -20,8 +20,8 @@ func (m *Regression) extend(pool pooled.Pool, rows []int, values []float64) erro
 	m.given, m.kept, m.heldOut, m.heldOutVariance = values, grown(m.kept), grown(m.heldOut), grown(m.heldOutVariance)
 	parallel.Chunks(n-first, vec.Block, func(lo, hi int) {
 		post := m.Posterior(m.Points(pool, rows[first+lo:first+hi]))
-		copy(m.heldOut[first+lo:], post.Mean.RawRowView(0))
-		vec.Affine(m.heldOutVariance[first+lo:first+hi], post.Variance.RawRowView(0), 1, m.noise)
+		copy(m.heldOut[first+lo:], post.Mean.Row(0))
+		vec.Affine(m.heldOutVariance[first+lo:first+hi], post.Variance.Row(0), 1, m.noise)
 	})
 	m.shrinkOutliers(first)
 	m.warp = m.warp.Covering(m.kept)

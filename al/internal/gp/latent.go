@@ -3,8 +3,6 @@ package gp
 import (
 	"sync"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -21,14 +19,6 @@ type Latent struct {
 	// not take have the means that it gave.
 	heldOut  vec.Mat
 	extended bool // the mean is a softmax mode; see extend
-}
-
-// Posterior is learner.Posterior.
-type Posterior struct {
-	Mean, Variance *mat.Dense
-	Noise          float64
-	Covariance     func(k int) *mat.Dense
-	Slopes         []float64
 }
 
 // adopt takes over a belief that is on the probit scale.
@@ -65,14 +55,14 @@ func means(dst vec.Mat, e geometry.Expansion, p geometry.Points) {
 }
 
 // Posterior returns the joint distribution at the points.
-func (m *Latent) Posterior(p geometry.Points) Posterior {
+func (m *Latent) Posterior(p geometry.Points) pooled.Posterior {
 	post := posterior(m.mean, m.gains, p)
 	post.Noise = probitToLogit(m.classes) * probitToLogit(m.classes)
 	return post
 }
 
 // posterior returns the distribution at the points of functions with this mean and these gains, without its noise.
-func posterior(mean geometry.Expansion, gains []vec.Mat, p geometry.Points) Posterior {
+func posterior(mean geometry.Expansion, gains []vec.Mat, p geometry.Points) pooled.Posterior {
 	cross := geometry.Gram(mean.Kernel, mean.Basis, p)
 	gained := make([]vec.Mat, len(gains))
 	for c, gain := range gains {
@@ -87,10 +77,10 @@ func posterior(mean geometry.Expansion, gains []vec.Mat, p geometry.Points) Post
 		}
 	}
 	prior := sync.OnceValue(func() vec.Mat { return geometry.Gram(mean.Kernel, p, p) })
-	covariance := func(c int) *mat.Dense {
-		k := vec.Clone(prior())
-		vec.MulAdd(k, -1, cross.T(), gained[c%len(gained)])
-		return k.Dense()
+	covariance := func(dst *vec.Mat, c int) {
+		dst.Resize(p.Len(), p.Len())
+		vec.Copy(*dst, prior())
+		vec.MulAdd(*dst, -1, cross.T(), gained[c%len(gained)])
 	}
-	return Posterior{Mean: vec.Product(mean.Alpha, cross).Dense(), Variance: variance.Dense(), Covariance: covariance}
+	return pooled.Posterior{Mean: vec.Product(mean.Alpha, cross), Variance: variance, Covariance: covariance}
 }

@@ -64,11 +64,15 @@ func Regress(s Settings, pool pooled.Pool, rows []int, values []float64) (*Regre
 		return nil, nil, err
 	}
 	exact := min(len(rows), exactValues)
-	e := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), numberPriors, 1)
-	m := &Regression{space: space}
-	if err := m.settle(e, values[:exact]); err != nil {
+	first, err := pooled.Latest(pool, fitKey(s, 0, rows[:exact], values[:exact]), func() (Regression, error) {
+		m := Regression{space: space}
+		err := m.settle(newEvidence(s, space.geometry, space.points(pool, rows[:exact]), numberPriors, 1), values[:exact])
+		return m, err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
+	m := &first
 	if exact < len(rows) {
 		if err := m.extend(pool, rows, values); err != nil {
 			return nil, nil, err
@@ -191,10 +195,10 @@ func (m *Regression) Points(pool pooled.Pool, rows []int) geometry.Points {
 }
 
 // Posterior returns the joint distribution at the points, on the warped scale.
-func (m *Regression) Posterior(p geometry.Points) Posterior {
+func (m *Regression) Posterior(p geometry.Points) pooled.Posterior {
 	post := posterior(m.mean, []vec.Mat{m.gain}, p)
 	post.Noise, post.Slopes = m.noise, make([]float64, p.Len())
-	for i, z := range post.Mean.RawRowView(0) {
+	for i, z := range post.Mean.Row(0) {
 		_, post.Slopes[i] = m.warp.Inverse(z)
 	}
 	return post

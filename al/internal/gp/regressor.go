@@ -74,7 +74,12 @@ func (r *Regressor) blend(mean, vote float64) float64 { return mean + r.TreeWeig
 
 // Estimates stores those of the rows of x in the columns of dst.
 func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
-	p := r.Geometry.Recall(x).Scaled(r.Scales)
+	r.Geometry.Lend(x, nil, func(p geometry.Points) {
+		p.LendScaled(r.Scales, func(p geometry.Points) { r.estimates(dst, p) })
+	})
+}
+
+func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
 	post, votes := posterior(r.Mean, []vec.Mat{r.Gain}, p), vec.New(forest.Moments, p.Len())
 	r.Trees.Proba(votes, p.Dense[kernel.Columns])
 	for i := range p.Len() {

@@ -2,7 +2,6 @@ package pca
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/vec"
@@ -17,21 +16,17 @@ import (
 // suits sparse rows with very many columns.
 func DualAxes(n, k, passes int, gram func(u vec.Mat) vec.Mat) vec.Mat {
 	const leastVariance, leastShare = 1e-9, 1e-6 // of the largest; below either, an axis is rounding error
-	basis, rng := vec.New(n, min(n, k)), rand.New(rand.NewPCG(3, 4))
-	for i := range n {
-		for j := range basis.Cols() {
-			basis.Row(i)[j] = rng.Float64() - 0.5
-		}
+	centred := func(u vec.Mat) vec.Mat {
+		vec.CentreColumns(u)
+		u = gram(u)
+		vec.CentreColumns(u)
+		return u
 	}
-	for range passes {
-		vec.CentreColumns(basis)
-		basis = gram(basis)
-		if vec.CentreColumns(basis); !vec.Orthonormalise(basis) {
-			return vec.New(n, 1)
-		}
+	basis, ok := iterate(n, k, passes, centred)
+	if !ok {
+		return vec.New(n, 1)
 	}
-	image := gram(basis)
-	vec.CentreColumns(image)
+	image := centred(basis)
 	variances, rotation, err := eigen(vec.Product(basis.T(), image))
 	m := slices.IndexFunc(append(variances, 0), func(v float64) bool { return v <= max(leastVariance, leastShare*variances[0]) })
 	if err != nil || m == 0 {

@@ -4,7 +4,6 @@ package pca
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -100,9 +99,10 @@ func principalAxes(z vec.Mat) ([]float64, vec.Mat, error) {
 	if z.Rows() <= exactColumns {
 		return covarianceAxes(z)
 	}
-	basis, err := leadingSubspace(z)
-	if err != nil {
-		return nil, vec.Mat{}, err
+	const spare = 16
+	basis, ok := Subspace(z, wideAxes+spare)
+	if !ok {
+		return nil, vec.Mat{}, errDiverged
 	}
 	variances, axes, err := covarianceAxes(vec.Product(basis, z))
 	if err != nil {
@@ -110,29 +110,6 @@ func principalAxes(z vec.Mat) ([]float64, vec.Mat, error) {
 	}
 	m := min(len(variances), wideAxes)
 	return variances[:m], vec.Product(axes.Range(0, m), basis), nil
-}
-
-// leadingSubspace returns orthonormal rows that nearly span the leading axes of
-// the columns of z (Halko, Martinsson and Tropp 2011).
-func leadingSubspace(z vec.Mat) (vec.Mat, error) {
-	const spare, passes = 16, 3
-	rng := rand.New(rand.NewPCG(3, 4))
-	basis := vec.New(wideAxes+spare, z.Rows())
-	for c := range basis.Rows() {
-		for j := range basis.Cols() {
-			basis.Row(c)[j] = rng.NormFloat64()
-		}
-	}
-	for range passes {
-		var svd mat.SVD
-		if !svd.Factorize(vec.Product(vec.Product(basis, z), z.T()).Dense(), mat.SVDThinV) {
-			return vec.Mat{}, errDiverged
-		}
-		var v mat.Dense
-		svd.VTo(&v)
-		vec.Copy(basis, vec.Of(&v).T())
-	}
-	return basis, nil
 }
 
 var errDiverged = errors.New("the table's principal axes did not converge")

@@ -4,6 +4,7 @@ package pooled
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -39,6 +40,23 @@ func Derive[K comparable, V any](p Pool, key K, build func() (V, error)) (V, err
 	return once.(func() (V, error))()
 }
 
+// Latest is like [Derive], but keeps only one value of each type: that of the latest key.
+func Latest[V any](p Pool, key string, build func() (V, error)) (V, error) {
+	type entry struct {
+		key   string
+		value V
+	}
+	slot, _ := Derive(p, (*entry)(nil), func() (*atomic.Pointer[entry], error) { return new(atomic.Pointer[entry]), nil })
+	if last := slot.Load(); last != nil && last.key == key {
+		return last.value, nil
+	}
+	value, err := build()
+	if err == nil {
+		slot.Store(&entry{key, value})
+	}
+	return value, err
+}
+
 // Model is a model that scores rows of the pool that it was fitted on without a copy of them.
 type Model interface {
 	// BlockLogits stores the logits of up to vec.Block rows in the columns of dst.
@@ -50,6 +68,16 @@ type Model interface {
 type LatentModel interface {
 	// BlockMeans is like BlockLogits for the latent means, with a row for each class.
 	BlockMeans(dst vec.Mat, p Pool, rows []int)
+	// BlockPosterior is like Posterior, but can reuse the memory of its covariances.
+	BlockPosterior(p Pool, rows []int) Posterior
+}
+
+// Posterior is like learner.Posterior.
+type Posterior struct {
+	Mean, Variance vec.Mat
+	Noise          float64
+	Covariance     func(dst *vec.Mat, k int) // resizes dst
+	Slopes         []float64
 }
 
 // Logits is a function as a [Model]. A public type embeds it, under an alias, to

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"debug/elf"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,12 +24,18 @@ func workloads() []workload {
 	a, block, c, square := dense(m, k), dense(k, Block), dense(m, Block), NewSymmetric(64)
 	x, y, dst := dense(1, Block).data, ones[:], make([]float64, Block)
 	singles, sums := make([]float32, k*Block), make([]float32, Block)
+	keys, places, tree := make([]uint32, 7*keyColumns), make([]int, Block), randomTree(rand.New(rand.NewPCG(1, 2)), 20, k)
 	return []workload{
 		{"product", func() { Mul(c, a, block) }},
 		{"distances", func() { SqDist(c, a, block) }},
 		{"addKernels", func() { kernel.addKernels(dst, zeros[:], y, c.data, Block, m, 0.1) }},
 		{"kernelSums", func() { kernel.kernelSums(sums, singles, singles, m, k) }},
 		{"narrow", func() { kernel.narrow(sums, x, 1, 2) }},
+		{"nearest", func() { kernel.nearest(keys, singles, singles, m, k, 7) }},
+		{"sumRows", func() { SumRows(dst[:48], x[:k], block.columns(0, 48), counting[:k]) }},
+		{"sumAbove", func() { SumAbove(dst[:32], x[:32], x[:k], block.columns(0, 32), counting[:k]) }},
+		{"extremes", func() { Extremes(dst[:32], dst[32:64], block.columns(0, 32), counting[:k]) }},
+		{"leaves", func() { Leaves(places, tree, block) }},
 		{"exp", func() { Exp(dst, x, 1) }},
 		{"log", func() { Log(x, dst) }},
 		{"axpy", func() { Axpy(dst, 2, x) }},

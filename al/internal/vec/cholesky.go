@@ -154,20 +154,26 @@ func SolveVec(l Mat, x []float64) {
 func Inverse(dst, l Mat) {
 	n := l.rows
 	need(dst.rows == n && dst.cols == n && l.cols == n)
-	upper := borrow(n, n)
-	defer upper.release()
-	Copy(*upper, l.T())
-	// From the diagonal down, a panel of the inverse depends only on L's trailing corner.
+	// The inverse is Mᵀ·M, for the lower triangular M = L⁻¹.
+	m := borrow(n, n)
+	defer m.release()
+	clear(m.data)
+	invert(*m, l)
 	eachPanel(n, n*n, func(lo, hi int) {
-		panel := borrow(n-lo, hi-lo)
-		defer panel.release()
-		clear(panel.data)
-		for i := range hi - lo {
-			panel.Row(i)[i] = 1
+		for i := lo; i < n; i += width {
+			end := min(i+width, n)
+			Mul(dst.Slice(i, end, lo, hi), m.Slice(i, n, i, end).T(), m.Slice(i, n, lo, hi))
 		}
-		SolveLower(l.Slice(lo, n, lo, n), *panel)
-		SolveUpper(upper.Slice(lo, n, lo, n), *panel)
-		Copy(dst.Slice(lo, n, lo, hi), *panel)
 	})
 	mirror(dst)
+}
+
+// invert stores L⁻¹ in m, which must hold zeros.
+func invert(m, l Mat) {
+	n := l.rows
+	for i := range n {
+		m.data[i*m.rowStep+i] = 1
+	}
+	// A panel of columns is 0 above the diagonal, and depends only on L's trailing corner.
+	eachPanel(n, n*n, func(lo, hi int) { SolveLower(l.Slice(lo, n, lo, n), m.Slice(lo, n, lo, hi)) })
 }

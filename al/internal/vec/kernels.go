@@ -29,6 +29,12 @@ type kernels struct {
 	distances func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool)
 	gather    gatherKernel
 
+	sumRows  func(dst, weights, x []float64, rows []int, xStep int)
+	sumAbove func(dst, cuts, weights, x []float64, rows []int, xStep int)
+	extremes func(least, most, x []float64, rows []int, xStep int)
+	leaves   leavesKernel
+
+	nearest    func(keys []uint32, centres, points []float32, n, k, ranks int)
 	narrow     func(dst []float32, x []float64, shift, scale float64)
 	kernelSums func(sums, centres, points []float32, n, k int)
 }

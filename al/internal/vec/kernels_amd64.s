@@ -4625,6 +4625,687 @@ test50:
 	VZEROUPPER
 	RET
 
+// func sumRowsAVX2(dst []float64, weights []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-104
+	MOVQ dst_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat3:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y6
+	VMOVUPD      (R9), Y7
+	VFMADD231PD  Y6, Y7, Y0
+	VMOVUPD      32(R9), Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VMOVUPD      64(R9), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VMOVUPD      96(R9), Y7
+	VFMADD231PD  Y6, Y7, Y3
+	VMOVUPD      128(R9), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VMOVUPD      160(R9), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Y0, (DX)(CX*8)
+	VMOVUPD      Y1, 32(DX)(CX*8)
+	VMOVUPD      Y2, 64(DX)(CX*8)
+	VMOVUPD      Y3, 96(DX)(CX*8)
+	VMOVUPD      Y4, 128(DX)(CX*8)
+	VMOVUPD      Y5, 160(DX)(CX*8)
+	ADDQ         $0x18, CX
+	SUBQ         $0x18, AX
+
+test2:
+	CMPQ AX, $0x18
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat6:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y4
+	VMOVUPD      (R9), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VMOVUPD      32(R9), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VMOVUPD      64(R9), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      96(R9), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Y0, (DX)(CX*8)
+	VMOVUPD      Y1, 32(DX)(CX*8)
+	VMOVUPD      Y2, 64(DX)(CX*8)
+	VMOVUPD      Y3, 96(DX)(CX*8)
+	ADDQ         $0x10, CX
+	SUBQ         $0x10, AX
+
+test5:
+	CMPQ AX, $0x10
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat9:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y2
+	VMOVUPD      (R9), Y3
+	VFMADD231PD  Y2, Y3, Y0
+	VMOVUPD      32(R9), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Y0, (DX)(CX*8)
+	VMOVUPD      Y1, 32(DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test8:
+	CMPQ AX, $0x08
+	JGE  loop7
+	JMP  test11
+
+loop10:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	MOVQ         weights_base+24(FP), DX
+	MOVQ         x_base+48(FP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         rows_base+72(FP), SI
+	MOVQ         xStep+96(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows_len+80(FP), R8
+
+repeat12:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y2
+	VMASKMOVPD   (R9), Y0, Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat12
+	MOVQ         dst_base+0(FP), DX
+	VMASKMOVPD   Y1, Y0, (DX)(CX*8)
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, AX
+
+test11:
+	CMPQ AX, $0x01
+	JGE  loop10
+	VZEROUPPER
+	RET
+
+// func sumAboveAVX2(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX2
+TEXT ·sumAboveAVX2(SB), NOSPLIT, $0-128
+	MOVQ dst_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	MOVQ    cuts_base+24(FP), DX
+	VMOVUPD (DX)(CX*8), Y0
+	VMOVUPD 32(DX)(CX*8), Y1
+	VMOVUPD 64(DX)(CX*8), Y2
+	VMOVUPD 96(DX)(CX*8), Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    xStep+120(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows_len+104(FP), R8
+
+repeat3:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y8
+	VMOVUPD      (R9), Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x11, Y9, Y0, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VADDPD       Y10, Y4, Y4
+	VMOVUPD      32(R9), Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x11, Y9, Y1, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VMOVUPD      64(R9), Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x11, Y9, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VMOVUPD      96(R9), Y9
+	VXORPD       Y10, Y10, Y10
+	VCMPPD       $0x11, Y9, Y3, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Y4, (DX)(CX*8)
+	VMOVUPD      Y5, 32(DX)(CX*8)
+	VMOVUPD      Y6, 64(DX)(CX*8)
+	VMOVUPD      Y7, 96(DX)(CX*8)
+	ADDQ         $0x10, CX
+	SUBQ         $0x10, AX
+
+test2:
+	CMPQ AX, $0x10
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	MOVQ    cuts_base+24(FP), DX
+	VMOVUPD (DX)(CX*8), Y0
+	VMOVUPD 32(DX)(CX*8), Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    xStep+120(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows_len+104(FP), R8
+
+repeat6:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y4
+	VMOVUPD      (R9), Y5
+	VXORPD       Y6, Y6, Y6
+	VCMPPD       $0x11, Y5, Y0, Y5
+	VBLENDVPD    Y5, Y4, Y6, Y6
+	VADDPD       Y6, Y2, Y2
+	VMOVUPD      32(R9), Y5
+	VXORPD       Y6, Y6, Y6
+	VCMPPD       $0x11, Y5, Y1, Y5
+	VBLENDVPD    Y5, Y4, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Y2, (DX)(CX*8)
+	VMOVUPD      Y3, 32(DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test5:
+	CMPQ AX, $0x08
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         cuts_base+24(FP), DX
+	VMASKMOVPD   (DX)(CX*8), Y0, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         rows_base+96(FP), SI
+	MOVQ         xStep+120(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows_len+104(FP), R8
+
+repeat9:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Y3
+	VMASKMOVPD   (R9), Y0, Y4
+	VXORPD       Y5, Y5, Y5
+	VCMPPD       $0x11, Y4, Y1, Y4
+	VBLENDVPD    Y4, Y3, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), DX
+	VMASKMOVPD   Y2, Y0, (DX)(CX*8)
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
+// func extremesAVX2(least []float64, most []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX2
+TEXT ·extremesAVX2(SB), NOSPLIT, $0-104
+	MOVQ least_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y2
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y4
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y5
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y6
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y7
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat3:
+	MOVQ    (BX), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	VMOVUPD (R8), Y8
+	VMINPD  Y0, Y8, Y0
+	VMAXPD  Y4, Y8, Y4
+	VMOVUPD 32(R8), Y8
+	VMINPD  Y1, Y8, Y1
+	VMAXPD  Y5, Y8, Y5
+	VMOVUPD 64(R8), Y8
+	VMINPD  Y2, Y8, Y2
+	VMAXPD  Y6, Y8, Y6
+	VMOVUPD 96(R8), Y8
+	VMINPD  Y3, Y8, Y3
+	VMAXPD  Y7, Y8, Y7
+	ADDQ    $0x08, BX
+	DECQ    DI
+	JNZ     repeat3
+	MOVQ    least_base+0(FP), DX
+	VMOVUPD Y0, (DX)(CX*8)
+	VMOVUPD Y1, 32(DX)(CX*8)
+	VMOVUPD Y2, 64(DX)(CX*8)
+	VMOVUPD Y3, 96(DX)(CX*8)
+	MOVQ    most_base+24(FP), DX
+	VMOVUPD Y4, (DX)(CX*8)
+	VMOVUPD Y5, 32(DX)(CX*8)
+	VMOVUPD Y6, 64(DX)(CX*8)
+	VMOVUPD Y7, 96(DX)(CX*8)
+	ADDQ    $0x10, CX
+	SUBQ    $0x10, AX
+
+test2:
+	CMPQ AX, $0x10
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y2
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y3
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat6:
+	MOVQ    (BX), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	VMOVUPD (R8), Y4
+	VMINPD  Y0, Y4, Y0
+	VMAXPD  Y2, Y4, Y2
+	VMOVUPD 32(R8), Y4
+	VMINPD  Y1, Y4, Y1
+	VMAXPD  Y3, Y4, Y3
+	ADDQ    $0x08, BX
+	DECQ    DI
+	JNZ     repeat6
+	MOVQ    least_base+0(FP), DX
+	VMOVUPD Y0, (DX)(CX*8)
+	VMOVUPD Y1, 32(DX)(CX*8)
+	MOVQ    most_base+24(FP), DX
+	VMOVUPD Y2, (DX)(CX*8)
+	VMOVUPD Y3, 32(DX)(CX*8)
+	ADDQ    $0x08, CX
+	SUBQ    $0x08, AX
+
+test5:
+	CMPQ AX, $0x08
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD xfff0000000000000<>+0(SB), Y2
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat9:
+	MOVQ       (BX), R8
+	IMULQ      SI, R8
+	ADDQ       DX, R8
+	VMASKMOVPD (R8), Y0, Y3
+	VMINPD     Y1, Y3, Y1
+	VMAXPD     Y2, Y3, Y2
+	ADDQ       $0x08, BX
+	DECQ       DI
+	JNZ        repeat9
+	MOVQ       least_base+0(FP), DX
+	VMASKMOVPD Y1, Y0, (DX)(CX*8)
+	MOVQ       most_base+24(FP), DX
+	VMASKMOVPD Y2, Y0, (DX)(CX*8)
+	ADDQ       $0x04, CX
+	SUBQ       $0x04, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
+// func leavesAVX2(dst []int, x []float64, xStep int, count int, splits *int)
+// Requires: AVX, AVX2
+TEXT ·leavesAVX2(SB), NOSPLIT, $0-72
+	MOVQ xStep+48(FP), AX
+	SHLQ $0x03, AX
+	MOVQ dst_len+8(FP), CX
+	MOVQ $0x00000000, DX
+	JMP  test2
+
+loop1:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD x0000000000000001<>+0(SB), Y7
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat3:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Y8
+	VBROADCASTSD 16(BX), Y9
+	VBROADCASTSD 24(BX), Y10
+	VMOVUPD      (R8), Y11
+	VMOVAPD      Y9, Y12
+	VCMPPD       $0x11, Y11, Y8, Y11
+	VBLENDVPD    Y11, Y10, Y12, Y12
+	VPCMPEQQ     Y6, Y0, Y11
+	VBLENDVPD    Y11, Y12, Y0, Y0
+	VMOVUPD      32(R8), Y11
+	VMOVAPD      Y9, Y12
+	VCMPPD       $0x11, Y11, Y8, Y11
+	VBLENDVPD    Y11, Y10, Y12, Y12
+	VPCMPEQQ     Y6, Y1, Y11
+	VBLENDVPD    Y11, Y12, Y1, Y1
+	VMOVUPD      64(R8), Y11
+	VMOVAPD      Y9, Y12
+	VCMPPD       $0x11, Y11, Y8, Y11
+	VBLENDVPD    Y11, Y10, Y12, Y12
+	VPCMPEQQ     Y6, Y2, Y11
+	VBLENDVPD    Y11, Y12, Y2, Y2
+	VMOVUPD      96(R8), Y11
+	VMOVAPD      Y9, Y12
+	VCMPPD       $0x11, Y11, Y8, Y11
+	VBLENDVPD    Y11, Y10, Y12, Y12
+	VPCMPEQQ     Y6, Y3, Y11
+	VBLENDVPD    Y11, Y12, Y3, Y3
+	VMOVUPD      128(R8), Y11
+	VMOVAPD      Y9, Y12
+	VCMPPD       $0x11, Y11, Y8, Y11
+	VBLENDVPD    Y11, Y10, Y12, Y12
+	VPCMPEQQ     Y6, Y4, Y11
+	VBLENDVPD    Y11, Y12, Y4, Y4
+	VMOVUPD      160(R8), Y11
+	VMOVAPD      Y9, Y9
+	VCMPPD       $0x11, Y11, Y8, Y8
+	VBLENDVPD    Y8, Y10, Y9, Y9
+	VPCMPEQQ     Y6, Y5, Y8
+	VBLENDVPD    Y8, Y9, Y5, Y5
+	VPADDQ       Y7, Y6, Y6
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Y0, (BX)(DX*8)
+	VMOVUPD      Y1, 32(BX)(DX*8)
+	VMOVUPD      Y2, 64(BX)(DX*8)
+	VMOVUPD      Y3, 96(BX)(DX*8)
+	VMOVUPD      Y4, 128(BX)(DX*8)
+	VMOVUPD      Y5, 160(BX)(DX*8)
+	ADDQ         $0x18, DX
+	SUBQ         $0x18, CX
+
+test2:
+	CMPQ CX, $0x18
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VBROADCASTSD x0000000000000001<>+0(SB), Y5
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat6:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Y6
+	VBROADCASTSD 16(BX), Y7
+	VBROADCASTSD 24(BX), Y8
+	VMOVUPD      (R8), Y9
+	VMOVAPD      Y7, Y10
+	VCMPPD       $0x11, Y9, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VPCMPEQQ     Y4, Y0, Y9
+	VBLENDVPD    Y9, Y10, Y0, Y0
+	VMOVUPD      32(R8), Y9
+	VMOVAPD      Y7, Y10
+	VCMPPD       $0x11, Y9, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VPCMPEQQ     Y4, Y1, Y9
+	VBLENDVPD    Y9, Y10, Y1, Y1
+	VMOVUPD      64(R8), Y9
+	VMOVAPD      Y7, Y10
+	VCMPPD       $0x11, Y9, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y10, Y10
+	VPCMPEQQ     Y4, Y2, Y9
+	VBLENDVPD    Y9, Y10, Y2, Y2
+	VMOVUPD      96(R8), Y9
+	VMOVAPD      Y7, Y7
+	VCMPPD       $0x11, Y9, Y6, Y6
+	VBLENDVPD    Y6, Y8, Y7, Y7
+	VPCMPEQQ     Y4, Y3, Y6
+	VBLENDVPD    Y6, Y7, Y3, Y3
+	VPADDQ       Y5, Y4, Y4
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Y0, (BX)(DX*8)
+	VMOVUPD      Y1, 32(BX)(DX*8)
+	VMOVUPD      Y2, 64(BX)(DX*8)
+	VMOVUPD      Y3, 96(BX)(DX*8)
+	ADDQ         $0x10, DX
+	SUBQ         $0x10, CX
+
+test5:
+	CMPQ CX, $0x10
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD x0000000000000001<>+0(SB), Y2
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat9:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Y3
+	VBROADCASTSD 16(BX), Y4
+	VBROADCASTSD 24(BX), Y5
+	VMOVUPD      (R8), Y6
+	VMOVAPD      Y4, Y4
+	VCMPPD       $0x11, Y6, Y3, Y3
+	VBLENDVPD    Y3, Y5, Y4, Y4
+	VPCMPEQQ     Y1, Y0, Y3
+	VBLENDVPD    Y3, Y4, Y0, Y0
+	VPADDQ       Y2, Y1, Y1
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Y0, (BX)(DX*8)
+	ADDQ         $0x04, DX
+	SUBQ         $0x04, CX
+
+test8:
+	CMPQ CX, $0x04
+	JGE  loop7
+	JMP  test11
+
+loop10:
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD x0000000000000001<>+0(SB), Y3
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat12:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Y4
+	VBROADCASTSD 16(BX), Y5
+	VBROADCASTSD 24(BX), Y6
+	VMASKMOVPD   (R8), Y0, Y7
+	VMOVAPD      Y5, Y5
+	VCMPPD       $0x11, Y7, Y4, Y4
+	VBLENDVPD    Y4, Y6, Y5, Y5
+	VPCMPEQQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	VPADDQ       Y3, Y2, Y2
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat12
+	MOVQ         dst_base+0(FP), BX
+	VMASKMOVPD   Y1, Y0, (BX)(DX*8)
+	ADDQ         $0x04, DX
+	SUBQ         $0x04, CX
+
+test11:
+	CMPQ CX, $0x01
+	JGE  loop10
+	VZEROUPPER
+	RET
+
+DATA x0000000000000001<>+0(SB)/8, $0x0000000000000001
+GLOBL x0000000000000001<>(SB), RODATA|NOPTR, $8
+
 // func narrowAVX2(dst []float32, x []float64, shift float64, scale float64)
 // Requires: AVX
 TEXT ·narrowAVX2(SB), NOSPLIT, $0-64
@@ -4633,7 +5314,7 @@ TEXT ·narrowAVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD shift+48(FP), Y0
 	VBROADCASTSD scale+56(FP), Y1
 	MOVQ         $0x00000000, DX
-	MOVQ         $0x00000100, BX
+	MOVQ         dst_len+8(FP), BX
 	JMP          test2
 
 loop1:
@@ -4665,6 +5346,204 @@ test2:
 	JGE  loop1
 	VZEROUPPER
 	RET
+
+// func nearestAVX2(keys []uint32, centres []float32, points []float32, n int, k int, ranks int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·nearestAVX2(SB), NOSPLIT, $0-96
+	MOVQ k+80(FP), AX
+	SHLQ $0x02, AX
+	MOVQ $0x00000000, CX
+	MOVQ $0x00000040, DX
+	JMP  test2
+
+loop1:
+	MOVQ         n+72(FP), BX
+	MOVQ         centres_base+24(FP), SI
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Y0
+	VXORPD       Y1, Y1, Y1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat3:
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y0, 32(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat3
+	JMP     test5
+
+loop4:
+	MOVQ   SI, DI
+	LEAQ   (DI)(AX*2), R8
+	ADDQ   AX, R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   points_base+48(FP), R9
+	LEAQ   (R9)(CX*4), R9
+	MOVQ   k+80(FP), R10
+
+repeat6:
+	VBROADCASTSS (DI), Y9
+	VMOVUPD      (R9), Y10
+	VSUBPS       Y9, Y10, Y11
+	VFMADD231PS  Y11, Y11, Y0
+	VMOVUPD      32(R9), Y11
+	VSUBPS       Y9, Y11, Y9
+	VFMADD231PS  Y9, Y9, Y2
+	VBROADCASTSS (DI)(AX*1), Y9
+	VSUBPS       Y9, Y10, Y12
+	VFMADD231PS  Y12, Y12, Y3
+	VSUBPS       Y9, Y11, Y9
+	VFMADD231PS  Y9, Y9, Y4
+	VBROADCASTSS (DI)(AX*2), Y9
+	VSUBPS       Y9, Y10, Y12
+	VFMADD231PS  Y12, Y12, Y5
+	VSUBPS       Y9, Y11, Y9
+	VFMADD231PS  Y9, Y9, Y6
+	VBROADCASTSS (R8), Y9
+	VSUBPS       Y9, Y10, Y10
+	VFMADD231PS  Y10, Y10, Y7
+	VSUBPS       Y9, Y11, Y9
+	VFMADD231PS  Y9, Y9, Y8
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, R9
+	DECQ         R10
+	JNZ          repeat6
+	VBROADCASTSD xfffffc00fffffc00<>+0(SB), Y9
+	VBROADCASTSD x0000000100000001<>+0(SB), Y10
+	VANDPD       Y9, Y0, Y0
+	VORPD        Y1, Y0, Y0
+	VANDPD       Y9, Y2, Y2
+	VORPD        Y1, Y2, Y2
+	VPADDQ       Y10, Y1, Y1
+	VANDPD       Y9, Y3, Y3
+	VORPD        Y1, Y3, Y3
+	VANDPD       Y9, Y4, Y4
+	VORPD        Y1, Y4, Y4
+	VPADDQ       Y10, Y1, Y1
+	VANDPD       Y9, Y5, Y5
+	VORPD        Y1, Y5, Y5
+	VANDPD       Y9, Y6, Y6
+	VORPD        Y1, Y6, Y6
+	VPADDQ       Y10, Y1, Y1
+	VANDPD       Y9, Y7, Y7
+	VORPD        Y1, Y7, Y7
+	VANDPD       Y9, Y8, Y8
+	VORPD        Y1, Y8, Y8
+	VPADDQ       Y10, Y1, Y1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat7:
+	VMOVUPD (DI), Y9
+	VMOVUPD 32(DI), Y10
+	VPMINUD Y0, Y9, Y11
+	VPMAXUD Y0, Y9, Y0
+	VPMINUD Y2, Y10, Y9
+	VPMAXUD Y2, Y10, Y2
+	VPMINUD Y3, Y11, Y10
+	VPMAXUD Y3, Y11, Y3
+	VPMINUD Y4, Y9, Y11
+	VPMAXUD Y4, Y9, Y4
+	VPMINUD Y5, Y10, Y9
+	VPMAXUD Y5, Y10, Y5
+	VPMINUD Y6, Y11, Y10
+	VPMAXUD Y6, Y11, Y6
+	VPMINUD Y7, Y9, Y11
+	VPMAXUD Y7, Y9, Y7
+	VPMINUD Y8, Y10, Y9
+	VPMAXUD Y8, Y10, Y8
+	VMOVUPD Y11, (DI)
+	VMOVUPD Y9, 32(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat7
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	SUBQ    $0x04, BX
+
+test5:
+	CMPQ BX, $0x04
+	JGE  loop4
+	JMP  test9
+
+loop8:
+	MOVQ   SI, DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y2, Y2, Y2
+	MOVQ   points_base+48(FP), R8
+	LEAQ   (R8)(CX*4), R8
+	MOVQ   k+80(FP), R9
+
+repeat10:
+	VBROADCASTSS (DI), Y3
+	VMOVUPD      (R8), Y4
+	VSUBPS       Y3, Y4, Y4
+	VFMADD231PS  Y4, Y4, Y0
+	VMOVUPD      32(R8), Y4
+	VSUBPS       Y3, Y4, Y3
+	VFMADD231PS  Y3, Y3, Y2
+	ADDQ         $0x04, DI
+	ADDQ         $0x00000100, R8
+	DECQ         R9
+	JNZ          repeat10
+	VBROADCASTSD xfffffc00fffffc00<>+0(SB), Y3
+	VBROADCASTSD x0000000100000001<>+0(SB), Y4
+	VANDPD       Y3, Y0, Y0
+	VORPD        Y1, Y0, Y0
+	VANDPD       Y3, Y2, Y2
+	VORPD        Y1, Y2, Y2
+	VPADDQ       Y4, Y1, Y1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat11:
+	VMOVUPD (DI), Y3
+	VMOVUPD 32(DI), Y4
+	VPMINUD Y0, Y3, Y5
+	VPMAXUD Y0, Y3, Y0
+	VPMINUD Y2, Y4, Y3
+	VPMAXUD Y2, Y4, Y2
+	VMOVUPD Y5, (DI)
+	VMOVUPD Y3, 32(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat11
+	ADDQ    AX, SI
+	SUBQ    $0x01, BX
+
+test9:
+	CMPQ BX, $0x01
+	JGE  loop8
+	ADDQ $0x10, CX
+	SUBQ $0x10, DX
+
+test2:
+	CMPQ DX, $0x10
+	JGE  loop1
+	VZEROUPPER
+	RET
+
+DATA xffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA xfffffc00fffffc00<>+0(SB)/8, $0xfffffc00fffffc00
+GLOBL xfffffc00fffffc00<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000100000001<>+0(SB)/8, $0x0000000100000001
+GLOBL x0000000100000001<>(SB), RODATA|NOPTR, $8
 
 // func kernelSumsAVX2(sums []float32, centres []float32, points []float32, n int, k int)
 // Requires: AVX, AVX2, FMA3
@@ -4765,7 +5644,6 @@ repeat5:
 	VFMADD231PS  Y11, Y8, Y1
 	VMOVUPD      Y0, (DI)
 	VMOVUPD      Y1, 32(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Y0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Y1
 	VMINPS       Y2, Y0, Y2
@@ -4801,7 +5679,6 @@ repeat5:
 	VFMADD231PS  Y9, Y0, Y1
 	VMOVUPD      Y2, (DI)
 	VMOVUPD      Y1, 32(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Y0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Y1
 	VMINPS       Y4, Y0, Y4
@@ -4837,7 +5714,6 @@ repeat5:
 	VFMADD231PS  Y3, Y0, Y1
 	VMOVUPD      Y4, (DI)
 	VMOVUPD      Y1, 32(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Y0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Y1
 	VMINPS       Y6, Y0, Y6
@@ -4873,6 +5749,9 @@ repeat5:
 	VFMADD231PS  Y3, Y0, Y1
 	VMOVUPD      Y4, (DI)
 	VMOVUPD      Y1, 32(DI)
+	ADDQ         AX, SI
+	ADDQ         AX, SI
+	ADDQ         AX, SI
 	ADDQ         AX, SI
 	SUBQ         $0x04, BX
 
@@ -9504,6 +10383,684 @@ test50:
 	VZEROUPPER
 	RET
 
+// func sumRowsAVX512(dst []float64, weights []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-104
+	MOVQ dst_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat3:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z6
+	VMOVUPD      (R9), Z7
+	VFMADD231PD  Z6, Z7, Z0
+	VMOVUPD      64(R9), Z7
+	VFMADD231PD  Z6, Z7, Z1
+	VMOVUPD      128(R9), Z7
+	VFMADD231PD  Z6, Z7, Z2
+	VMOVUPD      192(R9), Z7
+	VFMADD231PD  Z6, Z7, Z3
+	VMOVUPD      256(R9), Z7
+	VFMADD231PD  Z6, Z7, Z4
+	VMOVUPD      320(R9), Z7
+	VFMADD231PD  Z6, Z7, Z5
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z0, (DX)(CX*8)
+	VMOVUPD      Z1, 64(DX)(CX*8)
+	VMOVUPD      Z2, 128(DX)(CX*8)
+	VMOVUPD      Z3, 192(DX)(CX*8)
+	VMOVUPD      Z4, 256(DX)(CX*8)
+	VMOVUPD      Z5, 320(DX)(CX*8)
+	ADDQ         $0x30, CX
+	SUBQ         $0x30, AX
+
+test2:
+	CMPQ AX, $0x30
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat6:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z4
+	VMOVUPD      (R9), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VMOVUPD      64(R9), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	VMOVUPD      128(R9), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VMOVUPD      192(R9), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z0, (DX)(CX*8)
+	VMOVUPD      Z1, 64(DX)(CX*8)
+	VMOVUPD      Z2, 128(DX)(CX*8)
+	VMOVUPD      Z3, 192(DX)(CX*8)
+	ADDQ         $0x20, CX
+	SUBQ         $0x20, AX
+
+test5:
+	CMPQ AX, $0x20
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   weights_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	LEAQ   (BX)(CX*8), BX
+	MOVQ   rows_base+72(FP), SI
+	MOVQ   xStep+96(FP), DI
+	SHLQ   $0x03, DI
+	MOVQ   rows_len+80(FP), R8
+
+repeat9:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z2
+	VMOVUPD      (R9), Z3
+	VFMADD231PD  Z2, Z3, Z0
+	VMOVUPD      64(R9), Z3
+	VFMADD231PD  Z2, Z3, Z1
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z0, (DX)(CX*8)
+	VMOVUPD      Z1, 64(DX)(CX*8)
+	ADDQ         $0x10, CX
+	SUBQ         $0x10, AX
+
+test8:
+	CMPQ AX, $0x10
+	JGE  loop7
+	JMP  test11
+
+loop10:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VXORPD       Z0, Z0, Z0
+	MOVQ         weights_base+24(FP), DX
+	MOVQ         x_base+48(FP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         rows_base+72(FP), SI
+	MOVQ         xStep+96(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows_len+80(FP), R8
+
+repeat12:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z1
+	VMOVUPD.Z    (R9), K1, Z2
+	VFMADD231PD  Z1, Z2, Z0
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat12
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z0, K1, (DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test11:
+	CMPQ AX, $0x01
+	JGE  loop10
+	VZEROUPPER
+	RET
+
+// func sumAboveAVX512(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumAboveAVX512(SB), NOSPLIT, $0-128
+	MOVQ dst_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	MOVQ    cuts_base+24(FP), DX
+	VMOVUPD (DX)(CX*8), Z0
+	VMOVUPD 64(DX)(CX*8), Z1
+	VMOVUPD 128(DX)(CX*8), Z2
+	VMOVUPD 192(DX)(CX*8), Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    xStep+120(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows_len+104(FP), R8
+
+repeat3:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z8
+	VMOVUPD      (R9), Z9
+	VXORPD       Z10, Z10, Z10
+	VCMPPD       $0x11, Z9, Z0, K1
+	VMOVAPD      Z8, K1, Z10
+	VADDPD       Z10, Z4, Z4
+	VMOVUPD      64(R9), Z9
+	VXORPD       Z10, Z10, Z10
+	VCMPPD       $0x11, Z9, Z1, K1
+	VMOVAPD      Z8, K1, Z10
+	VADDPD       Z10, Z5, Z5
+	VMOVUPD      128(R9), Z9
+	VXORPD       Z10, Z10, Z10
+	VCMPPD       $0x11, Z9, Z2, K1
+	VMOVAPD      Z8, K1, Z10
+	VADDPD       Z10, Z6, Z6
+	VMOVUPD      192(R9), Z9
+	VXORPD       Z10, Z10, Z10
+	VCMPPD       $0x11, Z9, Z3, K1
+	VMOVAPD      Z8, K1, Z10
+	VADDPD       Z10, Z7, Z7
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z4, (DX)(CX*8)
+	VMOVUPD      Z5, 64(DX)(CX*8)
+	VMOVUPD      Z6, 128(DX)(CX*8)
+	VMOVUPD      Z7, 192(DX)(CX*8)
+	ADDQ         $0x20, CX
+	SUBQ         $0x20, AX
+
+test2:
+	CMPQ AX, $0x20
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	MOVQ    cuts_base+24(FP), DX
+	VMOVUPD (DX)(CX*8), Z0
+	VMOVUPD 64(DX)(CX*8), Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVQ    weights_base+48(FP), DX
+	MOVQ    x_base+72(FP), BX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    xStep+120(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows_len+104(FP), R8
+
+repeat6:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z4
+	VMOVUPD      (R9), Z5
+	VXORPD       Z6, Z6, Z6
+	VCMPPD       $0x11, Z5, Z0, K1
+	VMOVAPD      Z4, K1, Z6
+	VADDPD       Z6, Z2, Z2
+	VMOVUPD      64(R9), Z5
+	VXORPD       Z6, Z6, Z6
+	VCMPPD       $0x11, Z5, Z1, K1
+	VMOVAPD      Z4, K1, Z6
+	VADDPD       Z6, Z3, Z3
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z2, (DX)(CX*8)
+	VMOVUPD      Z3, 64(DX)(CX*8)
+	ADDQ         $0x10, CX
+	SUBQ         $0x10, AX
+
+test5:
+	CMPQ AX, $0x10
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z0
+	VXORPD       Z1, Z1, Z1
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         x_base+72(FP), BX
+	LEAQ         (BX)(CX*8), BX
+	MOVQ         rows_base+96(FP), SI
+	MOVQ         xStep+120(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows_len+104(FP), R8
+
+repeat9:
+	MOVQ         (SI), R9
+	IMULQ        DI, R9
+	ADDQ         BX, R9
+	VBROADCASTSD (DX), Z2
+	VMOVUPD.Z    (R9), K1, Z3
+	VXORPD       Z4, Z4, Z4
+	VCMPPD       $0x11, Z3, Z0, K2
+	VMOVAPD      Z2, K2, Z4
+	VADDPD       Z4, Z1, Z1
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPD      Z1, K1, (DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
+// func extremesAVX512(least []float64, most []float64, x []float64, rows []int, xStep int)
+// Requires: AVX, AVX512F
+TEXT ·extremesAVX512(SB), NOSPLIT, $0-104
+	MOVQ least_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z4
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z5
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z6
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z7
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat3:
+	MOVQ    (BX), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	VMOVUPD (R8), Z8
+	VMINPD  Z0, Z8, Z0
+	VMAXPD  Z4, Z8, Z4
+	VMOVUPD 64(R8), Z8
+	VMINPD  Z1, Z8, Z1
+	VMAXPD  Z5, Z8, Z5
+	VMOVUPD 128(R8), Z8
+	VMINPD  Z2, Z8, Z2
+	VMAXPD  Z6, Z8, Z6
+	VMOVUPD 192(R8), Z8
+	VMINPD  Z3, Z8, Z3
+	VMAXPD  Z7, Z8, Z7
+	ADDQ    $0x08, BX
+	DECQ    DI
+	JNZ     repeat3
+	MOVQ    least_base+0(FP), DX
+	VMOVUPD Z0, (DX)(CX*8)
+	VMOVUPD Z1, 64(DX)(CX*8)
+	VMOVUPD Z2, 128(DX)(CX*8)
+	VMOVUPD Z3, 192(DX)(CX*8)
+	MOVQ    most_base+24(FP), DX
+	VMOVUPD Z4, (DX)(CX*8)
+	VMOVUPD Z5, 64(DX)(CX*8)
+	VMOVUPD Z6, 128(DX)(CX*8)
+	VMOVUPD Z7, 192(DX)(CX*8)
+	ADDQ    $0x20, CX
+	SUBQ    $0x20, AX
+
+test2:
+	CMPQ AX, $0x20
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z2
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z3
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat6:
+	MOVQ    (BX), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	VMOVUPD (R8), Z4
+	VMINPD  Z0, Z4, Z0
+	VMAXPD  Z2, Z4, Z2
+	VMOVUPD 64(R8), Z4
+	VMINPD  Z1, Z4, Z1
+	VMAXPD  Z3, Z4, Z3
+	ADDQ    $0x08, BX
+	DECQ    DI
+	JNZ     repeat6
+	MOVQ    least_base+0(FP), DX
+	VMOVUPD Z0, (DX)(CX*8)
+	VMOVUPD Z1, 64(DX)(CX*8)
+	MOVQ    most_base+24(FP), DX
+	VMOVUPD Z2, (DX)(CX*8)
+	VMOVUPD Z3, 64(DX)(CX*8)
+	ADDQ    $0x10, CX
+	SUBQ    $0x10, AX
+
+test5:
+	CMPQ AX, $0x10
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD xfff0000000000000<>+0(SB), Z1
+	MOVQ         x_base+48(FP), DX
+	LEAQ         (DX)(CX*8), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         xStep+96(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         rows_len+80(FP), DI
+
+repeat9:
+	MOVQ      (BX), R8
+	IMULQ     SI, R8
+	ADDQ      DX, R8
+	VMOVUPD.Z (R8), K1, Z2
+	VMINPD    Z0, Z2, Z0
+	VMAXPD    Z1, Z2, Z1
+	ADDQ      $0x08, BX
+	DECQ      DI
+	JNZ       repeat9
+	MOVQ      least_base+0(FP), DX
+	VMOVUPD   Z0, K1, (DX)(CX*8)
+	MOVQ      most_base+24(FP), DX
+	VMOVUPD   Z1, K1, (DX)(CX*8)
+	ADDQ      $0x08, CX
+	SUBQ      $0x08, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
+// func leavesAVX512(dst []int, x []float64, xStep int, count int, splits *int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·leavesAVX512(SB), NOSPLIT, $0-72
+	MOVQ xStep+48(FP), AX
+	SHLQ $0x03, AX
+	MOVQ dst_len+8(FP), CX
+	MOVQ $0x00000000, DX
+	JMP  test2
+
+loop1:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VBROADCASTSD x0000000000000001<>+0(SB), Z7
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat3:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Z8
+	VBROADCASTSD 16(BX), Z9
+	VBROADCASTSD 24(BX), Z10
+	VMOVUPD      (R8), Z11
+	VMOVAPD      Z9, Z12
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z12
+	VPCMPEQQ     Z6, Z0, K1
+	VMOVAPD      Z12, K1, Z0
+	VMOVUPD      64(R8), Z11
+	VMOVAPD      Z9, Z12
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z12
+	VPCMPEQQ     Z6, Z1, K1
+	VMOVAPD      Z12, K1, Z1
+	VMOVUPD      128(R8), Z11
+	VMOVAPD      Z9, Z12
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z12
+	VPCMPEQQ     Z6, Z2, K1
+	VMOVAPD      Z12, K1, Z2
+	VMOVUPD      192(R8), Z11
+	VMOVAPD      Z9, Z12
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z12
+	VPCMPEQQ     Z6, Z3, K1
+	VMOVAPD      Z12, K1, Z3
+	VMOVUPD      256(R8), Z11
+	VMOVAPD      Z9, Z12
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z12
+	VPCMPEQQ     Z6, Z4, K1
+	VMOVAPD      Z12, K1, Z4
+	VMOVUPD      320(R8), Z11
+	VMOVAPD      Z9, Z9
+	VCMPPD       $0x11, Z11, Z8, K1
+	VMOVAPD      Z10, K1, Z9
+	VPCMPEQQ     Z6, Z5, K1
+	VMOVAPD      Z9, K1, Z5
+	VPADDQ       Z7, Z6, Z6
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat3
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Z0, (BX)(DX*8)
+	VMOVUPD      Z1, 64(BX)(DX*8)
+	VMOVUPD      Z2, 128(BX)(DX*8)
+	VMOVUPD      Z3, 192(BX)(DX*8)
+	VMOVUPD      Z4, 256(BX)(DX*8)
+	VMOVUPD      Z5, 320(BX)(DX*8)
+	ADDQ         $0x30, DX
+	SUBQ         $0x30, CX
+
+test2:
+	CMPQ CX, $0x30
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD x0000000000000001<>+0(SB), Z5
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat6:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Z6
+	VBROADCASTSD 16(BX), Z7
+	VBROADCASTSD 24(BX), Z8
+	VMOVUPD      (R8), Z9
+	VMOVAPD      Z7, Z10
+	VCMPPD       $0x11, Z9, Z6, K1
+	VMOVAPD      Z8, K1, Z10
+	VPCMPEQQ     Z4, Z0, K1
+	VMOVAPD      Z10, K1, Z0
+	VMOVUPD      64(R8), Z9
+	VMOVAPD      Z7, Z10
+	VCMPPD       $0x11, Z9, Z6, K1
+	VMOVAPD      Z8, K1, Z10
+	VPCMPEQQ     Z4, Z1, K1
+	VMOVAPD      Z10, K1, Z1
+	VMOVUPD      128(R8), Z9
+	VMOVAPD      Z7, Z10
+	VCMPPD       $0x11, Z9, Z6, K1
+	VMOVAPD      Z8, K1, Z10
+	VPCMPEQQ     Z4, Z2, K1
+	VMOVAPD      Z10, K1, Z2
+	VMOVUPD      192(R8), Z9
+	VMOVAPD      Z7, Z7
+	VCMPPD       $0x11, Z9, Z6, K1
+	VMOVAPD      Z8, K1, Z7
+	VPCMPEQQ     Z4, Z3, K1
+	VMOVAPD      Z7, K1, Z3
+	VPADDQ       Z5, Z4, Z4
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat6
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Z0, (BX)(DX*8)
+	VMOVUPD      Z1, 64(BX)(DX*8)
+	VMOVUPD      Z2, 128(BX)(DX*8)
+	VMOVUPD      Z3, 192(BX)(DX*8)
+	ADDQ         $0x20, DX
+	SUBQ         $0x20, CX
+
+test5:
+	CMPQ CX, $0x20
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD x0000000000000001<>+0(SB), Z2
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat9:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Z3
+	VBROADCASTSD 16(BX), Z4
+	VBROADCASTSD 24(BX), Z5
+	VMOVUPD      (R8), Z6
+	VMOVAPD      Z4, Z4
+	VCMPPD       $0x11, Z6, Z3, K1
+	VMOVAPD      Z5, K1, Z4
+	VPCMPEQQ     Z1, Z0, K1
+	VMOVAPD      Z4, K1, Z0
+	VPADDQ       Z2, Z1, Z1
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat9
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Z0, (BX)(DX*8)
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+
+test8:
+	CMPQ CX, $0x08
+	JGE  loop7
+	JMP  test11
+
+loop10:
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD x0000000000000001<>+0(SB), Z2
+	MOVQ         splits+64(FP), BX
+	MOVQ         x_base+24(FP), SI
+	LEAQ         (SI)(DX*8), SI
+	MOVQ         count+56(FP), DI
+
+repeat12:
+	MOVQ         (BX), R8
+	IMULQ        AX, R8
+	ADDQ         SI, R8
+	VBROADCASTSD 8(BX), Z3
+	VBROADCASTSD 16(BX), Z4
+	VBROADCASTSD 24(BX), Z5
+	VMOVUPD.Z    (R8), K1, Z6
+	VMOVAPD      Z4, Z4
+	VCMPPD       $0x11, Z6, Z3, K2
+	VMOVAPD      Z5, K2, Z4
+	VPCMPEQQ     Z1, Z0, K2
+	VMOVAPD      Z4, K2, Z0
+	VPADDQ       Z2, Z1, Z1
+	ADDQ         $0x20, BX
+	DECQ         DI
+	JNZ          repeat12
+	MOVQ         dst_base+0(FP), BX
+	VMOVUPD      Z0, K1, (BX)(DX*8)
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+
+test11:
+	CMPQ CX, $0x01
+	JGE  loop10
+	VZEROUPPER
+	RET
+
 // func narrowAVX512(dst []float32, x []float64, shift float64, scale float64)
 // Requires: AVX, AVX512F
 TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
@@ -9512,7 +11069,7 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD shift+48(FP), Z0
 	VBROADCASTSD scale+56(FP), Z1
 	MOVQ         $0x00000000, DX
-	MOVQ         $0x00000100, BX
+	MOVQ         dst_len+8(FP), BX
 	JMP          test2
 
 loop1:
@@ -9541,6 +11098,279 @@ loop1:
 
 test2:
 	CMPQ BX, $0x20
+	JGE  loop1
+	VZEROUPPER
+	RET
+
+// func nearestAVX512(keys []uint32, centres []float32, points []float32, n int, k int, ranks int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·nearestAVX512(SB), NOSPLIT, $0-96
+	MOVQ k+80(FP), AX
+	SHLQ $0x02, AX
+	MOVQ $0x00000000, CX
+	MOVQ $0x00000040, DX
+	JMP  test2
+
+loop1:
+	MOVQ         n+72(FP), BX
+	MOVQ         centres_base+24(FP), SI
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat3:
+	VMOVUPD Z0, (DI)
+	VMOVUPD Z0, 64(DI)
+	VMOVUPD Z0, 128(DI)
+	VMOVUPD Z0, 192(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat3
+	JMP     test5
+
+loop4:
+	MOVQ   SI, DI
+	LEAQ   (DI)(AX*2), R8
+	ADDQ   AX, R8
+	VXORPD Z0, Z0, Z0
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	VXORPD Z16, Z16, Z16
+	MOVQ   points_base+48(FP), R9
+	LEAQ   (R9)(CX*4), R9
+	MOVQ   k+80(FP), R10
+
+repeat6:
+	VBROADCASTSS (DI), Z17
+	VMOVUPD      (R9), Z18
+	VSUBPS       Z17, Z18, Z19
+	VFMADD231PS  Z19, Z19, Z0
+	VMOVUPD      64(R9), Z19
+	VSUBPS       Z17, Z19, Z20
+	VFMADD231PS  Z20, Z20, Z2
+	VMOVUPD      128(R9), Z20
+	VSUBPS       Z17, Z20, Z21
+	VFMADD231PS  Z21, Z21, Z3
+	VMOVUPD      192(R9), Z21
+	VSUBPS       Z17, Z21, Z17
+	VFMADD231PS  Z17, Z17, Z4
+	VBROADCASTSS (DI)(AX*1), Z17
+	VSUBPS       Z17, Z18, Z22
+	VFMADD231PS  Z22, Z22, Z5
+	VSUBPS       Z17, Z19, Z22
+	VFMADD231PS  Z22, Z22, Z6
+	VSUBPS       Z17, Z20, Z22
+	VFMADD231PS  Z22, Z22, Z7
+	VSUBPS       Z17, Z21, Z17
+	VFMADD231PS  Z17, Z17, Z8
+	VBROADCASTSS (DI)(AX*2), Z17
+	VSUBPS       Z17, Z18, Z22
+	VFMADD231PS  Z22, Z22, Z9
+	VSUBPS       Z17, Z19, Z22
+	VFMADD231PS  Z22, Z22, Z10
+	VSUBPS       Z17, Z20, Z22
+	VFMADD231PS  Z22, Z22, Z11
+	VSUBPS       Z17, Z21, Z17
+	VFMADD231PS  Z17, Z17, Z12
+	VBROADCASTSS (R8), Z17
+	VSUBPS       Z17, Z18, Z18
+	VFMADD231PS  Z18, Z18, Z13
+	VSUBPS       Z17, Z19, Z18
+	VFMADD231PS  Z18, Z18, Z14
+	VSUBPS       Z17, Z20, Z18
+	VFMADD231PS  Z18, Z18, Z15
+	VSUBPS       Z17, Z21, Z17
+	VFMADD231PS  Z17, Z17, Z16
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, R9
+	DECQ         R10
+	JNZ          repeat6
+	VBROADCASTSD xfffffc00fffffc00<>+0(SB), Z17
+	VBROADCASTSD x0000000100000001<>+0(SB), Z18
+	VANDPD       Z17, Z0, Z0
+	VORPD        Z1, Z0, Z0
+	VANDPD       Z17, Z2, Z2
+	VORPD        Z1, Z2, Z2
+	VANDPD       Z17, Z3, Z3
+	VORPD        Z1, Z3, Z3
+	VANDPD       Z17, Z4, Z4
+	VORPD        Z1, Z4, Z4
+	VPADDQ       Z18, Z1, Z1
+	VANDPD       Z17, Z5, Z5
+	VORPD        Z1, Z5, Z5
+	VANDPD       Z17, Z6, Z6
+	VORPD        Z1, Z6, Z6
+	VANDPD       Z17, Z7, Z7
+	VORPD        Z1, Z7, Z7
+	VANDPD       Z17, Z8, Z8
+	VORPD        Z1, Z8, Z8
+	VPADDQ       Z18, Z1, Z1
+	VANDPD       Z17, Z9, Z9
+	VORPD        Z1, Z9, Z9
+	VANDPD       Z17, Z10, Z10
+	VORPD        Z1, Z10, Z10
+	VANDPD       Z17, Z11, Z11
+	VORPD        Z1, Z11, Z11
+	VANDPD       Z17, Z12, Z12
+	VORPD        Z1, Z12, Z12
+	VPADDQ       Z18, Z1, Z1
+	VANDPD       Z17, Z13, Z13
+	VORPD        Z1, Z13, Z13
+	VANDPD       Z17, Z14, Z14
+	VORPD        Z1, Z14, Z14
+	VANDPD       Z17, Z15, Z15
+	VORPD        Z1, Z15, Z15
+	VANDPD       Z17, Z16, Z16
+	VORPD        Z1, Z16, Z16
+	VPADDQ       Z18, Z1, Z1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat7:
+	VMOVUPD (DI), Z17
+	VMOVUPD 64(DI), Z18
+	VMOVUPD 128(DI), Z19
+	VMOVUPD 192(DI), Z20
+	VPMINUD Z0, Z17, Z21
+	VPMAXUD Z0, Z17, Z0
+	VPMINUD Z2, Z18, Z17
+	VPMAXUD Z2, Z18, Z2
+	VPMINUD Z3, Z19, Z18
+	VPMAXUD Z3, Z19, Z3
+	VPMINUD Z4, Z20, Z19
+	VPMAXUD Z4, Z20, Z4
+	VPMINUD Z5, Z21, Z20
+	VPMAXUD Z5, Z21, Z5
+	VPMINUD Z6, Z17, Z21
+	VPMAXUD Z6, Z17, Z6
+	VPMINUD Z7, Z18, Z17
+	VPMAXUD Z7, Z18, Z7
+	VPMINUD Z8, Z19, Z18
+	VPMAXUD Z8, Z19, Z8
+	VPMINUD Z9, Z20, Z19
+	VPMAXUD Z9, Z20, Z9
+	VPMINUD Z10, Z21, Z20
+	VPMAXUD Z10, Z21, Z10
+	VPMINUD Z11, Z17, Z21
+	VPMAXUD Z11, Z17, Z11
+	VPMINUD Z12, Z18, Z17
+	VPMAXUD Z12, Z18, Z12
+	VPMINUD Z13, Z19, Z18
+	VPMAXUD Z13, Z19, Z13
+	VPMINUD Z14, Z20, Z19
+	VPMAXUD Z14, Z20, Z14
+	VPMINUD Z15, Z21, Z20
+	VPMAXUD Z15, Z21, Z15
+	VPMINUD Z16, Z17, Z21
+	VPMAXUD Z16, Z17, Z16
+	VMOVUPD Z18, (DI)
+	VMOVUPD Z19, 64(DI)
+	VMOVUPD Z20, 128(DI)
+	VMOVUPD Z21, 192(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat7
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	ADDQ    AX, SI
+	SUBQ    $0x04, BX
+
+test5:
+	CMPQ BX, $0x04
+	JGE  loop4
+	JMP  test9
+
+loop8:
+	MOVQ   SI, DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	MOVQ   points_base+48(FP), R8
+	LEAQ   (R8)(CX*4), R8
+	MOVQ   k+80(FP), R9
+
+repeat10:
+	VBROADCASTSS (DI), Z5
+	VMOVUPD      (R8), Z6
+	VSUBPS       Z5, Z6, Z6
+	VFMADD231PS  Z6, Z6, Z0
+	VMOVUPD      64(R8), Z6
+	VSUBPS       Z5, Z6, Z6
+	VFMADD231PS  Z6, Z6, Z2
+	VMOVUPD      128(R8), Z6
+	VSUBPS       Z5, Z6, Z6
+	VFMADD231PS  Z6, Z6, Z3
+	VMOVUPD      192(R8), Z6
+	VSUBPS       Z5, Z6, Z5
+	VFMADD231PS  Z5, Z5, Z4
+	ADDQ         $0x04, DI
+	ADDQ         $0x00000100, R8
+	DECQ         R9
+	JNZ          repeat10
+	VBROADCASTSD xfffffc00fffffc00<>+0(SB), Z5
+	VBROADCASTSD x0000000100000001<>+0(SB), Z6
+	VANDPD       Z5, Z0, Z0
+	VORPD        Z1, Z0, Z0
+	VANDPD       Z5, Z2, Z2
+	VORPD        Z1, Z2, Z2
+	VANDPD       Z5, Z3, Z3
+	VORPD        Z1, Z3, Z3
+	VANDPD       Z5, Z4, Z4
+	VORPD        Z1, Z4, Z4
+	VPADDQ       Z6, Z1, Z1
+	MOVQ         keys_base+0(FP), DI
+	LEAQ         (DI)(CX*4), DI
+	MOVQ         ranks+88(FP), R8
+
+repeat11:
+	VMOVUPD (DI), Z5
+	VMOVUPD 64(DI), Z6
+	VMOVUPD 128(DI), Z7
+	VMOVUPD 192(DI), Z8
+	VPMINUD Z0, Z5, Z9
+	VPMAXUD Z0, Z5, Z0
+	VPMINUD Z2, Z6, Z5
+	VPMAXUD Z2, Z6, Z2
+	VPMINUD Z3, Z7, Z6
+	VPMAXUD Z3, Z7, Z3
+	VPMINUD Z4, Z8, Z7
+	VPMAXUD Z4, Z8, Z4
+	VMOVUPD Z9, (DI)
+	VMOVUPD Z5, 64(DI)
+	VMOVUPD Z6, 128(DI)
+	VMOVUPD Z7, 192(DI)
+	ADDQ    $0x00000100, DI
+	DECQ    R8
+	JNZ     repeat11
+	ADDQ    AX, SI
+	SUBQ    $0x01, BX
+
+test9:
+	CMPQ BX, $0x01
+	JGE  loop8
+	ADDQ $0x40, CX
+	SUBQ $0x40, DX
+
+test2:
+	CMPQ DX, $0x40
 	JGE  loop1
 	VZEROUPPER
 	RET
@@ -9702,7 +11532,6 @@ repeat5:
 	VFMADD231PS  Z23, Z16, Z1
 	VMOVUPD      Z0, 128(DI)
 	VMOVUPD      Z1, 192(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Z0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Z1
 	VMINPS       Z4, Z0, Z4
@@ -9766,7 +11595,6 @@ repeat5:
 	VFMADD231PS  Z19, Z0, Z2
 	VMOVUPD      Z1, 128(DI)
 	VMOVUPD      Z2, 192(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Z0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Z1
 	VMINPS       Z8, Z0, Z8
@@ -9830,7 +11658,6 @@ repeat5:
 	VFMADD231PS  Z7, Z0, Z2
 	VMOVUPD      Z1, 128(DI)
 	VMOVUPD      Z2, 192(DI)
-	ADDQ         AX, SI
 	VBROADCASTSD x42f0000042f00000<>+0(SB), Z0
 	VBROADCASTSD x4b40007f4b40007f<>+0(SB), Z1
 	VMINPS       Z12, Z0, Z12
@@ -9894,6 +11721,9 @@ repeat5:
 	VFMADD231PS  Z7, Z0, Z2
 	VMOVUPD      Z1, 128(DI)
 	VMOVUPD      Z2, 192(DI)
+	ADDQ         AX, SI
+	ADDQ         AX, SI
+	ADDQ         AX, SI
 	ADDQ         AX, SI
 	SUBQ         $0x04, BX
 

@@ -10,5 +10,6 @@ var neon = kernels{
 	quadratic: quadraticNEON, symmetricDots: symmetricDotsNEON, symmetricRankOne: symmetricRankOneNEON,
 	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, product: productNEON, distances: distancesNEON,
-	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON,
+	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
+	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON, leaves: smallTrees(leavesNEON, 2),
 }

@@ -68,20 +68,10 @@ func certainDepth(k int, radius float64) float64 {
 func (s *SingleKernels) LogSums(dst []float64, block Mat) (redone int) {
 	k := s.centres.cols
 	need(len(dst) == block.cols && block.cols <= Block && block.rows == k)
-	whole := block
-	if block.cols < Block || !block.flat() {
-		padded := borrow(k, Block)
-		defer padded.release()
-		clear(padded.data)
-		Copy(padded.columns(0, block.cols), block)
-		whole = *padded
-	}
 	work := s.spare.Get().(*[]float32)
 	defer s.spare.Put(work)
 	sums, points := (*work)[:Block], (*work)[Block:]
-	for j, shift := range s.origin {
-		kernel.narrow(points[j*Block:], whole.data[j*whole.rowStep:], shift, s.scale)
-	}
+	narrow(points, Block, block, s.origin, s.scale)
 	clear(dst)
 	for c := 0; c < s.centres.rows; c += singleRun {
 		kernel.kernelSums(sums, s.narrow[c*k:], points, min(singleRun, s.centres.rows-c), k)
@@ -99,7 +89,7 @@ func (s *SingleKernels) LogSums(dst []float64, block Mat) (redone int) {
 	}
 	if len(inexact) > 0 {
 		exact := make([]float64, len(inexact))
-		LogKernelSums(exact, s.centres, Take(whole, inexact), nil, s.gamma)
+		LogKernelSums(exact, s.centres, Take(Clone(block), inexact), nil, s.gamma)
 		for at, i := range inexact {
 			dst[i] = exact[at]
 		}
@@ -107,10 +97,28 @@ func (s *SingleKernels) LogSums(dst []float64, block Mat) (redone int) {
 	return len(inexact)
 }
 
-// narrowGo sets dst[i] = (x[i] − shift)·scale, for a block's worth.
+// narrow stores (block[j][i] − shifts[j])·scale in rows of dst, whose width is a multiple of
+// keyColumns and may exceed the block's. Nil stands for no shifts.
+func narrow(dst []float32, width int, block Mat, shifts []float64, scale float64) {
+	if block.cols < width || !block.flat() {
+		padded := borrow(block.rows, width)
+		defer padded.release()
+		clear(padded.data)
+		Copy(padded.columns(0, block.cols), block)
+		block = *padded
+	}
+	for j := range block.rows {
+		shift := 0.0
+		if shifts != nil {
+			shift = shifts[j]
+		}
+		kernel.narrow(dst[j*width:][:width], block.data[j*block.rowStep:], shift, scale)
+	}
+}
+
+// narrowGo sets dst[i] = (x[i] − shift)·scale.
 func narrowGo(dst []float32, x []float64, shift, scale float64) {
-	dst = dst[:Block]
-	for i, v := range x[:Block] {
+	for i, v := range x[:len(dst)] {
 		dst[i] = float32((v - shift) * scale)
 	}
 }
@@ -132,5 +140,5 @@ func kernelSumsGo(sums, centres, points []float32, n, k int) {
 		expGo(powers[:], powers[:], -math.Ln2)
 		axpyGo(total[:], powers[:], 1)
 	}
-	narrowGo(sums, total[:], 0, 1)
+	narrowGo(sums[:Block], total[:], 0, 1)
 }

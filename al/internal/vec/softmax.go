@@ -25,12 +25,14 @@ func Softmax(z Mat, logSum []float64) {
 			Exp(row, row, 1)
 			Axpy(sum, 1, row)
 		}
-		for k := range part.rows {
-			kernel.over(part.Row(k), part.Row(k), sum)
-		}
 		if logSum != nil {
 			Log(logSum[lo:lo+part.cols], sum)
 			Axpy(logSum[lo:lo+part.cols], 1, largest)
+		}
+		kernel.over(sum, ones[:], sum)
+		for k := range part.rows {
+			row := part.Row(k)
+			Times(row, row, sum)
 		}
 	}
 }

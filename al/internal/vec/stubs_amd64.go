@@ -59,7 +59,22 @@ func productAVX2(c []float64, a []float64, b []float64, cStep int, aRowStep int,
 func distancesAVX2(c []float64, a []float64, b []float64, cStep int, aRowStep int, aColStep int, bStep int, m int, n int, k int, add bool)
 
 //go:noescape
+func sumRowsAVX2(dst []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func sumAboveAVX2(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func extremesAVX2(least []float64, most []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func leavesAVX2(dst []int, x []float64, xStep int, count int, splits *int)
+
+//go:noescape
 func narrowAVX2(dst []float32, x []float64, shift float64, scale float64)
+
+//go:noescape
+func nearestAVX2(keys []uint32, centres []float32, points []float32, n int, k int, ranks int)
 
 //go:noescape
 func kernelSumsAVX2(sums []float32, centres []float32, points []float32, n int, k int)
@@ -119,7 +134,22 @@ func productAVX512(c []float64, a []float64, b []float64, cStep int, aRowStep in
 func distancesAVX512(c []float64, a []float64, b []float64, cStep int, aRowStep int, aColStep int, bStep int, m int, n int, k int, add bool)
 
 //go:noescape
+func sumRowsAVX512(dst []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func sumAboveAVX512(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func extremesAVX512(least []float64, most []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func leavesAVX512(dst []int, x []float64, xStep int, count int, splits *int)
+
+//go:noescape
 func narrowAVX512(dst []float32, x []float64, shift float64, scale float64)
+
+//go:noescape
+func nearestAVX512(keys []uint32, centres []float32, points []float32, n int, k int, ranks int)
 
 //go:noescape
 func kernelSumsAVX512(sums []float32, centres []float32, points []float32, n int, k int)

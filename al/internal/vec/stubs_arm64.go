@@ -59,7 +59,22 @@ func productNEON(c []float64, a []float64, b []float64, cStep int, aRowStep int,
 func distancesNEON(c []float64, a []float64, b []float64, cStep int, aRowStep int, aColStep int, bStep int, m int, n int, k int, add bool)
 
 //go:noescape
+func sumRowsNEON(dst []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func sumAboveNEON(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func extremesNEON(least []float64, most []float64, x []float64, rows []int, xStep int)
+
+//go:noescape
+func leavesNEON(dst []int, x []float64, xStep int, count int, splits *int)
+
+//go:noescape
 func narrowNEON(dst []float32, x []float64, shift float64, scale float64)
+
+//go:noescape
+func nearestNEON(keys []uint32, centres []float32, points []float32, n int, k int, ranks int)
 
 //go:noescape
 func kernelSumsNEON(sums []float32, centres []float32, points []float32, n int, k int)

@@ -48,6 +48,7 @@ const (
 	unordered  = 0x03
 	less       = 0x11
 	notAtLeast = 0x19
+	sameBits   = 0xff // which is none of them, and compares integers
 )
 
 // vector returns a new register. To avo, NEON's 32 registers are those of AVX-512.
@@ -162,18 +163,22 @@ func (s isa) horner(ps, xs []vector, addend func() vector) {
 
 // replace sets to value the lanes of dst where the predicate holds of x and y.
 func (s isa) replace(dst, value, x vector, predicate U8, y vector) {
+	compare := func(where ...Op) { VCMPPD(append([]Op{predicate, y, x}, where...)...) }
+	if predicate == sameBits {
+		compare = func(where ...Op) { VPCMPEQQ(append([]Op{y, x}, where...)...) }
+	}
 	switch {
 	case s.is(avx512):
 		where := K()
-		VCMPPD(predicate, y, x, where)
+		compare(where)
 		VMOVAPD(value, where, dst)
 	case s.is(avx2):
-		VBLENDVPD(s.apply(VCMPPD, predicate, y, x), value, dst, dst)
+		VBLENDVPD(s.apply(compare), value, dst, dst)
 	case predicate == notAtLeast:
 		updating("VBIF")(s.apply(native("fcmge"), y, x), value, dst)
 	default:
-		compare := map[U8]string{equal: "fcmeq", less: "fcmgt"}[predicate]
-		updating("VBIT")(s.apply(native(compare), x, y), value, dst)
+		opcode := map[U8]string{equal: "fcmeq", less: "fcmgt", sameBits: "VPCMPEQQ"}[predicate]
+		updating("VBIT")(s.apply(native(opcode), x, y), value, dst)
 	}
 }
 

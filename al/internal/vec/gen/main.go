@@ -43,7 +43,12 @@ func main() {
 		set.symmetricRankOne()
 		set.product()
 		set.distances()
+		set.sumRows()
+		set.sumAbove()
+		set.extremes()
+		set.leaves()
 		set.narrow()
+		set.single().nearest()
 		set.single().kernelSums()
 	}
 	sets[0].gather() // memory sets its pace, so AVX-512 machines run the AVX2 form

@@ -48,6 +48,7 @@ var equivalents = map[string]equivalent{
 	"VADDPS": {"fadd", "S4"}, "VSUBPS": {"fsub", "S4"}, "VMINPS": {"fmin", "S4"},
 	"VFMADD231PD": {"VFMLA", "D2"}, "VFNMADD231PD": {"VFMLS", "D2"}, "VFMADD231PS": {"VFMLA", "S4"},
 	"VPADDQ": {"VADD", "D2"}, "VPSLLQ": {"VSHL", "D2"}, "VPSRLQ": {"VUSHR", "D2"}, "VPSLLD": {"VSHL", "S4"},
+	"VPCMPEQQ": {"VCMEQ", "D2"}, "VPMINUD": {"VUMIN", "S4"}, "VPMAXUD": {"VUMAX", "S4"},
 	"VUNPCKLPD": {"VZIP1", "D2"}, "VUNPCKHPD": {"VZIP2", "D2"},
 	"VMOVAPD": {"VMOV", "B16"}, "VXORPD": {"VEOR", "B16"}, "VANDPD": {"VAND", "B16"}, "VORPD": {"VORR", "B16"},
 	"VBIT": {"VBIT", "B16"}, "VBIF": {"VBIF", "B16"},

@@ -1,0 +1,39 @@
+package vec
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestSumsAndExtremesOfListedRows(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
+		for range 200 {
+			x, rows := random(t, r, 1+anySize(r), anySize(r)), make([]int, anySize(r))
+			for i := range rows {
+				rows[i] = r.IntN(x.rows)
+			}
+			got, other, weights := randomSlice(t, r, x.cols), randomSlice(t, r, x.cols), randomSlice(t, r, len(rows))
+			SumRows(got, weights, x, rows)
+			checkSlice(t, "SumRows", got, 1e-13, func(j int) float64 {
+				return sum(len(rows), func(i int) float64 { return weights[i] * x.At(rows[i], j) })
+			})
+			cuts := x.Row(0) // which is not above itself
+			SumAbove(got, cuts, weights, x, rows)
+			checkSlice(t, "SumAbove", got, 1e-13, func(j int) (total float64) {
+				for i, row := range rows {
+					if x.At(row, j) > cuts[j] {
+						total += weights[i]
+					}
+				}
+				return total
+			})
+			if len(rows) > 0 && x.cols > 0 {
+				columns := tabulate(x.cols, len(rows), func(j, i int) float64 { return x.At(rows[i], j) })
+				Extremes(got, other, x, rows)
+				checkSlice(t, "the least", got, 0, func(j int) float64 { return slices.Min(columns.Row(j)) })
+				checkSlice(t, "the most", other, 0, func(j int) float64 { return slices.Max(columns.Row(j)) })
+			}
+		}
+	})
+}
