@@ -103,9 +103,9 @@ func (t *Table) encode() *mat.Dense {
 	}
 	clean := t.cleanFeatures()
 	if slices.Contains(clean, true) { // learning their means would take a pass over them
-		return t.encodeWith(t.fitEncoderWithout(clean), clean)
+		return t.encodeWith(t.fitEncoderWithout(clean), clean, true).Dense()
 	}
-	return t.encodeWith(t.Encoder(), clean)
+	return t.encodeWith(t.Encoder(), clean, true).Dense()
 }
 
 // cleanFeatures marks the features that the table's own encoder would leave as they are, as far as that is quick to tell.
@@ -124,9 +124,13 @@ func (t *Table) cleanFeatures() []bool {
 	return clean
 }
 
-// encodeWith builds the matrix that an encoder gives, and copies the features that are clean.
-func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
+// encodeWith builds the matrix that an encoder gives, with or without the topics of its text. It
+// copies the features that are clean.
+func (t *Table) encodeWith(e *Encoder, clean []bool, topics bool) vec.Mat {
 	s, width := t.sheet, e.width()
+	if !topics {
+		width -= len(t.textFeatures()) * e.Vocabulary.Width()
+	}
 	data := huge.Floats(t.Len() * width)
 	var steps []func(lo, hi int)
 	for n, k := 0, 0; n < len(t.features); {
@@ -152,6 +156,8 @@ func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
 					}
 				}
 			})
+		case c.kind == freeText && !topics:
+			k -= in.Topics
 		case c.kind == freeText:
 			e.Vocabulary.Topics(vec.Wrap(data, t.Len(), width).Slice(0, t.Len(), at, at+in.Topics), c.documentsOf(t.rows))
 		case c.kind == category:
@@ -165,12 +171,12 @@ func (t *Table) encodeWith(e *Encoder, clean []bool) *mat.Dense {
 		}
 		n, k = n+max(length, 1), k+max(length, in.width())
 	}
-	parallel.Chunks(t.Len(), blockRows(width), func(lo, hi int) {
+	parallel.Chunks(t.Len(), blockRows(e.width()), func(lo, hi int) {
 		for _, step := range steps {
 			step(lo, hi)
 		}
 	})
-	return mat.NewDense(t.Len(), width, data)
+	return vec.Wrap(data, t.Len(), width)
 }
 
 // plainRun returns how many feature columns, from the given one on, are adjacent

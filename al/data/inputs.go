@@ -11,14 +11,13 @@ import (
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/index"
-	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // Inputs returns [Table.Matrix] for learner.NewPool and for a model's Logits. If the table
 // has free text or an embedding, the matrix carries the text itself and knows which columns
 // belong together, and the default learner makes use of both.
 func (t *Table) Inputs() mat.Matrix {
-	x := encoded.Rows{Dense: t.Matrix()}
+	var x encoded.Rows
 	for _, e := range t.embeddings() {
 		x.Embeddings = append(x.Embeddings, e.Embedding)
 	}
@@ -30,8 +29,15 @@ func (t *Table) Inputs() mat.Matrix {
 			})
 		}
 	}
+	if x.Texts != nil && t.Len() > mostEncodedAtOnce {
+		return encoded.Defer(x, t.encodeWith(t.Encoder(), make([]bool, len(t.features)), false), t.Matrix)
+	}
+	x.Dense = t.Matrix()
 	return x.Matrix()
 }
+
+// mostEncodedAtOnce is about the number of rows that a first round reads in any case.
+const mostEncodedAtOnce = 8192
 
 // span returns the columns of the matrix that come from feature columns lo to hi−1.
 func (t *Table) span(lo, hi int) (s encoded.Span) {
@@ -66,10 +72,9 @@ func (t *Table) embeddings() (found []embedding) {
 			hi++
 		}
 		if hi-lo >= fewestCoordinates {
-			span := t.span(lo, hi)
-			signed, scaled := describeVectors(span.Of(vec.Of(t.Matrix())))
+			signed, scaled := t.describeVectors(t.features[lo:hi])
 			if signed && (scaled || hi-lo >= fewestUnscaled) {
-				found = append(found, embedding{encoded.Embedding{Span: span, Ambiguous: !scaled}, t.features[lo:hi]})
+				found = append(found, embedding{encoded.Embedding{Span: t.span(lo, hi), Ambiguous: !scaled}, t.features[lo:hi]})
 			}
 		}
 		lo = max(hi, lo+1)
@@ -77,19 +82,24 @@ func (t *Table) embeddings() (found []embedding) {
 	return found
 }
 
-// describeVectors reports, from a sample of the rows of x, whether over a fifth of the
+// describeVectors reports, from a sample of the rows, whether over a fifth of some columns'
 // values are negative, and whether nine rows in ten have one length, to within 1%.
-func describeVectors(x vec.Mat) (signed, scaled bool) {
+func (t *Table) describeVectors(columns []*column) (signed, scaled bool) {
 	var lengths []float64
-	negative := 0
-	for _, i := range index.Sample(x.Rows(), 100) {
-		lengths = append(lengths, floats.Norm(x.Row(i), 2))
-		negative += floats.Count(func(v float64) bool { return v < 0 }, x.Row(i))
+	negative, vector := 0, make([]float64, len(columns))
+	for _, i := range index.Sample(t.Len(), 100) {
+		for j, c := range columns {
+			if vector[j] = c.value(c.cells.At(t.rows.at(i))); math.IsNaN(vector[j]) {
+				vector[j] = 0
+			}
+		}
+		lengths = append(lengths, floats.Norm(vector, 2))
+		negative += floats.Count(func(v float64) bool { return v < 0 }, vector)
 	}
 	slices.Sort(lengths)
 	usual := lengths[len(lengths)/2]
 	unusual := floats.Count(func(length float64) bool { return math.Abs(length-usual) > 0.01*usual }, lengths)
-	return 5*negative > len(lengths)*x.Cols(), 10*unusual <= len(lengths)
+	return 5*negative > len(lengths)*len(columns), 10*unusual <= len(lengths)
 }
 
 // EmbeddingColumns returns those of [Table.Columns] that are the coordinates of an embedding:
