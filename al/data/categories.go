@@ -28,3 +28,25 @@ func (t *Table) Categories(name string) (names []string, index []int32) {
 	}
 	return levelNames(c.levels), index
 }
+
+// Coded returns a feature column as it was read: numbers as they are, dates as
+// days since 1970, and categories numbered from 0. A missing value is NaN. It
+// returns nil for free text and any other column.
+func (t *Table) Coded(column string) []float64 {
+	j, found := t.names.lookUp(column)
+	if !found || !t.columns[j].isFeature() || t.columns[j].kind == freeText {
+		return nil
+	}
+	c, values := &t.columns[j], make([]float64, t.Len())
+	if c.kind != category {
+		c.values(values, 1, t.rows, 0, t.Len())
+		return values
+	}
+	_, index := t.Categories(c.name)
+	for row, k := range index {
+		if values[row] = float64(k); k == unknown {
+			values[row] = math.NaN()
+		}
+	}
+	return values
+}

@@ -29,8 +29,9 @@ func (t *Table) findClock(c *column, least int) bool {
 	if s.Count(j, cell.Word) < least || 2*s.Count(j, cell.Word) <= s.Rows-s.Count(j, cell.Missing) {
 		return false
 	}
+	const mostTried = 20 // words, in a column with too many for levels
 	likely := slices.ContainsFunc(s.Columns[j].Levels, func(l sheet.Level) bool { return isTime(l.Text) })
-	for i, tried := 0, 0; s.Columns[j].Many && i < s.Rows && tried < 20 && !likely; i++ {
+	for i, tried := 0, 0; s.Columns[j].Many && i < s.Rows && tried < mostTried && !likely; i++ {
 		if c.cells.At(i).Kind() == cell.Word {
 			likely, tried = isTime(s.Cell(i, j)), tried+1
 		}

@@ -11,8 +11,9 @@ import (
 type Row struct {
 	Index int // from 0, before any row is removed
 
-	table   *Table
-	failure *error
+	table    *Table
+	measured map[*column]*column // as far as they have been asked for
+	failure  *error
 }
 
 func (r Row) column(name string) *column {
@@ -26,12 +27,18 @@ func (r Row) column(name string) *column {
 	return nil
 }
 
-// Number returns the value in a column: days since 1970 for a date, and NaN for a missing value or a word.
+// Number returns the value in any column: days since 1970 for a date, and NaN for a missing value or a word.
 func (r Row) Number(column string) float64 {
-	if c := r.column(column); c != nil {
-		return c.value(r.table.measures(c).At(r.Index))
+	c := r.column(column)
+	if c == nil {
+		return math.NaN()
 	}
-	return math.NaN()
+	read := r.measured[c]
+	if read == nil {
+		read = r.table.measured(c)
+		r.measured[c] = read
+	}
+	return read.value(read.cells.At(r.Index))
 }
 
 // Text returns the text in a column, as the file has it.
@@ -56,9 +63,9 @@ func (t *Table) filter() error {
 	if len(t.recipe.filters) > 0 || slices.Contains(t.class, removed) {
 		var kept []int32
 		var failure error
-		whole := &Table{contents: t.contents, rows: selection{all: t.sheet.Rows}}
+		whole, measured := &Table{contents: t.contents, recipe: t.recipe, rows: selection{all: t.sheet.Rows}}, map[*column]*column{}
 		for k := 0; k < t.Len() && failure == nil; k++ {
-			row := Row{t.rows.at(k), whole, &failure}
+			row := Row{t.rows.at(k), whole, measured, &failure}
 			if (t.class == nil || t.class[row.Index] != removed) && !slices.ContainsFunc(t.recipe.filters, func(keep func(Row) bool) bool { return !keep(row) }) {
 				kept = append(kept, int32(row.Index))
 			}

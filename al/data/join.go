@@ -11,7 +11,6 @@ import (
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
-	"github.com/querist-al/querist/al/internal/output"
 )
 
 // Join returns the rows of left, in their order, with the columns of right beside
@@ -52,7 +51,7 @@ type side struct {
 func (j *join) readSide(r recipe, like *Encoder) (s side, err error) {
 	r.like = cmp.Or(like, r.like)
 	s.Table = &Table{contents: new(contents), recipe: r}
-	err = s.take(s.readSheet, s.applyExportedRoles, s.applySchema, s.applyChoices, s.settleAmbiguities, func() error {
+	err = s.take(s.readColumns, s.settleAmbiguities, func() error {
 		if s.chosen = slices.Clone(s.columns); len(s.recipe.filters)+len(s.recipe.relabels) > 0 {
 			if err := s.readClasses(); err != nil {
 				return err
@@ -114,8 +113,7 @@ func joinedNames(left, right side, label string) (names []string, series string)
 	for n := 2; taken[cell.FoldName(series+"1")] || taken[cell.FoldName(series+"2")]; n++ {
 		series = "joined_" + strconv.Itoa(n) + "_"
 	}
-	first := right.sheet.Columns[0]
-	headless := first.Name == sheet.DefaultName(0) && !first.Unnamed
+	headless := right.sheet.Headless()
 	names = make([]string, len(right.columns))
 	for k, c := range right.sheet.Columns {
 		key := cell.FoldName(c.Name)
@@ -142,7 +140,7 @@ func adoptOptions(r *recipe, left, right side, names []string) error {
 		for k, c := range s.chosen {
 			unselected := c.kind == dropped && c.why != whyDropped && c.why != whyID
 			switch {
-			case names[k] == "", unselected && (r.selected != nil || strings.HasPrefix(c.name, output.Prefix)):
+			case names[k] == "", unselected && (r.selected != nil || isAdded(c.name)):
 			case c.kind == label && c.wanted:
 				choices = append(choices, choice{names[k], category})
 			case c.kind == label && s.Table == left.Table:
@@ -169,6 +167,11 @@ func adoptOptions(r *recipe, left, right side, names []string) error {
 		if cell.FoldName(r.label) == cell.FoldName(names[theirs.index]) {
 			r.relabels, r.hidden = slices.Concat(right.recipe.relabels, r.relabels), r.hidden || right.recipe.hidden
 			r.numeric = r.numeric || right.NumericTarget()
+		}
+	}
+	for _, name := range right.recipe.trusted {
+		if k, found := right.names.lookUp(name); found && names[k] != "" {
+			r.trusted = more(r.trusted, names[k])
 		}
 	}
 	if right.id != nil {

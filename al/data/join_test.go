@@ -110,3 +110,9 @@ func ExampleJoin() {
 	fmt.Println(table.Columns(), table.Matrix().RawRowView(0))
 	// Output: [u v] [1.5 3]
 }
+
+func TestTrustInTheRightOfAJoinHolds(t *testing.T) {
+	file := data.File(write(t, "x\n1.5\n0.5\n"))
+	roles := load(t, data.Join(file, data.With(file, data.Trust("x")))).Roles()
+	same(t, "what is trusted", []bool{roles[0].Trusted, roles[1].Trusted}, []bool{false, true})
+}

@@ -39,6 +39,9 @@ func (c *column) nameOf(v cell.Cell, text string) string {
 	return norm.NFC.String(text)
 }
 
+// plainName is like [column.nameOf] where nothing is known of the column.
+func plainName(v cell.Cell, text string) string { return new(column).nameOf(v, text) }
+
 // asWritten reports whether numbers, and markers such as NA, are names like any other.
 func (c *column) asWritten() bool {
 	return c.rule == noneMerge || c.declared == sheet.Literal || c.declared == sheet.Text || c.declared == sheet.FreeText

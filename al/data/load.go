@@ -16,7 +16,7 @@ import (
 func (r recipe) Load() (*Table, error) {
 	defer progress.Busy("Reading " + r.name)()
 	t := &Table{contents: new(contents), recipe: r}
-	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
+	if err := t.take(t.readColumns, t.settleAmbiguities, t.readClasses, t.readFeatures, t.checkFit, t.filter, t.checkWidth); err != nil {
 		return nil, err
 	}
 	t.sheet.Cache(func(j int) bool {
@@ -37,6 +37,11 @@ func (t *Table) take(steps ...func() error) error {
 		}
 	}
 	return nil
+}
+
+// readColumns reads the cells, and gives the columns the roles that need no guess.
+func (t *Table) readColumns() error {
+	return t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices)
 }
 
 // options returns what the reader of a file should know.
@@ -119,7 +124,7 @@ func joiner(s *sheet.Sheet, parts []int) func(row int) string {
 		record := s.Record(row)
 		for _, j := range parts {
 			if c := s.Cells(j).At(row); c.Kind() != cell.Missing {
-				values = append(values, new(column).nameOf(c, record[j]))
+				values = append(values, plainName(c, record[j]))
 			}
 		}
 		return strings.Join(values, " / ")
@@ -190,71 +195,6 @@ func (t *Table) applyChoices() error {
 		return fmt.Errorf("more than one column is called %q; rename one in the file, or all with data.ColumnNames", t.label.name)
 	}
 	return failure
-}
-
-// settleAmbiguities refuses numbers and dates that can be read in two ways. It
-// does so in columns that are left out too, since keys must not rest on a guess.
-func (t *Table) settleAmbiguities() error {
-	s := t.sheet
-	var day, month bool // what the dates of the whole table show
-	for _, c := range s.Columns {
-		day, month = day || c.Orders[cell.DayFirst] > 0, month || c.Orders[cell.MonthFirst] > 0
-	}
-	for j, c := range s.Columns {
-		matters, usual := t.columns[j].kind != label, cell.NoOrder
-		if like := t.recipe.like; like != nil && (c.Unclear != nil || s.Count(j, cell.Date) > 0) {
-			in := like.input(c.Name)
-			if matters = in != nil && in.Kind != freeText; matters {
-				usual = in.Order
-			}
-		}
-		if err := t.checkMark(j); matters && err != nil {
-			return err
-		}
-		day, month := day, month
-		if c.Orders[cell.DayFirst]+c.Orders[cell.MonthFirst] > 0 {
-			day, month = c.Orders[cell.DayFirst] > 0, c.Orders[cell.MonthFirst] > 0
-		}
-		switch given := t.recipe.dayFirst; {
-		case given != nil:
-			day, month = *given, !*given
-		case !day && !month:
-			day, month = usual == cell.DayFirst, usual == cell.MonthFirst
-		}
-		switch {
-		case day && !month:
-			t.columns[j].order = cell.DayFirst
-		case month && !day:
-			t.columns[j].order = cell.MonthFirst
-		case matters && c.Orders[cell.EitherOrder] > 0 && s.Count(j, cell.Date) > s.Count(j, cell.Word):
-			row := t.firstRow(j, func(c cell.Cell) bool { return c.Kind() == cell.Date && c.Order() == cell.EitherOrder })
-			return s.Errorf(row, j, "the other dates do not settle whether %s has the day or the month first; add data.DayFirst(true) or data.DayFirst(false)", s.Cell(row, j))
-		}
-	}
-	return nil
-}
-
-// checkMark returns an error if column j has numbers whose decimal mark nothing settles.
-func (t *Table) checkMark(j int) error {
-	s := t.sheet
-	if unclear := s.Columns[j].Unclear; unclear != nil && s.Count(j, cell.Number) > s.Count(j, cell.Word) {
-		return s.Errorf(unclear.First, j, "nothing shows whether the mark in %s is a decimal mark or separates thousands; add data.Decimal('.') or data.Decimal(',')", unclear.Text)
-	}
-	return nil
-}
-
-// firstRow returns the first row of the sheet whose cell in column j passes a test, or -1.
-func (t *Table) firstRow(j int, test func(cell.Cell) bool) int {
-	return t.firstIn(t.sheet.Cells(j), test)
-}
-
-func (t *Table) firstIn(cells sheet.Cells, test func(cell.Cell) bool) int {
-	for i := range t.sheet.Rows {
-		if test(cells.At(i)) {
-			return i
-		}
-	}
-	return -1
 }
 
 func (t *Table) readFeatures() error {

@@ -210,7 +210,7 @@ type relabel struct {
 }
 
 func relabelling(change relabel) Option {
-	change.Into = new(column).nameOf(cell.Blank, change.Into)
+	change.Into = plainName(cell.Blank, change.Into)
 	return func(r *recipe) { r.relabels = more(r.relabels, change) }
 }
 

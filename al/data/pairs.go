@@ -86,7 +86,7 @@ func (s side) idKey(row int) (string, error) {
 	for _, j := range s.ids {
 		v, text := s.sheet.Cells(j).At(row), ""
 		if v.Kind() == cell.Number || v.Kind() == cell.Missing {
-			if text = new(column).nameOf(v, s.sheet.Cell(row, j)); text == "" {
+			if text = plainName(v, s.sheet.Cell(row, j)); text == "" {
 				return "", s.sheet.Errorf(row, j, "the row has no ID to join on; give it one, or leave it out of its table with data.Where")
 			}
 		}

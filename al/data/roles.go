@@ -1,11 +1,8 @@
 package data
 
 import (
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/querist-al/querist/al/data/internal/cell"
 )
 
 // Trust vouches for feature columns that predict the label so well that
@@ -47,27 +44,4 @@ func (t *Table) Roles() (roles []ColumnRole) {
 		roles = append(roles, role)
 	}
 	return roles
-}
-
-// Coded returns a feature column as it was read: numbers as they are, dates as
-// days since 1970, and categories numbered from 0. A missing value is NaN. It
-// returns nil for free text and any other column.
-func (t *Table) Coded(column string) []float64 {
-	j, found := t.names.lookUp(column)
-	if !found || !t.columns[j].isFeature() || t.columns[j].kind == freeText {
-		return nil
-	}
-	c, values := &t.columns[j], make([]float64, t.Len())
-	if c.kind != category {
-		c.values(values, 1, t.rows, 0, t.Len())
-		return values
-	}
-	codebook := cell.NewCodebook(codes(c.levels))
-	for row := range values {
-		values[row] = math.NaN()
-		if k := codebook.Code(c.cells.At(t.rows.at(row))); k != unknown {
-			values[row] = float64(k)
-		}
-	}
-	return values
 }

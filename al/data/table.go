@@ -96,6 +96,10 @@ func (t *Table) Load() (*Table, error) {
 // Name returns the name that reports and charts show.
 func (t *Table) Name() string { return t.recipe.name }
 
+// Path returns the file or folder that the table was read from, as [File] was given
+// it. For a [Join] it is that of the left side, and for a table in memory it is "".
+func (t *Table) Path() string { return t.recipe.origin }
+
 // Len returns the number of rows.
 func (t *Table) Len() int { return t.rows.len() }
 

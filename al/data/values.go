@@ -3,9 +3,9 @@ package data
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
-	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
 // find returns any column by name.
@@ -17,12 +17,19 @@ func (t *Table) find(name string) (*column, error) {
 	return &t.columns[found[0]], nil
 }
 
-// measures returns the cells that hold a column's numbers, which a category's own do not.
-func (t *Table) measures(c *column) sheet.Cells {
-	if c.kind == number {
-		return c.cells
+// measured returns any column as one of numbers, times or dates, whatever its role.
+func (t *Table) measured(c *column) *column {
+	s, read := t.sheet, *c
+	if c.kind != number { // a category has cells of its own, which hold no numbers
+		read.cells = s.Cells(c.index)
 	}
-	return t.sheet.Cells(c.index)
+	if read.kind, read.markers = number, t.markerCells(c, true); s.Count(c.index, cell.Date) > s.Count(c.index, cell.Number) {
+		read.kind = date
+	}
+	if c.clock == noClock {
+		t.findClock(&read, 1)
+	}
+	return &read
 }
 
 // Numbers returns each row's value in any column of numbers, or of dates as days
@@ -32,15 +39,8 @@ func (t *Table) Numbers(column string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, values := *c, make([]float64, t.Len())
-	read.cells = t.measures(c)
-	if read.kind, read.markers = number, t.markerCells(c, true); t.sheet.Count(c.index, cell.Date) > t.sheet.Count(c.index, cell.Number) {
-		read.kind = date
-	}
-	if c.clock == noClock {
-		t.findClock(&read, 1)
-	}
-	read.values(values, 1, t.rows, 0, t.Len())
+	values := make([]float64, t.Len())
+	t.measured(c).values(values, 1, t.rows, 0, t.Len())
 	for row, v := range values {
 		if i := t.rows.at(row); math.IsNaN(v) {
 			return nil, t.recipe.place(t.sheet.Errorf(i, c.index, "every row needs a date or a number here, and this one has %.60q; correct it, or leave the row out with data.Where", t.sheet.Cell(i, c.index)))
@@ -101,7 +101,11 @@ func Labels(src Source, like *Encoder) ([]string, error) {
 		r.like = like
 	}
 	t := &Table{contents: new(contents), recipe: r}
-	if err := t.take(t.readSheet, t.applyExportedRoles, t.applySchema, t.applyChoices, t.readClasses, t.checkTargets, t.filter); err != nil {
+	steps := []func() error{t.readColumns, t.readClasses, t.checkTargets, t.filter}
+	if len(r.filters) > 0 { // which may read any column
+		steps = slices.Insert(steps, 1, t.settleAmbiguities)
+	}
+	if err := t.take(steps...); err != nil {
 		return nil, err
 	}
 	if t.label == nil {

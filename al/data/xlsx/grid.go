@@ -131,7 +131,7 @@ func (g *grid) fill(s *sheet.Sheet, merged []area) *sheet.Sheet {
 
 // name calls the columns that have no name by their places in the worksheet.
 func (g *grid) name(s *sheet.Sheet) {
-	headless := s.Columns[0].Name == sheet.DefaultName(0) && !s.Columns[0].Unnamed
+	headless := s.Headless()
 	for j := range s.Columns {
 		if c := &s.Columns[j]; c.Name == sheet.DefaultName(j) && (c.Unnamed || headless) {
 			c.Name = sheet.DefaultName(g.columns[j])

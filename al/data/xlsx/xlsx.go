@@ -81,9 +81,9 @@ func choose(book *workbook, o format.Options) (string, error) {
 		return "", fmt.Errorf("there is no worksheet %q; the worksheets are %q", o.Worksheet, names)
 	}
 	var best []string
-	highest := 1
+	highest := holdsAnything
 	for _, name := range names {
-		if score := promise(book, name, o.Label); score > highest {
+		if score := rate(book, name, o.Label); score > highest {
 			best, highest = []string{name}, score
 		} else if score == highest {
 			best = append(best, name)
@@ -98,16 +98,24 @@ func choose(book *workbook, o format.Options) (string, error) {
 	return "", fmt.Errorf("the worksheets %q each hold a table; choose one, as in data.Worksheet(%q)", best, best[0])
 }
 
-// promise rates the top of a worksheet: 0 if it is empty or hidden, 1 if it
-// holds anything, 2 if it holds a table and 3 if that has the label column.
-func promise(book *workbook, name, label string) int {
+// What a worksheet seems to hold, from the least to the most likely to be meant.
+const (
+	holdsNothing = iota // or is hidden
+	holdsAnything
+	holdsTable
+	holdsLabel // a table with the label column
+)
+
+// rate judges a worksheet by its first rows.
+func rate(book *workbook, name, label string) int {
 	if visible, err := book.GetSheetVisible(name); err != nil || !visible {
-		return 0
+		return holdsNothing
 	}
+	const firstRows = 30
 	filled, wide, labelled := 0, 0, false
 	last, cells := -1, 0
 	_, _ = book.eachCell(name, func(line, _ int, text []byte) error { // reading the chosen sheet reports any error
-		if line > last && filled == 30 {
+		if line > last && filled == firstRows {
 			return errEnough
 		} else if line > last {
 			filled, last, cells = filled+1, line, 0
@@ -119,10 +127,12 @@ func promise(book *workbook, name, label string) int {
 		return nil
 	})
 	switch {
+	case filled == 0:
+		return holdsNothing
 	case wide < 2:
-		return min(1, filled)
+		return holdsAnything
 	case labelled:
-		return 3
+		return holdsLabel
 	}
-	return 2
+	return holdsTable
 }

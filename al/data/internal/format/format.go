@@ -1,6 +1,6 @@
 // Package format recognises a file by its content and reads it into a sheet.
 //
-// JSON, ARFF, LIBSVM and Excel are first rewritten as delimited text, so that one
+// JSON, ARFF, LIBSVM and Excel are first converted to delimited text, so that one
 // parser and one cache serve them all. NumPy and Parquet files hold their
 // numbers ready for use, and need neither.
 package format

@@ -120,7 +120,8 @@ func (t *jsonTable) byColumn() bool {
 
 // checkSize refuses a table that is too large, or far larger than its file.
 func (t *jsonTable) checkSize() error {
-	if cells := len(t.rows) * t.width; cells > 1<<24 && cells > 10*t.tokens.offset {
+	const alwaysAllowed, perByte = 1 << 24, 10 // cells
+	if cells := len(t.rows) * t.width; cells > max(alwaysAllowed, perByte*t.tokens.offset) {
 		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", len(t.rows), t.width)
 	}
 	return sheet.CheckSize(len(t.rows), t.width)

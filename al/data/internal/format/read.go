@@ -81,11 +81,10 @@ func from(content io.ReaderAt, size int64, o Options, slot store.Slot) (*sheet.S
 		return nil, needsPackage("a Parquet file", "parquet")
 	case r.workbook && Excel == nil:
 		return nil, needsPackage("an Excel workbook", "xlsx")
+	case r.workbook:
+		return r.readConverted()
 	}
-	if start, ok := verbatim(head, o); ok { // which no workbook is
-		return r.readVerbatim(start)
-	}
-	return r.readConverted()
+	return r.readText(head)
 }
 
 // reading is one file on its way to a sheet.

@@ -31,11 +31,19 @@ type text struct {
 	rest    sheet.Lender   // of the whole text, if the bytes are only its head
 }
 
-// verbatim reports whether a file that begins with head is delimited UTF-8 text as it is, and from where on.
-func verbatim(head []byte, o Options) (start int, ok bool) {
+// readText reads a file that begins with head, and is no workbook.
+func (r reading) readText(head []byte) (*sheet.Sheet, error) {
 	rest := bytes.TrimPrefix(head, []byte("\ufeff"))
-	needsDecoding := o.Encoding != nil || bytes.HasPrefix(rest, []byte(gzipMagic)) || len(rest) > 0 && rest[0] >= 0xfe // as in UTF-16
-	return len(head) - len(rest), !needsDecoding && checkText(rest) == nil && converter(rest, o) == nil
+	if r.options.Encoding != nil || bytes.HasPrefix(rest, []byte(gzipMagic)) || len(rest) > 0 && rest[0] >= 0xfe { // as in UTF-16
+		return r.readConverted()
+	}
+	if err := checkText(rest); err != nil {
+		return nil, err
+	}
+	if converter(rest, r.options) != nil {
+		return r.readConverted()
+	}
+	return r.readVerbatim(len(head) - len(rest))
 }
 
 // readVerbatim reads a file that is delimited text from start on.
@@ -54,7 +62,7 @@ func (r reading) readVerbatim(start int) (*sheet.Sheet, error) {
 	return t.parse(r.lookUp(t))
 }
 
-// readConverted reads any other file. With the cache's help it may convert just the head.
+// readConverted reads a file that is not. With the cache's help it may convert just the head.
 func (r reading) readConverted() (*sheet.Sheet, error) {
 	var c *cached
 	if store.Enabled() {

@@ -208,6 +208,9 @@ func (s *Sheet) Header() []string {
 	return names
 }
 
+// Headless reports whether the columns have their names for want of a header.
+func (s *Sheet) Headless() bool { return s.Columns[0].Name == DefaultName(0) && !s.Columns[0].Unnamed }
+
 // Record returns the text of a row's cells.
 func (s *Sheet) Record(row int) []string {
 	record, known := make([]string, len(s.Columns)), 0
