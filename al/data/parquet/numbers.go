@@ -97,7 +97,8 @@ func convert[T float32 | int32 | int64](dst []float64, values []T) []float64 {
 func (c *numbers) spread(levels []byte) {
 	next := bytes.Count(levels, []byte{c.defined})
 	c.decoded = resize(c.decoded, len(levels))
-	for i := len(levels) - 1; i >= 0; i-- {
+	for k := range levels {
+		i := len(levels) - 1 - k
 		v := null.Float()
 		if levels[i] == c.defined {
 			next--

@@ -48,22 +48,14 @@ func Extremes(x vec.Mat) (low, high []float64) {
 	var merging sync.Mutex
 	parallel.Chunks(x.Rows(), max(1<<12, x.Rows()/16), func(lo, hi int) {
 		least, most := slices.Clone(x.Row(lo)), slices.Clone(x.Row(lo))
-		for i := lo; i < hi; i++ {
-			widen(least, most, x.Row(i))
+		for ; lo < hi; lo += vec.Block {
+			vec.Widen(least, most, x.Range(lo, min(hi, lo+vec.Block)))
 		}
 		merging.Lock()
 		defer merging.Unlock()
-		widen(low, high, least)
-		widen(low, high, most)
+		for j := range low {
+			low[j], high[j] = min(low[j], least[j], most[j]), max(high[j], most[j]) // which passes on a NaN
+		}
 	})
 	return low, high
-}
-
-func widen(low, high, values []float64) {
-	low, high = low[:len(values)], high[:len(values)]
-	for j, v := range values {
-		if !(v >= low[j] && v <= high[j]) {
-			low[j], high[j] = min(low[j], v), max(high[j], v)
-		}
-	}
 }

@@ -58,13 +58,14 @@ func NewBuilder(names []string, rows int) *Builder {
 
 // Number sets a cell to v. NaN is a missing value.
 func (b *Builder) Number(row, j int, v float64) {
-	if vec.Finite(v) {
+	switch {
+	case vec.Finite(v):
 		b.sheet.Values[row*b.sheet.Stride+j] = v
 		b.widen(j, v)
-	} else if math.IsNaN(v) {
+	case math.IsNaN(v):
 		b.sheet.Values[row*b.sheet.Stride+j] = cell.Blank.Float()
 		b.columns[j].counts[cell.Missing]++
-	} else {
+	default:
 		b.Text(row, j, []byte(cell.Format(v)))
 	}
 }
