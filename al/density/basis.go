@@ -1,8 +1,6 @@
 package density
 
 import (
-	"sync"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/querist-al/querist/al/internal/vec"
@@ -69,8 +67,8 @@ func (k *kernelSum) valid(dims int) bool {
 
 // linear stores θ·φ for each column of u, where features stores φ.
 func linear(dst []float64, u vec.Mat, theta []float64, features func(phi, u vec.Mat)) {
-	phi := scratches.Get().(*vec.Mat)
-	defer scratches.Put(phi)
+	phi := vec.Borrow(0, 0)
+	defer phi.Release()
 	for lo := 0; lo < len(dst); lo += vec.Block {
 		hi := min(lo+vec.Block, len(dst))
 		phi.Resize(len(theta), hi-lo)
@@ -78,8 +76,6 @@ func linear(dst []float64, u vec.Mat, theta []float64, features func(phi, u vec.
 		vec.MulVec(dst[lo:hi], phi.T(), theta)
 	}
 }
-
-var scratches = sync.Pool{New: func() any { return new(vec.Mat) }}
 
 // rowMeans returns the mean of each row of m.
 func rowMeans(m vec.Mat) []float64 {

@@ -75,19 +75,26 @@ func (s space) valid() bool {
 
 // block stores the coordinates of the given rows of x in u, a column for each.
 // Nil stands for every row.
-func (s space) block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
+func (s space) block(u *vec.Mat, x vec.Mat, rows []int) {
 	if s.Projection == nil {
 		vec.Gather(u, x, rows, nil, nil)
 		return
 	}
-	s.Projection.Block(u, scratch, x, rows)
+	s.Projection.Block(u, x, rows)
 }
 
 // points returns the coordinates of the given rows of x, a column for each.
-func (s space) points(x vec.Mat, rows []int) vec.Mat {
-	var u, scratch vec.Mat
-	s.block(&u, &scratch, x, rows)
+func (s space) points(x vec.Mat, rows []int) (u vec.Mat) {
+	s.block(&u, x, rows)
 	return u
+}
+
+// lend calls use on the coordinates of the rows of x, which last only for that call.
+func (s space) lend(x vec.Mat, use func(u vec.Mat)) {
+	u := vec.Borrow(0, 0)
+	defer u.Release()
+	s.block(u, x, nil)
+	use(*u)
 }
 
 // evaluate returns a value for each row of x, working on all cores. The function f
@@ -100,15 +107,13 @@ func (s space) evaluate(x mat.Matrix, f func(dst []float64, u vec.Mat)) ([]float
 	values := make([]float64, rows.Rows())
 	// Checking each block while it is in the cache saves a pass over the memory.
 	var nonFinite atomic.Bool
-	parallel.Workers(len(values), vec.Block, func() func(lo, hi int) {
-		var u, scratch vec.Mat
-		return func(lo, hi int) {
-			s.block(&u, &scratch, rows.Range(lo, hi), nil)
+	parallel.Chunks(len(values), vec.Block, func(lo, hi int) {
+		s.lend(rows.Range(lo, hi), func(u vec.Mat) {
 			if u.Rows() == 0 || !vec.Finite(vec.Inner(u, u)) {
 				nonFinite.Store(true)
 			}
 			f(values[lo:hi], u)
-		}
+		})
 	})
 	if nonFinite.Load() {
 		if err := checkFinite("input", rows); err != nil {

@@ -137,23 +137,20 @@ func (t *Tracker) update(centres []int, m mixture) []float64 {
 	}
 	sums := make([]float64, n)
 	const chunk = 8 * vec.Block
-	parallel.Workers(n, chunk, func() func(lo, hi int) {
-		var u, scratch vec.Mat
-		return func(lo, hi int) {
-			for at := lo; at < hi; at += vec.Block {
-				kernels(sums[at:min(at+vec.Block, hi)], at, &u, &scratch)
-			}
-			if earlier != nil {
-				logAdd(sums[lo:hi], earlier[lo:hi], &scratch)
-			}
+	parallel.Chunks(n, chunk, func(lo, hi int) {
+		for at := lo; at < hi; at += vec.Block {
+			kernels(sums[at:min(at+vec.Block, hi)], at)
+		}
+		if earlier != nil {
+			logAdd(sums[lo:hi], earlier[lo:hi])
 		}
 	})
 	t.centres, t.variance, t.logSums = centres, m.Variance, sums
 	return sums
 }
 
-// pass stores log kernel sums for the pool rows that start at lo, using two scratch matrices.
-type pass func(dst []float64, lo int, u, scratch *vec.Mat)
+// pass stores log kernel sums for the pool rows that start at lo.
+type pass func(dst []float64, lo int)
 
 // anyKernels projects the rows and sums m's kernels. The first such pass records their norms.
 func (t *Tracker) anyKernels(m mixture) pass {
@@ -161,12 +158,13 @@ func (t *Tracker) anyKernels(m mixture) pass {
 	if first {
 		t.norms = make([]float64, t.pool.Rows())
 	}
-	return func(dst []float64, lo int, u, scratch *vec.Mat) {
-		t.space.block(u, scratch, t.pool.Range(lo, lo+len(dst)), nil)
-		m.logSums(dst, *u)
-		if first {
-			vec.AddColumnDots(t.norms[lo:lo+len(dst)], *u, *u)
-		}
+	return func(dst []float64, lo int) {
+		t.space.lend(t.pool.Range(lo, lo+len(dst)), func(u vec.Mat) {
+			m.logSums(dst, u)
+			if first {
+				vec.AddColumnDots(t.norms[lo:lo+len(dst)], u, u)
+			}
+		})
 	}
 }
 
@@ -177,17 +175,17 @@ const leastExpanded = 1.0 / 1024
 // label then costs one dot product a row, with no projected copy of the pool to keep.
 func (t *Tracker) oneKernel(m mixture) pass {
 	c := vec.Clone(m.Centres)
-	along, gamma, norm := t.space.Projection.Along(c.Row(0)), m.gamma(), vec.Dot(c.Row(0), c.Row(0))
-	return func(dst []float64, lo int, dots, scratch *vec.Mat) {
-		along.Block(dots, scratch, t.pool.Range(lo, lo+len(dst)), nil)
-		vec.Affine(dst, dots.Row(0), 2*gamma, -gamma*norm)
+	along, gamma, norm := space{t.space.Columns, t.space.Projection.Along(c.Row(0))}, m.gamma(), vec.Dot(c.Row(0), c.Row(0))
+	return func(dst []float64, lo int) {
+		along.lend(t.pool.Range(lo, lo+len(dst)), func(dots vec.Mat) { vec.Affine(dst, dots.Row(0), 2*gamma, -gamma*norm) })
 		vec.Axpy(dst, -gamma, t.norms[lo:lo+len(dst)])
 	}
 }
 
 // logAdd sets a[i] = ln(exp a[i] + exp b[i]).
-func logAdd(a, b []float64, scratch *vec.Mat) {
-	scratch.Resize(3, len(a))
+func logAdd(a, b []float64) {
+	scratch := vec.Borrow(3, len(a))
+	defer scratch.Release()
 	copy(scratch.Row(0), a)
 	copy(scratch.Row(1), b)
 	lesser := scratch.Row(2)

@@ -23,7 +23,7 @@ func eachBlock(x mat.Matrix, columns, width int, compute func(dst vec.Mat, block
 	if n > 0 && d != columns {
 		return nil, fmt.Errorf("the rows have %d columns, but the model was fitted on %d", d, columns)
 	}
-	out := vec.MapRows(n, width, func(dst, _ *vec.Mat, lo, hi int) { compute(*dst, inputs.Range(lo, hi)) })
+	out := vec.MapRows(n, width, func(dst vec.Mat, lo, hi int) { compute(dst, inputs.Range(lo, hi)) })
 	values := out.Dense().RawMatrix().Data
 	if at := slices.IndexFunc(values, func(v float64) bool { return !vec.Finite(v) }); at >= 0 {
 		return nil, fmt.Errorf("row %d holds a value that is too large or not a number, so it cannot be predicted", at/width)

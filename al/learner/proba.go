@@ -31,9 +31,9 @@ func Proba(m Model, x mat.Matrix) (*mat.Dense, error) {
 	if want, _ := x.Dims(); n != want || (n > 0 && classes < 2) {
 		return nil, fmt.Errorf("%T gave %d×%d logits for %d rows: it must give one row for each, with a column for each class", m, n, classes, want)
 	}
-	p := vec.MapRows(n, classes, func(z, _ *vec.Mat, lo, hi int) {
-		vec.Gather(z, vec.Of(logits).Range(lo, hi), nil, nil, nil)
-		vec.Softmax(*z, nil)
+	p := vec.MapRows(n, classes, func(z vec.Mat, lo, hi int) {
+		vec.Copy(z, vec.Of(logits).Range(lo, hi).T())
+		vec.Softmax(z, nil)
 	})
 	for i := range n {
 		if math.IsNaN(p.At(i, 0)) {

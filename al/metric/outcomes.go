@@ -30,7 +30,7 @@ type Outcomes struct {
 	loss, entropy float64   // summed over the rows, in nats
 
 	// What the commonest metrics do not need is worked out on first use.
-	converted func() converted
+	converted func() *converted
 	confusion func() [][]float64
 	rankings  func() []ranking
 }
@@ -134,15 +134,16 @@ func newOutcomes(classes []string, truth []int, scores mat.Matrix, kind string) 
 
 // tally sums errors, loss and entropy in one pass over the scores.
 func (o *Outcomes) tally() {
-	var block vec.Mat
+	block := vec.Borrow(0, 0)
+	defer block.Release()
 	raw := o.scores.Dense().RawMatrix()
 	rows, wrong, stride := o.rows, o.wrong, raw.Stride
 	var work [3][vec.Block]float64
 	for lo := 0; lo < o.Len(); lo += vec.Block {
 		n := min(vec.Block, o.Len()-lo)
 		part, first, second, own := o.scores.Range(lo, lo+n), work[0][:n], work[1][:n], work[2][:n]
-		vec.Gather(&block, part, nil, nil, nil)
-		vec.TopTwo(first, second, block)
+		vec.Gather(block, part, nil, nil, nil)
+		vec.TopTwo(first, second, *block)
 		scores := raw.Data[lo*stride:]
 		for i, class := range o.truth[lo : lo+n] {
 			score := scores[i*stride+class]
@@ -158,9 +159,9 @@ func (o *Outcomes) tally() {
 			}
 		}
 		loss, entropy := first, second
-		o.convert(block, own, loss)
+		o.convert(*block, own, loss)
 		o.loss += floats.Sum(finite(loss))
-		vec.Entropy(entropy, block)
+		vec.Entropy(entropy, *block)
 		o.entropy += floats.Sum(entropy)
 	}
 }
@@ -178,13 +179,13 @@ func finite(loss []float64) []float64 {
 	return loss
 }
 
-func (o *Outcomes) convertAll() converted {
+func (o *Outcomes) convertAll() *converted {
 	proba, own, loss := vec.Clone(o.scores.T()), make([]float64, o.Len()), make([]float64, o.Len())
 	for i, class := range o.truth {
 		own[i] = o.scores.At(i, class)
 	}
 	o.convert(proba, own, loss)
-	return converted{proba, finite(loss)}
+	return &converted{proba, finite(loss)}
 }
 
 // Len returns the number of rows.

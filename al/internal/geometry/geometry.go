@@ -24,7 +24,7 @@ type Geometry struct {
 }
 
 // tableBlocks is the number of blocks in [Points] before those of topics.
-const tableBlocks = int(kernel.Relevant) + 1
+const tableBlocks = int(kernel.Radius) + 1
 
 // embeddingWeight makes up for the terms on words, which an embedding lacks.
 const embeddingWeight = 1.5
@@ -72,8 +72,8 @@ func between(spans []encoded.Span, width int) (rest []encoded.Span) {
 	return rest
 }
 
-// Embed returns the views of the given rows of x, where nil stands for all. Relevant
-// is left empty, for [Points.Scaled]. Rows that come without their text have no words.
+// Embed returns the views of the given rows of x, where nil stands for all. Rows
+// that come without their text have no words.
 func (g *Geometry) Embed(x encoded.Rows, rows []int) (p Points) {
 	g.embed(&p, x, rows)
 	return p
@@ -133,52 +133,4 @@ func (g *Geometry) Lend(x encoded.Rows, rows []int, use func(Points)) {
 func (g *Geometry) Columns(x vec.Mat) (columns vec.Mat) {
 	g.Table.columns(&columns, x, nil)
 	return columns
-}
-
-// Kernel is a [kernel.Sum] as it applies to one table.
-type Kernel []Term
-
-// Term is a term on one block of [Points]: a sparse or a dense one, as its view is.
-type Term struct {
-	kernel.Term
-	Block int
-	// Source tells apart what may be of more or less use as a whole: 0 for the
-	// ordinary columns, and then one for each of the geometry's Topics.
-	Source int
-}
-
-// Sources returns one more than the largest [Term.Source].
-func (g *Geometry) Sources() int { return 1 + len(g.Topics) }
-
-// Kernel returns the terms of k for each part of the table that has their view. The
-// parts share the weight equally.
-func (g *Geometry) Kernel(k kernel.Sum) (terms Kernel) {
-	sources := float64(len(g.Topics))
-	if g.Table != nil && slices.ContainsFunc(k, func(t kernel.Term) bool { return kernel.Constant < t.View && t.View <= kernel.Relevant }) {
-		sources++
-	}
-	for _, t := range k {
-		add := func(block, source int, share float64) {
-			terms = append(terms, Term{kernel.Term{View: t.View, Weight: t.Weight * share, Length: t.Length}, block, source})
-		}
-		switch {
-		case t.View == kernel.Constant:
-			add(int(t.View), 0, 1)
-		case t.View.Sparse():
-			for column, share := range g.Texts {
-				add(2*column+int(t.View-kernel.Words), 1, share/sources)
-			}
-		case t.View >= kernel.Topics:
-			for i := range g.Topics {
-				share := 1 / sources
-				if i > 0 || g.Texts == nil {
-					share *= embeddingWeight
-				}
-				add(tableBlocks+i*topicBlocks+int(t.View-kernel.Topics), 1+i, share)
-			}
-		case g.Table != nil:
-			add(int(t.View), 0, 1/sources)
-		}
-	}
-	return terms
 }

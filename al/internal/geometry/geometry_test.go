@@ -81,13 +81,24 @@ func TestGraphDoesNotCrossEmptySpace(t *testing.T) {
 
 func TestKernelsFollowTheirFormula(t *testing.T) {
 	p := viewsOf(t, 30, mixed)
-	k := tableKernel(kernel.Sum{{View: kernel.Clusters, Weight: 2}, {View: kernel.Whitened, Weight: 3, Length: 0.7}})
+	g := Geometry{Table: &table{Mean: make([]float64, p.Dense[kernel.Columns].Rows())}}
+	k := g.Kernel(kernel.Sum{
+		{View: kernel.Clusters, Weight: 2}, {View: kernel.Whitened, Weight: 3, Length: 0.7},
+		{View: kernel.Relevant, Weight: 4}, {View: kernel.Relevant, Weight: 5, Length: 2},
+	})
+	const scale = 3 // of the second column
+	k.Relevance()[1] = scale * scale
 	at := func(view kernel.View, i int) []float64 { return mat.Col(nil, i, p.Dense[view].Dense()) }
+	rbf := func(a, b []float64, length float64) float64 {
+		return math.Exp(-math.Pow(floats.Distance(a, b, 2)/length, 2) / 2)
+	}
 	gram, diagonal := Gram(k, p, p), Diagonal(k, p)
 	for i := range 30 {
 		for j := range 30 {
-			distance := floats.Distance(at(kernel.Whitened, i), at(kernel.Whitened, j), 2)
-			want := 2*floats.Dot(at(kernel.Clusters, i), at(kernel.Clusters, j)) + 3*math.Exp(-distance*distance/(2*0.7*0.7))
+			a, b := at(kernel.Columns, i), at(kernel.Columns, j)
+			a[1], b[1] = scale*a[1], scale*b[1]
+			want := 2*floats.Dot(at(kernel.Clusters, i), at(kernel.Clusters, j)) + 3*rbf(at(kernel.Whitened, i), at(kernel.Whitened, j), 0.7) +
+				4*floats.Dot(a, b) + 5*rbf(a, b, 2)
 			if math.Abs(gram.At(i, j)-want) > 1e-12 || i == j && math.Abs(diagonal[i]-want) > 1e-12 {
 				t.Fatalf("k(%d, %d) = %g, want %g", i, j, gram.At(i, j), want)
 			}

@@ -127,9 +127,9 @@ var spareLinks = sync.Pool{New: func() any { return new(links) }}
 func (g *graph) embed(dst *vec.Mat, points vec.Mat) {
 	dst.Resize(g.Coords.Cols(), points.Cols())
 	parallel.Chunks(points.Cols(), vec.Block, func(lo, hi int) {
-		l, sums := spareLinks.Get().(*links), scratches.Get().(*vec.Mat)
+		l, sums := spareLinks.Get().(*links), vec.Borrow(0, 0)
 		defer spareLinks.Put(l)
-		defer scratches.Put(sums)
+		defer sums.Release()
 		l.find(g, points.Slice(0, points.Rows(), lo, hi))
 		l.weigh(g)
 		sums.Resize(hi-lo, dst.Rows())

@@ -102,7 +102,7 @@ func identity(n int) vec.Mat {
 	return vec.Of(mat.NewDiagDense(n, filled(n, 1)))
 }
 
-// embed stores the views of rows of x in their blocks, all but Constant and Relevant.
+// embed stores the views of rows of x in their blocks, all but Constant.
 func (g *table) embed(p []vec.Mat, x vec.Mat, rows []int) {
 	g.columns(&p[kernel.Columns], x, rows)
 	n := p[kernel.Columns].Cols()
@@ -151,8 +151,8 @@ func (g *table) clusters(dst *vec.Mat, whitened vec.Mat) {
 	}
 	dst.Resize(g.Merge.Rows(), whitened.Cols())
 	parallel.Chunks(dst.Cols(), vec.Block, func(lo, hi int) {
-		all := scratches.Get().(*vec.Mat)
-		defer scratches.Put(all)
+		all := vec.Borrow(0, 0)
+		defer all.Release()
 		g.memberships(all, whitened.Slice(0, whitened.Rows(), lo, hi))
 		g.Clusters.apply(*all)
 		vec.Mul(dst.Slice(0, dst.Rows(), lo, hi), g.Merge, *all)

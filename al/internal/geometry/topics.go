@@ -59,8 +59,8 @@ func (t *topics) sum(dst *vec.Mat, x vec.Mat, rows []int) vec.Mat {
 	if unit(*dst); len(t.Spans) == 1 { // whose weight is 1
 		return *dst
 	}
-	part := scratches.Get().(*vec.Mat)
-	defer scratches.Put(part)
+	part := vec.Borrow(0, 0)
+	defer part.Release()
 	vec.Scale(*dst, t.Weights[0])
 	for k, s := range t.Spans[1:] {
 		vec.Gather(part, s.Of(x), rows, nil, nil)

@@ -15,7 +15,7 @@ func (g *Geometry) Widths() []int {
 	w := make([]int, tableBlocks)
 	w[kernel.Constant] = 1
 	if t := g.Table; t != nil {
-		w[kernel.Columns], w[kernel.Relevant], w[kernel.Whitened] = len(t.Mean), len(t.Mean), t.Whiten.Rows()
+		w[kernel.Columns], w[kernel.Whitened] = len(t.Mean), t.Whiten.Rows()
 		w[kernel.Clusters], w[kernel.Graph], w[kernel.Radius] = cmp.Or(t.Merge.Rows(), len(t.Clusters.Mean)), t.Graph.Coords.Cols(), 1
 	}
 	for _, t := range g.Topics {
@@ -85,7 +85,7 @@ func (e *Expansion) Valid(functions int, g *Geometry) bool {
 			if t.Length != 0 || t.Block >= len(e.Words) || !e.Words[t.Block].Valid(functions) {
 				return false
 			}
-		case t.Block >= len(w) || t.Length == 0 && !e.Slopes[j].Is(functions, w[t.Block]):
+		case t.Block >= len(w) || t.Relevance != nil && len(t.Relevance) != w[t.Block] || t.Length == 0 && !e.Slopes[j].Is(functions, w[t.Block]):
 			return false
 		}
 	}

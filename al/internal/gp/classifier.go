@@ -41,7 +41,6 @@ func treesFor(n int) forest.Settings {
 type Classifier struct {
 	Classes  int
 	Geometry geometry.Geometry
-	Scales   []float64 // of the columns
 	Mean     geometry.Expansion
 	Trees    forest.Forest
 
@@ -59,7 +58,7 @@ type examples struct {
 // classifier weighs the means and the trees by how well they predict the labels
 // that they were fitted without.
 func (m *Latent) classifier(s Settings, known examples) *Classifier {
-	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean.WithoutBasisWords(), Offsets: make([]float64, m.classes)}
+	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Mean: m.mean.WithoutBasisWords(), Offsets: make([]float64, m.classes)}
 	n, trees := len(known.labels), treesFor(len(known.labels))
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
 	if !m.extended {
@@ -88,7 +87,7 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 
 // probes returns up to n rows of the pool, drawn at random.
 func (m *Latent) probes(n int) geometry.Points {
-	return m.space.anchors.Range(0, min(n, m.space.anchors.Len())).Scaled(m.scales)
+	return m.space.anchors.Range(0, min(n, m.space.anchors.Len()))
 }
 
 // logShares returns the log of each class's mean probability at the points. Labels
@@ -120,9 +119,7 @@ func logVotes(shares vec.Mat) {
 
 // Predict stores the logits of the rows of x in the columns of dst.
 func (c *Classifier) Predict(dst vec.Mat, x encoded.Rows) {
-	c.Geometry.Lend(x, nil, func(p geometry.Points) {
-		p.LendScaled(c.Scales, func(p geometry.Points) { c.Logits(dst, p) })
-	})
+	c.Geometry.Lend(x, nil, func(p geometry.Points) { c.Logits(dst, p) })
 }
 
 // Logits stores the logits of the points in the columns of dst.
@@ -141,6 +138,6 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 
 // Valid implements codec.Decoded.
 func (c *Classifier) Valid() bool {
-	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() && len(c.Scales) == c.Geometry.Widths()[kernel.Columns] &&
-		c.Mean.Valid(latents(c.Classes), &c.Geometry) && c.Trees.Valid(len(c.Scales), c.Classes)
+	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() &&
+		c.Mean.Valid(latents(c.Classes), &c.Geometry) && c.Trees.Valid(c.Geometry.Widths()[kernel.Columns], c.Classes)
 }

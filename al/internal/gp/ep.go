@@ -116,10 +116,11 @@ func propagate(e *evidence, labels []int, classes int) (belief, error) {
 		step = epDamping
 		// Small systems are not worth a goroutine each.
 		parallel.Chunks(count, 1+(1<<21)/(1+n*n*n), func(lo, hi int) {
-			factor := vec.New(n, n)
+			factor := vec.Borrow(n, n)
+			defer factor.Release()
 			for c := lo; c < hi; c++ {
-				vec.Copy(factor, gram)
-				failed[c] = !fit.condition(c, factor, state)
+				vec.Copy(*factor, gram)
+				failed[c] = !fit.condition(c, *factor, state)
 			}
 		})
 		if slices.Contains(failed, true) {

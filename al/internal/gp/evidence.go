@@ -38,14 +38,12 @@ type evidence struct {
 	sources int
 	fixed   bool            // keeps the weights
 	kernel  geometry.Kernel // with the present weights
-	scales  []float64       // of the columns
 	grams   []vec.Mat       // of the terms, with weight 1
 }
 
 // newEvidence starts from the settings' weights, all but the constant's times a factor.
 func newEvidence(s Settings, g *geometry.Geometry, labelled geometry.Points, sd priors, factor float64) *evidence {
-	scales := slices.Repeat([]float64{1}, labelled.Dense[kernel.Columns].Rows())
-	e := &evidence{points: labelled.Scaled(scales), prior: g.Kernel(s.Kernel), sources: g.Sources(), fixed: s.Fixed, scales: scales}
+	e := &evidence{points: labelled, prior: g.Kernel(s.Kernel), sources: g.Sources(), fixed: s.Fixed}
 	e.sd, e.stride = sd, func(_ int, logStep float64) float64 { return limited(logStep) }
 	for j, t := range e.prior {
 		if !s.Fixed && t.View != kernel.Constant {
@@ -77,13 +75,12 @@ func (e *evidence) update(fit belief) {
 	for _, g := range fit.gains[1:] {
 		vec.Add(gain, 1, g)
 	}
-	if len(e.scales) > 0 {
-		e.rescale(fit.alpha, outer, gain)
+	if relevance := e.kernel.Relevance(); relevance != nil {
+		e.rescale(relevance, fit.alpha, outer, gain)
 	}
 	if !e.fixed {
 		e.reweigh(outer, gain)
 	}
-	e.points = e.points.Scaled(e.scales)
 	for j, t := range e.kernel {
 		if t.View == kernel.Relevant {
 			geometry.Unweighted(&e.grams[j], t, e.points, e.points)
@@ -121,9 +118,9 @@ func factorLikelihood(logFactor, used, expected, curvature float64) gaussian {
 	return gaussian{tau, tau*logFactor + (used-expected)/2}
 }
 
-// rescale takes a Newton step in the log of each column's squared scale.
-func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
-	x, weight := e.points.Dense[kernel.Relevant], 0.0
+// rescale takes a Newton step in the log of each column's relevance.
+func (e *evidence) rescale(relevance []float64, alpha, outer, gain vec.Mat) {
+	x, weight := e.points.Dense[kernel.Columns], 0.0
 	slopes, expected := make([]float64, x.Rows()), quadratics(x, gain)
 	for j, t := range e.kernel {
 		switch {
@@ -141,9 +138,10 @@ func (e *evidence) rescale(alpha, outer, gain vec.Mat) {
 		}
 	}
 	firmness := 1 / (e.sd.column * e.sd.column)
-	for j, slope := range slopes {
-		curvature := columnCurvature * (weight*expected[j] + max(0, slope)) / 2
-		e.scales[j] *= math.Exp(e.stride(len(e.kernel)+j, (slope-firmness*2*math.Log(e.scales[j]))/(curvature+firmness)) / 2)
+	for j, now := range relevance {
+		slope := now * slopes[j]
+		curvature := columnCurvature * (weight*now*expected[j] + max(0, slope)) / 2
+		relevance[j] *= math.Exp(e.stride(len(e.kernel)+j, (slope-firmness*math.Log(now))/(curvature+firmness)))
 	}
 }
 
@@ -163,7 +161,9 @@ func laplacian(outer, gain, gram vec.Mat) vec.Mat {
 
 // quadratics returns xᵀ·m·x for each row x.
 func quadratics(rows, m vec.Mat) []float64 {
-	product, forms := vec.Product(rows, m), make([]float64, rows.Rows())
+	product, forms := vec.Borrow(rows.Rows(), m.Cols()), make([]float64, rows.Rows())
+	defer product.Release()
+	vec.Mul(*product, rows, m)
 	for k := range forms {
 		forms[k] = vec.Dot(product.Row(k), rows.Row(k))
 	}

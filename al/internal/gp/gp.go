@@ -38,7 +38,7 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 	exact := min(len(rows), int(math.Cbrt(exactWork/float64(latents(classes)))))
 	first, err := pooled.Latest(pool, fitKey(s, classes, rows[:exact], labels[:exact]), func() (Latent, error) {
 		evidence := newEvidence(s, space.geometry, space.points(pool, rows[:exact]), classPriors, math.Pow(math.Log2(float64(classes)), classPower))
-		m := Latent{space: space, classes: classes, scales: evidence.scales}
+		m := Latent{space: space, classes: classes}
 		fit, err := propagate(evidence, labels[:exact], classes)
 		if err == nil {
 			m.adopt(evidence.kernel, evidence.points, fit)

@@ -84,7 +84,7 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 		s.Labels = []int{0, 1, 0, classes - 1}
 		m, _ := gpFit(t, learner.GP{Kernel: terms, Fixed: true}, s)
 		c := classifier(t, terms, s)
-		p := c.Geometry.Embed(encoded.Of(s.Pool.Gather(index.UpTo(points))), nil).Scaled(c.Scales)
+		p := c.Geometry.Embed(encoded.Of(s.Pool.Gather(index.UpTo(points))), nil)
 		factor := geometry.Gram(c.Geometry.Kernel(terms), p, p)
 		vec.Cholesky(factor)
 
@@ -135,7 +135,7 @@ func TestPropagationMatchesTheExactPosterior(t *testing.T) {
 func TestGPFindsTheColumnThatMatters(t *testing.T) {
 	s, truth := drawn(t, 400, 40, 40, 2, positive)
 	_, p := gpFit(t, learner.GP{NoTrees: true}, s)
-	scales := classifier(t, kernel.Default(), s).Scales
+	scales := classifier(t, kernel.Default(), s).Mean.Kernel.Relevance()
 	_, blind := gpFit(t, learner.GP{NoTrees: true, Kernel: kernel.Sum{{View: kernel.Columns, Weight: 10}}}, s)
 	if got, other := unlabelledError(s, p, truth), unlabelledError(s, blind, truth); floats.MaxIdx(scales) != 0 || got > other/2 {
 		t.Errorf("it gave the scales %.1f, for an error of %.3f against %.3f with all alike", scales, got, other)

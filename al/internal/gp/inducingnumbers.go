@@ -59,7 +59,8 @@ func (m *Regression) extend(pool pooled.Pool, rows []int, values []float64) erro
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
 		block, leverages := features.Slice(0, size, lo, hi), make([]float64, hi-lo)
 		vec.AddColumnDots(leverages, vec.Product(covariance, block), block)
-		for at, fitted := range vec.Product(weights.T(), block).Row(0) {
+		means := vec.Product(weights.T(), block)
+		for at, fitted := range means.Row(0) {
 			i, rest := lo+at, max(1e-9, 1-leverages[at])
 			m.heldOut[i], m.heldOutVariance[i] = (z[i]-(z[i]-fitted)/rest)*math.Sqrt(noise[i]), noise[i]/rest
 		}

@@ -12,7 +12,6 @@ import (
 type Latent struct {
 	space   *space
 	classes int
-	scales  []float64 // of the columns
 	mean    geometry.Expansion
 	gains   []vec.Mat // as in belief
 	// heldOut is as in belief, for every label. Those that expectation propagation did
@@ -37,12 +36,12 @@ func (m *Latent) adopt(k geometry.Kernel, basis geometry.Points, fit belief) {
 
 // Points returns the views of pool rows.
 func (m *Latent) Points(pool pooled.Pool, rows []int) geometry.Points {
-	return m.space.points(pool, rows).Scaled(m.scales)
+	return m.space.points(pool, rows)
 }
 
 // Evaluate calls f, which is [Latent.Means] or [Classifier.Logits], on up to a block of pool rows.
 func (m *Latent) Evaluate(dst vec.Mat, pool pooled.Pool, rows []int, f func(dst vec.Mat, p geometry.Points)) {
-	m.space.evaluate(dst, pool, rows, m.scales, f)
+	m.space.evaluate(dst, pool, rows, f)
 }
 
 // Means stores the latent means in dst, with a row for each class.

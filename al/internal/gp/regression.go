@@ -40,10 +40,9 @@ var bends = []float64{0, 0.25, 0.5, 1, 2, 4, 8, 16, 32, -0.25, -0.5, -1, -2, -4,
 
 // Regression is the posterior of a function whose values, with noise, are the warped labels.
 type Regression struct {
-	space  *space
-	scales []float64 // of the columns
-	mean   geometry.Expansion
-	gain   vec.Mat // as in belief
+	space *space
+	mean  geometry.Expansion
+	gain  vec.Mat // as in belief
 	readings
 }
 
@@ -89,7 +88,7 @@ func (m *Regression) settle(e *evidence, values []float64) error {
 	n := len(values)
 	m.readings = readings{given: values, kept: response.Fenced(values), noise: priorNoise, heldOut: make([]float64, n), heldOutVariance: make([]float64, n)}
 	m.warp, m.gain = response.NewWarp(m.kept, 0), vec.New(n, n)
-	e.stride = newPace(len(e.kernel) + len(e.scales)).stride
+	e.stride = newPace(len(e.kernel) + len(e.kernel.Relevance())).stride
 	alpha := vec.New(1, n)
 	for sweep := 1; n > 0; sweep++ {
 		gram := e.gram()
@@ -113,7 +112,7 @@ func (m *Regression) settle(e *evidence, values []float64) error {
 		mode, _ := normal(0, noiseSD).times(factorLikelihood(logFactor, m.noise*vec.Inner(alpha, alpha), m.noise*trace, 1)).moments()
 		m.noise = max(leastNoise, m.noise*math.Exp(limited(mode-logFactor)))
 	}
-	m.scales, m.mean = e.scales, geometry.Expand(e.kernel, e.points, alpha)
+	m.mean = geometry.Expand(e.kernel, e.points, alpha)
 	return nil
 }
 
@@ -191,7 +190,7 @@ func (p pace) stride(parameter int, logStep float64) float64 {
 
 // Points returns the views of pool rows.
 func (m *Regression) Points(pool pooled.Pool, rows []int) geometry.Points {
-	return m.space.points(pool, rows).Scaled(m.scales)
+	return m.space.points(pool, rows)
 }
 
 // Posterior returns the joint distribution at the points, on the warped scale.

@@ -26,7 +26,6 @@ var numberTrees = forest.Settings{Trees: 64, Tries: 3, Leaf: 2, Folds: 8}
 // warped scale. Its fields, and theirs, are part of the model file's format.
 type Regressor struct {
 	Geometry geometry.Geometry
-	Scales   []float64 // of the columns
 	Mean     geometry.Expansion
 	Gain     vec.Mat
 	Noise    float64
@@ -40,7 +39,7 @@ type Regressor struct {
 // regressor weighs the function and the trees by how well they predict the labels that
 // they were fitted without, and sets the intervals by what is left. The inputs x are those of the first labels.
 func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
-	r := &Regressor{Geometry: *m.space.geometry, Scales: m.scales, Mean: m.mean, Gain: m.gain, Noise: m.noise, Warp: m.warp}
+	r := &Regressor{Geometry: *m.space.geometry, Mean: m.mean, Gain: m.gain, Noise: m.noise, Warp: m.warp}
 	n := x.Rows()
 	z, votes := m.warp.All(m.kept[:n]), vec.New(forest.Moments, n)
 	if n >= numberTrees.Folds && !s.NoTrees && r.Geometry.Table != nil {
@@ -51,7 +50,7 @@ func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
 	for i, z := range residuals {
 		residuals[i] = (z - r.blend(m.heldOut[i], votes.At(0, i))) / math.Sqrt(m.heldOutVariance[i])
 	}
-	widening := (fittedLabels + fittedPerColumn*math.Sqrt(float64(len(m.scales)))) / float64(n+priorLabels)
+	widening := (fittedLabels + fittedPerColumn*math.Sqrt(float64(r.Geometry.Widths()[kernel.Columns]))) / float64(n+priorLabels)
 	r.Reach = response.Reach(residuals) * (1 + widening)
 	return r
 }
@@ -74,9 +73,7 @@ func (r *Regressor) blend(mean, vote float64) float64 { return mean + r.TreeWeig
 
 // Estimates stores those of the rows of x in the columns of dst.
 func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
-	r.Geometry.Lend(x, nil, func(p geometry.Points) {
-		p.LendScaled(r.Scales, func(p geometry.Points) { r.estimates(dst, p) })
-	})
+	r.Geometry.Lend(x, nil, func(p geometry.Points) { r.estimates(dst, p) })
 }
 
 func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
@@ -93,6 +90,6 @@ func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
 
 // Valid implements codec.Decoded.
 func (r *Regressor) Valid() bool {
-	return r.Geometry.Valid() && len(r.Scales) == r.Geometry.Widths()[kernel.Columns] && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
-		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(len(r.Scales), forest.Moments)
+	return r.Geometry.Valid() && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
+		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(r.Geometry.Widths()[kernel.Columns], forest.Moments)
 }

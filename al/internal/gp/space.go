@@ -77,24 +77,22 @@ func (s *space) all(p pooled.Pool) *geometry.Points {
 	return s.kept(p, func() geometry.Points { return s.geometry.Embed(encoded.Of(p.Inputs(nil)), nil) })
 }
 
-// evaluate calls f on the scaled views of up to a block of pool rows, and stores its values in dst.
+// evaluate calls f on the views of up to a block of pool rows, and stores its values in dst.
 // Rows that nearly follow each other are quicker done with those between than copied.
-func (s *space) evaluate(dst vec.Mat, p pooled.Pool, rows []int, scales []float64, f func(dst vec.Mat, p geometry.Points)) {
-	scaled := func(dst vec.Mat, points geometry.Points) {
-		points.LendScaled(scales, func(points geometry.Points) { f(dst, points) })
-	}
+func (s *space) evaluate(dst vec.Mat, p pooled.Pool, rows []int, f func(dst vec.Mat, p geometry.Points)) {
 	if len(rows) > 0 && !s.small {
 		x, at := encoded.Locate(p.Inputs(nil), rows)
-		s.geometry.Lend(x, at, func(points geometry.Points) { scaled(dst, points) })
+		s.geometry.Lend(x, at, func(points geometry.Points) { f(dst, points) })
 		return
 	}
 	if len(rows) == 0 || slices.Max(rows)-slices.Min(rows) >= 2*len(rows) {
-		scaled(dst, s.points(p, rows))
+		f(dst, s.points(p, rows))
 		return
 	}
 	lo, hi := slices.Min(rows), slices.Max(rows)+1
-	all := vec.New(dst.Rows(), hi-lo)
-	scaled(all, s.all(p).Range(lo, hi))
+	all := vec.Borrow(dst.Rows(), hi-lo)
+	defer all.Release()
+	f(*all, s.all(p).Range(lo, hi))
 	for c := range dst.Rows() {
 		to, from := dst.Row(c), all.Row(c)
 		for i, row := range rows {

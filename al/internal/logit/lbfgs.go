@@ -1,60 +1,95 @@
 package logit
 
 import (
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/optimize"
 
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-// lbfgs minimises J from θ = 0 in at most so many steps, and reports whether it
-// converged. It works in units that give the first Hessian a unit diagonal.
+// remembered is the number of steps from which L-BFGS estimates the curvature.
+const remembered = 10
+
+// lbfgs minimises J from θ = 0 in at most so many steps, and reports whether it converged.
+// J is convex, so any step that lowers it will do. On problems this small, gonum's L-BFGS
+// spends more on its own loops and goroutines than on J.
 func (o *objective) lbfgs(theta []float64, steps int) bool {
-	unit, spread := make([]float64, len(theta)), o.spread()
-	k := float64(o.classes)
-	for at := range unit {
-		unit[at] = 1 / math.Sqrt(spread[at%o.width]*(k-1)/(k*k)+o.lambda[at])
+	n, k, spread := len(theta), float64(o.classes), o.spread()
+	h := curvature{diagonal: make([]float64, n), scratch: make([]float64, n), scale: 1}
+	for at := range n {
+		h.diagonal[at] = 1 / (spread[at%o.width]*(k-1)/(k*k) + o.lambda[at])
 	}
-	var value float64
-	visited := slices.Repeat([]float64{math.NaN()}, len(theta))
-	visit := func(x []float64) float64 {
-		if !floats.Equal(x, visited) {
-			copy(visited, x)
-			vec.Times(theta, x, unit)
-			value = o.value(theta)
+	grad, step, moved, turned := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	value := o.value(theta)
+	o.gradient(grad, theta)
+	for range steps {
+		if h.flat(grad, o.tolerance/1e4) {
+			return true
 		}
-		return value
-	}
-	problem := optimize.Problem{Func: visit, Grad: func(grad, x []float64) {
-		visit(x)
+		copy(moved, theta)
+		copy(turned, grad)
+		h.newtonStep(step, grad)
+		var fell bool
+		if value, fell = o.descend(theta, step, value, -vec.Dot(grad, step)); !fell {
+			return h.flat(grad, o.tolerance)
+		}
 		o.gradient(grad, theta)
-		vec.Times(grad, grad, unit)
-	}}
-	flat := math.Sqrt(o.tolerance) / 100
-	settings := &optimize.Settings{MajorIterations: steps, Converger: flatness(flat)}
-	// An error says that the line search has met rounding. The best point is
-	// still returned, and its gradient tells whether that is good enough.
-	result, _ := optimize.Minimize(problem, make([]float64, len(theta)), settings, &optimize.LBFGS{Store: 10, GradStopThreshold: math.NaN()})
-	if result == nil {
-		clear(theta)
-		return false
+		vec.Axpy(moved, -1, theta)
+		vec.Axpy(turned, -1, grad)
+		moved, turned = h.learn(moved, turned)
 	}
-	vec.Times(theta, result.X, unit)
-	return result.Status != optimize.IterationLimit && floats.Norm(result.Gradient, math.Inf(1)) <= 100*flat
+	return false
 }
 
-// flatness stops a search once every slope is below it. It stands in for gonum's own
-// two tests, whose norms take a fifth of the time.
-type flatness float64
+// curvature estimates the inverse Hessian from that of the first one's diagonal and the latest steps.
+type curvature struct {
+	diagonal, scratch []float64
+	scale             float64  // on the diagonal, which fits it to the latest step
+	pairs             []secant // oldest first
+}
 
-func (flatness) Init(int) {}
+// secant is a change s in θ, the change y in the gradient that came of it, and s·y.
+type secant struct {
+	s, y []float64
+	sy   float64
+}
 
-func (f flatness) Converged(at *optimize.Location) optimize.Status {
-	if slices.ContainsFunc(at.Gradient, func(slope float64) bool { return !(math.Abs(slope) < float64(f)) }) {
-		return optimize.NotTerminated
+// flat reports whether no squared slope is above a limit, in the units that the diagonal sets.
+func (h *curvature) flat(grad []float64, limit float64) bool {
+	for at, slope := range grad {
+		if !(slope*slope*h.diagonal[at] <= limit) {
+			return false
+		}
 	}
-	return optimize.GradientThreshold
+	return true
+}
+
+// learn takes over s and y, and returns two vectors that are free.
+func (h *curvature) learn(s, y []float64) (_, _ []float64) {
+	sy := vec.Dot(s, y)
+	if !(sy > 0) { // by rounding
+		return s, y
+	}
+	vec.Times(h.scratch, y, h.diagonal)
+	h.scale = sy / vec.Dot(h.scratch, y)
+	if h.pairs = append(h.pairs, secant{s, y, sy}); len(h.pairs) <= remembered {
+		return slices.Clone(s), slices.Clone(y)
+	}
+	oldest := h.pairs[0]
+	h.pairs = slices.Delete(h.pairs, 0, 1)
+	return oldest.s, oldest.y
+}
+
+// newtonStep stores −H⁻¹·grad, by the two-loop recursion.
+func (h *curvature) newtonStep(step, grad []float64) {
+	var along [remembered]float64
+	vec.Affine(step, grad, -1, 0)
+	for i, p := range slices.Backward(h.pairs) {
+		along[i] = vec.Dot(p.s, step) / p.sy
+		vec.Axpy(step, -along[i], p.y)
+	}
+	vec.Times(step, step, h.diagonal)
+	vec.Affine(step, step, h.scale, 0)
+	for i, p := range h.pairs {
+		vec.Axpy(step, along[i]-vec.Dot(p.y, step)/p.sy, p.s)
+	}
 }

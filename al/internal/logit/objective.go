@@ -27,6 +27,7 @@ type objective struct {
 	offset            float64   // what value leaves out of J for the faint rows
 	tolerance         float64   // a fall in J too small to pursue
 	trial             []float64 // a point on the line search
+	pull              []float64 // λ·θ
 	*scratch
 }
 
@@ -46,7 +47,7 @@ func newObjective(p Problem) *objective {
 	o.residual.Resize(o.classes, o.n)
 	o.lambda = make([]float64, o.classes*o.width)
 	vec.Copy(o.matrix(o.lambda), p.Lambda)
-	o.trial = make([]float64, len(o.lambda))
+	o.trial, o.pull = make([]float64, len(o.lambda)), make([]float64, len(o.lambda))
 	o.mass = make([]float64, o.width)
 	for k := range o.classes {
 		floats.Add(o.mass, p.Lambda.Row(k))
@@ -109,15 +110,12 @@ func (o *objective) value(theta []float64) float64 {
 	return floats.Sum(losses) + o.penalty(theta)
 }
 
-func (o *objective) penalty(theta []float64) (sum float64) {
-	for j, t := range theta {
-		if o.L1 {
-			sum += o.lambda[j] * math.Abs(t)
-		} else {
-			sum += o.lambda[j] * t * t / 2
-		}
+func (o *objective) penalty(theta []float64) float64 {
+	vec.Times(o.pull, o.lambda, theta)
+	if o.L1 {
+		return floats.Norm(o.pull, 1)
 	}
-	return sum
+	return vec.Dot(o.pull, theta) / 2
 }
 
 // loss returns the loss of examples [lo, hi) and stores their probabilities.

@@ -27,16 +27,18 @@ func (m *Map) Along(direction []float64) *Map {
 	return &Map{m.Mean, m.SD, vec.Product(vec.Wrap(direction, 1, len(direction)), m.Axes)}
 }
 
-// Block resizes u and stores in it the coordinates of the given rows of x, a
-// column for each, as [vec.Gather] does. Nil stands for every row.
-func (m *Map) Block(u, scratch *vec.Mat, x vec.Mat, rows []int) {
-	vec.Gather(scratch, x, rows, m.Mean, m.SD)
-	u.Resize(m.Dims(), scratch.Cols())
-	vec.Mul(*u, m.Axes, *scratch)
+// Block resizes u and stores in it the coordinates of the given rows of x, a column for each, as
+// [vec.Gather] does. Nil stands for every row.
+func (m *Map) Block(u *vec.Mat, x vec.Mat, rows []int) {
+	z := vec.Borrow(0, 0)
+	defer z.Release()
+	vec.Gather(z, x, rows, m.Mean, m.SD)
+	u.Resize(m.Dims(), z.Cols())
+	vec.Mul(*u, m.Axes, *z)
 }
 
 // Apply returns the coordinates of each row of x, or an empty matrix if there are no axes.
 func (m *Map) Apply(x mat.Matrix) *mat.Dense {
 	rows := vec.Of(x)
-	return vec.MapRows(rows.Rows(), m.Dims(), func(u, scratch *vec.Mat, lo, hi int) { m.Block(u, scratch, rows.Range(lo, hi), nil) }).Dense()
+	return vec.MapRows(rows.Rows(), m.Dims(), func(u vec.Mat, lo, hi int) { m.Block(&u, rows.Range(lo, hi), nil) }).Dense()
 }

@@ -76,7 +76,7 @@ func BenchmarkPool(b *testing.B) {
 
 func BenchmarkSquare(b *testing.B) {
 	for _, n := range []int{5, 17, 65} {
-		a, x, y := *borrow(n, n), dense(1, n).data, make([]float64, n)
+		a, x, y := *Borrow(n, n), dense(1, n).data, make([]float64, n)
 		Copy(a, dense(n, n))
 		benchFlops(b, fmt.Sprint(n, "/MulVec"), 2*n*n, func() { MulVec(y, a, x) })
 		benchFlops(b, fmt.Sprint(n, "/RankOne"), 2*n*n, func() { RankOne(a, 1e-9, x, x) })

@@ -71,8 +71,8 @@ func factorFewRows(u Mat) bool {
 // updateUpper takes the top rows of doneᵀ·done off rest, skipping most of what
 // lies below the diagonal.
 func updateUpper(rest, done Mat) {
-	left := borrow(rest.rows, done.rows)
-	defer left.release()
+	left := Borrow(rest.rows, done.rows)
+	defer left.Release()
 	Copy(*left, done.T().Range(0, rest.rows))
 	eachPanel(rest.cols, rest.rows*done.rows, func(lo, hi int) {
 		rows := min(hi, rest.rows)
@@ -155,8 +155,8 @@ func Inverse(dst, l Mat) {
 	n := l.rows
 	need(dst.rows == n && dst.cols == n && l.cols == n)
 	// The inverse is Mᵀ·M, for the lower triangular M = L⁻¹.
-	m := borrow(n, n)
-	defer m.release()
+	m := Borrow(n, n)
+	defer m.Release()
 	clear(m.data)
 	invert(*m, l)
 	eachPanel(n, n*n, func(lo, hi int) {

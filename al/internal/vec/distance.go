@@ -19,8 +19,8 @@ func eachTile(centres, block Mat, visit func(d Mat, c, lo, hi int)) {
 	if centres.rows <= tall*wide/Block {
 		step = Block
 	}
-	tile := borrow(min(tall, centres.rows), step)
-	defer tile.release()
+	tile := Borrow(min(tall, centres.rows), step)
+	defer tile.Release()
 	for lo := 0; lo < block.cols; lo += step {
 		hi := min(lo+step, block.cols)
 		for c := 0; c < centres.rows; c += tall {
@@ -46,8 +46,8 @@ func LeastSqDist(least []float64, centres, block Mat) {
 // kernel underflows. No centres give −Inf.
 func LogKernelSums(dst []float64, centres, block Mat, weights []float64, gamma float64) {
 	need(len(dst) == block.cols && (weights == nil || len(weights) == centres.rows))
-	work := borrow(2, len(dst))
-	defer work.release()
+	work := Borrow(2, len(dst))
+	defer work.Release()
 	least, fall := work.Row(0), work.Row(1)
 	clear(dst)
 	Affine(least, dst, 0, math.MaxFloat64)

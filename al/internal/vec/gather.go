@@ -25,8 +25,8 @@ func Gather(block *Mat, x Mat, rows []int, mean, sd []float64) {
 		need(uint(row) < uint(x.rows))
 	}
 	if !x.flat() {
-		flat := borrow(x.rows, x.cols)
-		defer flat.release()
+		flat := Borrow(x.rows, x.cols)
+		defer flat.Release()
 		Copy(*flat, x)
 		x = *flat
 	}
@@ -39,17 +39,14 @@ func Gather(block *Mat, x Mat, rows []int, mean, sd []float64) {
 }
 
 // MapRows returns width values for each of n rows, working on all cores. Compute
-// is given up to [Block] rows, and stores the values of each in a column of dst,
-// which has that shape already. It may use scratch as it likes.
-func MapRows(n, width int, compute func(dst, scratch *Mat, lo, hi int)) Mat {
+// is given up to [Block] rows, and stores the values of each in a column of dst.
+func MapRows(n, width int, compute func(dst Mat, lo, hi int)) Mat {
 	out := New(n, width)
-	parallel.Workers(n, Block, func() func(lo, hi int) {
-		var dst, scratch Mat
-		return func(lo, hi int) {
-			dst.Resize(width, hi-lo)
-			compute(&dst, &scratch, lo, hi)
-			Copy(out.Range(lo, hi), dst.T())
-		}
+	parallel.Chunks(n, Block, func(lo, hi int) {
+		dst := Borrow(width, hi-lo)
+		defer dst.Release()
+		compute(*dst, lo, hi)
+		Copy(out.Range(lo, hi), dst.T())
 	})
 	return out
 }
@@ -61,8 +58,8 @@ func transpose(dst, x Mat, rows []int, mean, sd []float64) {
 	}
 	scale := ones[:]
 	if sd != nil {
-		inverses := borrow(1, Block)
-		defer inverses.release()
+		inverses := Borrow(1, Block)
+		defer inverses.Release()
 		scale = inverses.data
 	}
 	for j := 0; j < x.cols; j += Block {

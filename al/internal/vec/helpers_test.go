@@ -45,7 +45,7 @@ func random(t testing.TB, r *rand.Rand, rows, cols int) Mat {
 	return m
 }
 
-func randomSlice(t testing.TB, r *rand.Rand, n int) []float64 { return random(t, r, 1, n).Row(0) }
+func randomSlice(t testing.TB, r *rand.Rand, n int) []float64 { return new(random(t, r, 1, n)).Row(0) }
 
 // anyLayout is like random, but returns a transposed view half the time.
 func anyLayout(t testing.TB, r *rand.Rand, rows, cols int) Mat {

@@ -71,8 +71,9 @@ func (m Mat) Cols() int { return m.cols }
 func (m Mat) At(i, j int) float64 { return m.data[i*m.rowStep+j*m.colStep] }
 
 // Row returns row i of m, which must not be transposed, without copying it.
-func (m Mat) Row(i int) []float64 {
-	need(m.flat())
+// It is called so often that a copy of m, even for flat, would show.
+func (m *Mat) Row(i int) []float64 {
+	need(m.colStep == 1 || m.cols <= 1)
 	return m.data[i*m.rowStep:][:m.cols:m.cols]
 }
 
@@ -102,11 +103,12 @@ func (m Mat) flat() bool { return m.colStep == 1 || m.cols <= 1 }
 // whatever is passed to a kernel escapes.
 var scratch = sync.Pool{New: func() any { return new(Mat) }}
 
-// borrow returns a matrix with arbitrary contents, to be released after use.
-func borrow(rows, cols int) *Mat {
+// Borrow returns a matrix with arbitrary contents, to be released after use. It may be resized.
+func Borrow(rows, cols int) *Mat {
 	m := scratch.Get().(*Mat)
 	m.Resize(rows, cols)
 	return m
 }
 
-func (m *Mat) release() { scratch.Put(m) }
+// Release gives back a matrix from [Borrow], of which no view may be used again.
+func (m *Mat) Release() { scratch.Put(m) }

@@ -62,8 +62,8 @@ func (p pairing) run(c, a, b *Mat) {
 
 func (p pairing) panels(c, a, b Mat) {
 	eachPanel(c.cols, c.rows*a.cols, func(lo, hi int) {
-		packed, p := borrow(0, 0), p
-		defer packed.release()
+		packed, p := Borrow(0, 0), p
+		defer packed.Release()
 		for l := 0; l < b.rows; l += depth {
 			panel := b.Slice(l, min(l+depth, b.rows), lo, hi)
 			// A copy pays for itself only if many rows use it.

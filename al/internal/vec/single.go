@@ -101,8 +101,8 @@ func (s *SingleKernels) LogSums(dst []float64, block Mat) (redone int) {
 // keyColumns and may exceed the block's. Nil stands for no shifts.
 func narrow(dst []float32, width int, block Mat, shifts []float64, scale float64) {
 	if block.cols < width || !block.flat() {
-		padded := borrow(block.rows, width)
-		defer padded.release()
+		padded := Borrow(block.rows, width)
+		defer padded.Release()
 		clear(padded.data)
 		Copy(padded.columns(0, block.cols), block)
 		block = *padded

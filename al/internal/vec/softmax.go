@@ -12,8 +12,8 @@ func TopTwo(first, second []float64, z Mat) {
 // that holds NaN, +Inf or only −Inf becomes all NaN.
 func Softmax(z Mat, logSum []float64) {
 	need(logSum == nil || len(logSum) == z.cols)
-	work := borrow(2, Block)
-	defer work.release()
+	work := Borrow(2, Block)
+	defer work.Release()
 	for lo := 0; lo < z.cols; lo += Block {
 		part := z.columns(lo, min(lo+Block, z.cols))
 		largest, sum := work.Row(0)[:part.cols], work.Row(1)[:part.cols]
@@ -40,8 +40,8 @@ func Softmax(z Mat, logSum []float64) {
 // Entropy stores −Σ p·ln p for each column of probabilities, with 0·ln 0 = 0.
 func Entropy(dst []float64, p Mat) {
 	need(len(dst) == p.cols)
-	work := borrow(1, p.cols)
-	defer work.release()
+	work := Borrow(1, p.cols)
+	defer work.Release()
 	logs := work.Row(0)
 	clear(dst)
 	for k := range p.rows {
