@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,45 +25,53 @@ func stamp(cell int) {
 	fmt.Fprintln(f, time.Now().UnixMicro())
 }`
 
-// cells runs a notebook in which every cell notes the time as it ends, so that
-// the times between them are the whole wait: compiling, linking, running and showing.
+// A cell is some code to time in a notebook.
+type cell struct{ name, code string }
+
+// cellTime is how long a cell's calls take, and the whole wait, with compiling, linking and showing.
+type cellTime struct{ calls, wait time.Duration }
+
 func cells() {
-	const repeats = 7
 	t := gaussianTask(1_000_000, 16, 3, 200)
 	t.writeCSV(inScratch("pool.csv"))
-	emptyCache()
-	journal := t.journal(data.File(inScratch("pool.csv")))
-	check(os.Unsetenv("XDG_CACHE_HOME"))
-
-	kinds := []struct{ name, code string }{
+	kinds := []cell{
 		{"Empty", ""},
 		{"Load a built-in table, suggest a row and draw a chart", `
 			wine := nb.Must(data.Wine().Load())
 			nb.Show(al.NewCampaign("wine.labels", data.With(wine, data.HideLabels())).Suggest(1))
 			nb.Show(plot.XY{Points: []plot.Points{plot.Scatter("Wine", wine.Matrix().Slice(0, wine.Len(), 0, 2), plot.Dots)}})`},
-		{"Reopen a million-row campaign and suggest ten rows", fmt.Sprintf(`nb.Show(al.NewCampaign(%q, data.File("pool.csv")).Suggest(10))`, journal)},
+		{"Reopen a million-row campaign and suggest ten rows", fmt.Sprintf(`nb.Show(al.NewCampaign(%q, data.File("pool.csv")).Suggest(10))`, t.journal(data.File(inScratch("pool.csv"))))},
 		{"Compare six curves on wine, 30 splits of 40 labels", `nb.Show(al.Compare(data.Wine(), al.Plan{Labels: 40}))`},
 	}
-	sources := []string{cellDeclarations}
-	for i := range repeats * len(kinds) {
-		// The number makes each cell an edit, which the build cache cannot serve.
-		sources = append(sources, fmt.Sprintf("%%%%\n%s\nstamp(%d)", kinds[i/repeats].code, i))
+	printHeader("Cell", "Median wait (ms)")
+	for i, took := range timeCells(scratch, kinds, 5) {
+		printRow(kinds[i].name, ms(took.wait))
 	}
-	writeNotebook(inScratch("cells.ipynb"), sources)
-	cmd := exec.Command("go", "run", "./kernel-setup", "run", "-out", scratch, inScratch("cells.ipynb"))
-	if out, err := cmd.CombinedOutput(); err != nil {
+}
+
+// timeCells runs each cell in a folder so many times, after once to warm the caches, and
+// returns the medians. Every cell notes the time as it starts and as it ends.
+func timeCells(folder string, kinds []cell, repeats int) (medians []cellTime) {
+	sources := []string{cellDeclarations}
+	for i := range (1 + repeats) * len(kinds) {
+		// The number makes each cell an edit, which the build cache cannot serve.
+		sources = append(sources, fmt.Sprintf("%%%%\nstamp(%d)\n%s\nstamp(0)", i, kinds[i/(1+repeats)].code))
+	}
+	notebook := filepath.Join(folder, "cells.ipynb")
+	writeNotebook(notebook, sources)
+	if out, err := exec.Command("go", "run", "./kernel-setup", "run", "-out", folder, notebook).CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
-
-	stamps := numbers(strings.Join(strings.Fields(string(must(os.ReadFile(inScratch("stamps"))))), ","))
-	printHeader("Cell", "Median wait (ms)")
-	for k, kind := range kinds {
-		var waits []time.Duration
-		for i := k*repeats + 2; i < (k+1)*repeats; i++ { // the first two warm the caches
-			waits = append(waits, time.Duration(stamps[i]-stamps[i-1])*time.Microsecond)
+	stamps := numbers(strings.Join(strings.Fields(string(must(os.ReadFile(filepath.Join(folder, "stamps"))))), ","))
+	for runs := range slices.Chunk(stamps, 2*(1+repeats)) {
+		var calls, waits []time.Duration
+		for end := 3; end < len(runs); end += 2 {
+			calls = append(calls, time.Duration(runs[end]-runs[end-1])*time.Microsecond)
+			waits = append(waits, time.Duration(runs[end]-runs[end-2])*time.Microsecond)
 		}
-		printRow(kind.name, ms(median(waits)))
+		medians = append(medians, cellTime{median(calls), median(waits)})
 	}
+	return medians
 }
 
 func writeNotebook(path string, sources []string) {

@@ -65,7 +65,7 @@ func fastest() {
 	for _, size := range []struct {
 		name         string
 		rows, labels int
-	}{{"Status at 2,000 labels, 20,000 rows", 20_000, 2000}, {"Status at 200 labels, 2,000 rows", 2000, 200}} {
+	}{{"Status at 2,000 labels, 20,000 rows", 20_000, 2000}, {"Status at 200 labels, 2,000 rows", 2000, 200}, {"Status at 200 labels, all rows", len(t.classes), 200}} {
 		if strings.Contains(size.name, *only) {
 			job, round := t.head(size.rows, size.labels).campaign()
 			one := meanRound(round)

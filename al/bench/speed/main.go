@@ -8,12 +8,14 @@
 //	go run ./al/bench/speed text [-python PATH] [-rows 3000,100000,300000]
 //	go run ./al/bench/speed numbers [-python PATH] [-rows 2000,100000] [-cores 1,2]
 //	go run ./al/bench/speed cells
+//	go run ./al/bench/speed features [-rows 2000,200000] [-only TEXT]
 //
 // fastest sets each task beside the quickest Python tool for it, and peers sets rounds
 // beside modAL's, on the same numbers and as many cores. shapes times every method on
 // unusual tables. scale gives time and peak memory on large files, and text does so for
 // free text. numbers times rounds on a numeric target, and cells the wait for a notebook
-// cell. GODEBUG set to cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
+// cell. features times each job both as its calls and as a whole cell, on small and large tables.
+// GODEBUG set to cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
 package main
 
 import (
@@ -43,9 +45,9 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	commands := map[string]func(){"fastest": fastest, "peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "cold": cold}
+	commands := map[string]func(){"fastest": fastest, "peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "features": features, "cold": cold}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: speed fastest|peers|shapes|scale|text|numbers|cells [flags]")
+		log.Fatal("usage: speed fastest|peers|shapes|scale|text|numbers|cells|features [flags]")
 	}
 	check(flags.Parse(os.Args[2:]))
 	scratch = must(os.MkdirTemp("", "querist-speed"))

@@ -72,7 +72,10 @@ func (t task) rounds(job *al.Campaign) (func(), error) {
 }
 
 // writeCSV writes the numbers under the header x0, x1, and so on.
-func (t task) writeCSV(path string) {
+func (t task) writeCSV(path string) { t.writeTable(path, 6, false) }
+
+// writeTable is like writeCSV to so many decimals, and can add the column "class".
+func (t task) writeTable(path string, decimals int, classes bool) {
 	f := must(os.Create(path))
 	w := bufio.NewWriter(f)
 	n, d := t.x.Dims()
@@ -83,8 +86,13 @@ func (t task) writeCSV(path string) {
 			if i < 0 {
 				line = fmt.Appendf(line, "x%d,", j)
 			} else {
-				line = append(strconv.AppendFloat(line, t.x.At(i, j), 'f', 6, 64), ',')
+				line = append(strconv.AppendFloat(line, t.x.At(i, j), 'f', decimals, 64), ',')
 			}
+		}
+		if classes && i < 0 {
+			line = append(line, "class,"...)
+		} else if classes {
+			line = append(line, t.class(i)+","...)
 		}
 		line[len(line)-1] = '\n'
 		must(w.Write(line))
