@@ -6,6 +6,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/loop"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -34,11 +35,12 @@ func Adapt(l learner.Learner, labelled, target data.Source) (*Predictions, error
 	if target == nil {
 		return nil, errNoTable
 	}
+	defer progress.Busy("Learning from " + source.Name())()
 	source, matched, err := source.Pair(target)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := learner.NewPool(encoded.Of(source.Inputs()).Take(rows).Stack(encoded.Of(matched.Inputs())), 0)
+	pool, err := learner.NewPool(encoded.SourceOf(source.Inputs()).Take(rows).Stack(encoded.Of(matched.Inputs())), 0)
 	if err != nil {
 		return nil, err
 	}

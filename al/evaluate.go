@@ -11,6 +11,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/diagnose"
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/report"
@@ -40,6 +41,7 @@ func Evaluate(p *Predictions, truth data.Source) (*metric.Evaluation, error) {
 	if n, _ := predicted.Dims(); n != t.total {
 		return nil, fmt.Errorf("there are predictions for %d rows, and the table has %d; evaluate against the table that was predicted", n, t.total)
 	}
+	defer progress.Busy("Evaluating")()
 	answers := make([]float64, t.total)
 	for i, row := range t.rows {
 		answers[row] = t.labels[i]

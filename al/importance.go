@@ -13,6 +13,7 @@ import (
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/experiment"
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/report"
 )
@@ -66,7 +67,7 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 	}
 	columns := p.Columns()
 	sample := index.Sample(len(t.rows), max(fewestImportanceRows, min(mostImportanceRows, importanceCells/len(columns))))
-	x := encoded.Of(table.Inputs()).Take(index.Take(t.rows, sample))
+	x := encoded.SourceOf(table.Inputs()).Take(index.Take(t.rows, sample))
 	intact, losses, err := diagnose.Permutation{
 		Metric: m, Classes: t.classes, X: x, Truth: index.Take(t.labels, sample), Widths: p.saved.Encoder.Widths(), Predict: p.outputs,
 	}.Run("Shuffling the columns of " + table.Name())
@@ -85,6 +86,7 @@ func (p *Predictor) Importance(rows data.Source, m Metric) (*Importance, error) 
 }
 
 func (imp *Importance) addWords(x encoded.Rows, p *Predictor) error {
+	defer progress.Busy("Trying out words")()
 	predict, classes := p.outputs, p.saved.Classes
 	if p.Numeric() {
 		classes = []string{"Higher values", "Lower values"}

@@ -8,6 +8,7 @@ import (
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/internal/loop"
 	"github.com/querist-al/querist/al/internal/name"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/internal/study"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
@@ -37,6 +38,7 @@ func Trace(src data.Source, m Method, plan Plan, first ...int) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer progress.Busy("Labelling " + table.Name())()
 	rows, err := study.Rows(table)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/data"
+	"github.com/querist-al/querist/al/internal/progress"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -86,6 +87,7 @@ func Shift(source, target data.Source) (*ShiftReport, error) {
 	if err != nil {
 		return nil, fmt.Errorf("source: %w", err)
 	}
+	defer progress.Busy("Looking for a shift from " + from.Name())()
 	from, to, err := from.Pair(data.With(target, data.Unchecked()))
 	if err != nil {
 		return nil, fmt.Errorf("target: %w", err)

@@ -149,7 +149,7 @@ func (s *study) prepare(repeat int) (job *loop.Simulation, x mat.Matrix, truth [
 		return nil, nil, nil, fmt.Errorf("the test table %s has no labels; it needs the column %q", test.Name(), pool.LabelColumn())
 	}
 	rows = s.sample(rng, rows, index.Strata(rows, leak.Of(test).Classes))
-	visible, tested := encoded.Of(pool.Inputs()), encoded.Of(test.Inputs()).Take(rows)
+	visible, tested := encoded.Of(pool.Inputs()), encoded.SourceOf(test.Inputs()).Take(rows)
 	x, truth, s.testRows[repeat] = tested.Remembering(), loop.Answers(test, rows), len(rows)
 	if last := int(slices.Max(truth)); !pool.NumericTarget() && last >= len(pool.Classes()) {
 		return nil, nil, nil, fmt.Errorf("the test table %s has the class %q, which %s lacks; rename it with data.MergeClasses, or leave it out with data.DropClasses",
