@@ -32,10 +32,10 @@
 // too few or too many cells is an error. A header of two lines gives each column the upper name,
 // or the lower where the upper spans several. A first line 0,1,2, as pandas writes it, is a header.
 //
-// JSON is JSON Lines or an array of records, nested up to 32 deep. An absent key, null or "" is
+// JSON is JSON Lines or an array of records, nested up to 32 deep. An absent key, null, NaN or "" is
 // missing, and a nested field is the column a.b. Lists of numbers of one length become the columns
 // v_1, v_2, …, a list of one string is that string, and any other list is one cell of text.
-// Among strings, "NA" and "071" are just those values. NaN and comments are errors.
+// Among strings, "NA" and "071" are just those values. Comments are errors.
 //
 // ARFF is read as Weka reads it: only a bare ? is missing, nominal values are exact and must be
 // declared, and a date has its declared pattern. Row weights are ignored.

@@ -33,7 +33,7 @@ func TestFaultyJSON(t *testing.T) {
 	good := strings.Repeat(`{"x": 1.5, "s": "a\nb"}`+"\n", 30)
 	for text, phrases := range map[string][]string{
 		good + "\n" + `{"x": "oops"}`:        {`line 32 (row 30), column "x"`},
-		good + `{"x": NaN}`:                  {"line 31", "null"},
+		good + `{"x": None}`:                 {"line 31", "null"},
 		good + `{"x": 1, "x": 2}`:            {"line 31", "twice"},
 		good + `{"x": 1`:                     {"line 31", "saved in full"},
 		good + `{"s": "` + "\xe9\"}":         {"line 31", "UTF-8"},

@@ -2,12 +2,12 @@ package parquet
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
@@ -83,12 +83,10 @@ func (l *leaf) names() []string {
 	}
 	names := make([]string, l.length)
 	for k := range names {
-		names[k] = itemName(l.name, k)
+		names[k] = format.ItemName(l.name, k)
 	}
 	return names
 }
-
-func itemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1) }
 
 func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
 	switch {

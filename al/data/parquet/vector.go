@@ -114,7 +114,7 @@ func (t *table) newVector(paths [][]string) (*vector, error) {
 func (v *vector) names() []string {
 	names := make([]string, len(v.indices))
 	for k, index := range v.indices {
-		names[k] = itemName(v.name, index)
+		names[k] = format.ItemName(v.name, index)
 	}
 	return names
 }

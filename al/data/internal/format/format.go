@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -50,6 +51,9 @@ func AppendField[Text string | []byte](dst []byte, text Text) []byte {
 	}
 	return append(dst, text...)
 }
+
+// ItemName returns the name of the column for item k of a list.
+func ItemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1) }
 
 const (
 	headSize   = 1 << 16

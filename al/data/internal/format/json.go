@@ -1,8 +1,6 @@
 package format
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/parquet-go/jsonlite"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -26,86 +22,91 @@ var jsonStart = regexp.MustCompile(`^(\s*(#|//|\x60{3}).*\n)*\s*(\{\s*["}]|\[\s*
 
 func isJSON(head []byte) bool { return jsonStart.Match(head) }
 
-// jsonTable gathers records, as the last of them may bring a new column.
+// jsonTable turns records into rows of delimited text.
 type jsonTable struct {
-	tokens jsonTokens
+	jsonScanner
 
 	root   jsonField
 	fields []*jsonField // that have had a value or a null, in that order
 	keys   int          // distinct paths
 	width  int          // so far
-	rows   []jsonRow
-	cells  []jsonCell // of the row that is being read
-	joined []byte     // a list's text
-	nested int        // objects within lists
+	nested int          // objects within lists
+	record int          // the one being read, from 1, counted over all passes
+
+	layout []jsonShape // of the fields, in the rows that are written
+	rows   int
+	blocks [][]byte // of their text
 }
 
 // jsonField is one path of keys.
 type jsonField struct {
 	name     string
 	children map[string]*jsonField
-	place    int // in jsonTable.fields, from 1; 0 if it is not there
-	lastRow  int // that had it, from 1
+	listed   bool // in jsonTable.fields
+	// Records mostly have their keys in one order, so these spare parsing them and looking them up.
+	firstChild, nextSibling jsonStep
 
-	values, strings int
-	length          int // if all values are lists of so many numbers; otherwise -1
+	kinds  jsonKinds // of its values
+	length int       // if they are all lists of so many numbers; otherwise −1, or 0 before the first
+
+	record int    // the latest that had it
+	text   []byte // of its value there
 }
 
-// columns returns the number of columns that the field becomes.
-func (f *jsonField) columns() int {
-	if f.values == 0 && len(f.children) > 0 { // its nulls stand for objects
-		return 0
-	}
-	return max(1, f.length)
-}
-
-type jsonRow struct {
-	line  int
-	cells []jsonCell
-}
-
-type jsonCell struct {
-	place int
+// jsonStep is the text that last led on to the value of a field, such as `, "size":`.
+type jsonStep struct {
 	text  string
+	field *jsonField
 }
 
-// convertJSON reads JSON Lines, or an array of records.
-func convertJSON(dst io.Writer, text string, _ Options) (Plan, error) {
-	t := &jsonTable{tokens: jsonTokens{text: text, from: jsonlite.Tokenize(text)}}
-	if err := t.records(); err != nil {
-		return Plan{}, sheet.LineErrorf(t.tokens.line(), "%w", err)
+// jsonShape is the columns that a field becomes.
+type jsonShape struct {
+	columns int
+	spread  bool // they are the items of a list
+}
+
+func (t *jsonTable) shapes() (shapes []jsonShape) {
+	for _, f := range t.fields {
+		shape := jsonShape{max(1, f.length), f.length > 0}
+		if f.length == 0 && len(f.children) > 0 { // its nulls stand for objects
+			shape.columns = 0
+		}
+		shapes = append(shapes, shape)
 	}
-	return t.write(dst)
+	return shapes
+}
+
+// convertJSON reads JSON Lines, or an array of records. It writes rows with the columns
+// of the first, and takes a second pass only if later ones had others.
+func convertJSON(dst io.Writer, text string, _ Options) (Plan, error) {
+	t := new(jsonTable)
+	for {
+		t.jsonScanner, t.rows, t.blocks = jsonScanner{text: text}, 0, nil
+		if err := t.records(); err != nil {
+			return Plan{}, sheet.LineErrorf(t.line(), "%w", err)
+		}
+		if slices.Equal(t.layout, t.shapes()) {
+			return t.write(dst)
+		}
+		t.layout = t.shapes()
+	}
 }
 
 var errNotRecords = errors.New(`this JSON is not a list of records; give one {"column": value, …} for each row, on a line each or within [ ], as pandas does with orient="records"`)
 
-func (t *jsonTable) records() error {
-	for inArray, arrays := false, 0; ; {
-		token, err := t.tokens.next()
-		switch {
-		case errors.Is(err, io.EOF) && !inArray:
-			if arrays == 0 && len(t.rows) == 1 && (t.nested > 1 || t.byColumn()) {
-				return errNotRecords
-			}
-			return nil
-		case err != nil:
-			return err
-		case token.first == '[' && !inArray, token.first == ']':
-			inArray, arrays = !inArray, arrays+1
-			continue
-		case token.first != '{':
-			return errNotRecords
-		}
-		line := t.tokens.line()
-		if err := t.object(&t.root, 0); err != nil {
-			return err
-		}
-		t.rows, t.cells = append(t.rows, jsonRow{line, slices.Clone(t.cells)}), t.cells[:0]
-		if err := t.checkSize(); err != nil {
-			return err
+func (t *jsonTable) records() (err error) {
+	lone := true
+	for t.peek(); t.at < len(t.text) && err == nil; t.peek() {
+		if t.take('[') {
+			lone, err = false, t.items(']', t.row)
+		} else {
+			err = t.row()
 		}
 	}
+	if err == nil && lone && t.rows == 1 && (t.nested > 1 || t.byColumn()) {
+		return errNotRecords
+	}
+	return err
 }
 
 // byColumn reports whether each key of a lone record holds an object or a list, as if it were a column.
@@ -118,13 +119,31 @@ func (t *jsonTable) byColumn() bool {
 	return true
 }
 
-// checkSize refuses a table that is too large, or far larger than its file.
-func (t *jsonTable) checkSize() error {
-	const alwaysAllowed, perByte = 1 << 24, 10 // cells
-	if cells := len(t.rows) * t.width; cells > max(alwaysAllowed, perByte*t.tokens.offset) {
-		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", len(t.rows), t.width)
+// row reads a record and writes its row.
+func (t *jsonTable) row() error {
+	if !t.take('{') {
+		if strings.IndexByte(`["-0123456789`, t.peek()) >= 0 {
+			return errNotRecords
+		}
+		return t.fault()
 	}
-	return sheet.CheckSize(len(t.rows), t.width)
+	line := t.line()
+	t.record, t.rows = t.record+1, t.rows+1
+	if err := t.object(&t.root, 0); err != nil {
+		return err
+	}
+	const alwaysAllowed, perByte = 1 << 24, 10 // cells
+	if t.rows*t.width > max(alwaysAllowed, perByte*t.at) {
+		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", t.rows, t.width)
+	}
+	if err := sheet.CheckSize(t.rows, t.width); err != nil {
+		return err
+	}
+	if t.record == 1 {
+		t.layout = t.shapes()
+	}
+	t.appendRow(line)
+	return nil
 }
 
 // object reads the rest of an object, which is the value of parent.
@@ -132,21 +151,22 @@ func (t *jsonTable) object(parent *jsonField, depth int) error {
 	if depth > maxDepth {
 		return errDepth
 	}
-	for {
-		token, err := t.tokens.next()
-		if err != nil || token.first == '}' {
-			return err
+	for step := &parent.firstChild; ; step = &step.field.nextSibling {
+		switch from := t.at; {
+		case step.field != nil && strings.HasPrefix(t.text[from:], step.text):
+			t.at += len(step.text)
+		case t.take('}'):
+			return nil
+		case step != &parent.firstChild && !t.take(','):
+			return t.fault()
+		default:
+			f, err := t.field(parent)
+			if err != nil {
+				return err
+			}
+			*step = jsonStep{t.text[from:t.at], f}
 		}
-		f, err := t.field(parent, token.text)
-		if err != nil {
-			return err
-		}
-		if token, err = t.tokens.next(); err == nil && token.first == '{' {
-			err = t.object(f, depth+1)
-		} else if err == nil {
-			err = t.value(f, token, depth)
-		}
-		if err != nil {
+		if err := t.value(step.field, depth); err != nil {
 			return err
 		}
 	}
@@ -154,131 +174,167 @@ func (t *jsonTable) object(parent *jsonField, depth int) error {
 
 var errDepth = fmt.Errorf("objects and lists are nested more than the limit of %d deep; flatten the records first", maxDepth)
 
-// field returns the field under a key of parent, which a record may have once.
-func (t *jsonTable) field(parent *jsonField, key string) (*jsonField, error) {
-	f := parent.children[key]
-	if f == nil {
-		if f = (&jsonField{name: strings.Clone(key)}); parent != &t.root {
-			f.name = parent.name + "." + key
-		}
-		if t.keys++; t.keys > 2*sheet.MaxColumns || len(f.name) > maxKeyPath {
-			return nil, fmt.Errorf("the key %.60q is past the limits of %d columns and %d bytes for a name; leave out the field whose keys vary", f.name, sheet.MaxColumns, maxKeyPath)
-		}
-		if parent.children == nil {
-			parent.children = map[string]*jsonField{}
-		}
-		parent.children[key] = f
+// field reads a key of parent, and returns the field under it.
+func (t *jsonTable) field(parent *jsonField) (*jsonField, error) {
+	key, err := t.key()
+	if f := parent.children[key]; f != nil || err != nil {
+		return f, err
 	}
-	if f.lastRow == len(t.rows)+1 {
-		return nil, fmt.Errorf("the record has the key %.60q twice; keep one", f.name)
+	f := &jsonField{name: key}
+	if parent != &t.root {
+		f.name = parent.name + "." + key
 	}
-	f.lastRow = len(t.rows) + 1
+	if t.keys++; t.keys > 2*sheet.MaxColumns || len(f.name) > maxKeyPath {
+		return nil, fmt.Errorf("the key %.60q is past the limits of %d columns and %d bytes for a name; leave out the field whose keys vary", f.name, sheet.MaxColumns, maxKeyPath)
+	}
+	if parent.children == nil {
+		parent.children = map[string]*jsonField{}
+	}
+	parent.children[key] = f
 	return f, nil
 }
 
-// value reads the value that starts with token, and is no object.
-func (t *jsonTable) value(f *jsonField, token jsonToken, depth int) (err error) {
-	if f.place == 0 {
-		t.fields, t.width = append(t.fields, f), t.width+1
-		f.place = len(t.fields)
+// value reads the value of a field, which a record may have once.
+func (t *jsonTable) value(f *jsonField, depth int) (err error) {
+	if f.record == t.record {
+		return fmt.Errorf("the record has the key %.60q twice; keep one", f.name)
 	}
-	text, length, isString := token.text, -1, token.first == '"'
-	if token.first == '[' {
-		text, length, isString, err = t.list(depth)
+	f.record, f.text = t.record, f.text[:0]
+	kind, length := jsonKinds(0), -1
+	switch t.peek() {
+	case '{':
+		t.at++
+		return t.object(f, depth+1)
+	case '[':
+		t.at++
+		kind, length, err = t.list(f, depth+1)
+	default:
+		var text string
+		text, kind, err = t.scalar()
+		f.text = append(f.text, text...)
 	}
-	if err != nil || text == "" || token.first == 'n' {
-		return err
+	if !f.listed {
+		f.listed, t.fields, t.width = true, append(t.fields, f), t.width+1
 	}
-	if f.values++; f.values > 1 && length != f.length {
-		length = -1
+	if len(f.text) > 0 {
+		if f.length != 0 && f.length != length {
+			length = -1
+		}
+		t.width += max(1, length) - max(1, f.length)
+		f.length, f.kinds = length, f.kinds|kind
 	}
-	if isString {
-		f.strings++
-	}
-	t.width += max(1, length) - max(1, f.length)
-	f.length, t.cells = length, append(t.cells, jsonCell{f.place, text})
-	return nil
+	return err
 }
 
 // list reads the rest of a list as text such as "[1 2]", and returns its length if
-// it holds only numbers and nulls, or else -1. An empty list is missing, and a list
+// it holds only numbers and nulls, or else −1. An empty list is missing, and a list
 // of one string, which is how labelling tools write a class, is that string.
-func (t *jsonTable) list(depth int) (text string, length int, isString bool, err error) {
-	numbers := true
-	t.joined = append(t.joined[:0], '[')
-	for open := 1; open > 0; length++ {
-		token, err := t.tokens.next()
-		switch token.first {
-		case '{':
-			t.nested++
-			fallthrough
-		case '[':
-			open, numbers = open+1, false
-		case '}', ']':
-			open--
-		case '"':
-			isString, numbers = true, false
-		case 't', 'f':
-			numbers = false
-		case 'n':
-			token.text = ""
-		}
-		if err != nil || depth+open > maxDepth {
-			return "", 0, false, cmp.Or(err, errDepth)
-		}
-		if length > 0 && open > 0 {
-			t.joined = append(t.joined, ' ')
-		}
-		t.joined = append(t.joined, token.text...)
+func (t *jsonTable) list(f *jsonField, depth int) (kind jsonKinds, length int, err error) {
+	var kinds jsonKinds
+	switch length, err = t.flatten(f, '[', ']', &kinds, depth); {
+	case err != nil:
+		return 0, 0, err
+	case length == 0, length == 1 && kinds == jsonString:
+		f.text = append(f.text[:0], f.text[1:len(f.text)-1]...)
+		return jsonString, -1, nil
+	case kinds&jsonString != 0:
+		return jsonString, -1, nil
+	case kinds&^jsonNumber != 0:
+		return jsonNested, -1, nil
 	}
-	switch length--; {
-	case length == 0, length == 1 && isString:
-		return string(t.joined[1 : len(t.joined)-1]), -1, isString, nil
-	case numbers:
-		return string(t.joined), length, false, nil
-	}
-	return string(t.joined), -1, isString, nil
+	return jsonNested, length, nil
 }
 
-// write writes the records as delimited text.
+// flatten appends the rest of a list or an object to a field's text, with spaces
+// between its parts. It adds their kinds to a set, and returns the number of items.
+func (t *jsonTable) flatten(f *jsonField, opening, closing byte, kinds *jsonKinds, depth int) (length int, err error) {
+	if depth > maxDepth {
+		return 0, errDepth
+	}
+	f.text = append(f.text, opening)
+	err = t.items(closing, func() (err error) {
+		if length++; length > 1 {
+			f.text = append(f.text, ' ')
+		}
+		text, kind := "", jsonNested
+		if opening == '{' {
+			if text, err = t.key(); err != nil {
+				return err
+			}
+			f.text = append(append(f.text, text...), ' ')
+		}
+		switch t.peek() {
+		case '{':
+			t.at, t.nested = t.at+1, t.nested+1
+			_, err = t.flatten(f, '{', '}', kinds, depth+1)
+		case '[':
+			t.at++
+			_, err = t.flatten(f, '[', ']', kinds, depth+1)
+		default:
+			text, kind, err = t.scalar()
+			f.text = append(f.text, text...)
+		}
+		*kinds |= kind
+		return err
+	})
+	f.text = append(f.text, closing)
+	return length, err
+}
+
+// appendRow adds the row of the record that has been read from a line on. A value
+// that does not fit the layout makes a wrong row, but then there is another pass.
+func (t *jsonTable) appendRow(line int) {
+	if len(t.blocks) == 0 || len(t.blocks[len(t.blocks)-1]) >= bufferSize {
+		t.blocks = append(t.blocks, make([]byte, 0, min(len(t.text), bufferSize+bufferSize/8)))
+	}
+	row := t.blocks[len(t.blocks)-1]
+	for k, shape := range t.layout {
+		switch f := t.fields[k]; {
+		case f.record != t.record || len(f.text) == 0:
+			for range shape.columns {
+				row = append(row, ',')
+			}
+		case shape.spread:
+			from := len(row)
+			row = append(row, f.text[1:]...)
+			for i, c := range row[from:] {
+				if c == ' ' || c == ']' {
+					row[from+i] = ','
+				}
+			}
+		case f.kinds == jsonNumber:
+			row = append(append(row, f.text...), ',')
+		default:
+			row = append(AppendField(row, f.text), ',')
+		}
+	}
+	t.blocks[len(t.blocks)-1] = append(strconv.AppendInt(row, int64(line), 10), '\n')
+}
+
+// write writes the header and the rows.
 func (t *jsonTable) write(dst io.Writer) (Plan, error) {
 	plan := Plan{Options: Written, Note: "The file is in JSON format.", Binary: true}
 	plan.Numbered = true
-	var line []byte
-	for _, f := range t.fields {
-		for k := range f.columns() {
-			name, declared := f.name, sheet.Undeclared
-			if f.length > 0 {
-				name, declared = name+"_"+strconv.Itoa(k+1), sheet.Numeric
-			} else if f.strings > 0 && f.strings == f.values {
-				declared = sheet.Text
-			}
-			line, plan.Declared = append(sheet.AppendQuoted(line, name), ','), append(plan.Declared, declared)
-		}
-	}
-	if !slices.ContainsFunc(t.fields, func(f *jsonField) bool { return f.values > 0 }) {
+	if !slices.ContainsFunc(t.fields, func(f *jsonField) bool { return f.length != 0 }) {
 		return plan, sheet.ErrEmpty
 	}
-	out := bufio.NewWriterSize(dst, bufferSize)
-	_, _ = out.Write(append(line[:len(line)-1], '\n')) // the writer keeps its first error for Flush
-	values := make([]string, len(t.fields))
-	for _, row := range t.rows {
-		clear(values)
-		for _, c := range row.cells {
-			values[c.place-1] = c.text
-		}
-		line = line[:0]
-		for k, f := range t.fields {
-			switch value := values[k]; {
-			case value == "":
-				line = append(line, strings.Repeat(",", f.columns())...)
-			case f.length > 0:
-				line = append(append(line, strings.ReplaceAll(value[1:len(value)-1], " ", ",")...), ',')
-			default:
-				line = append(AppendField(line, value), ',')
+	var header []byte
+	for k, shape := range t.layout {
+		for item := range shape.columns {
+			name, declared := t.fields[k].name, sheet.Undeclared
+			if shape.spread {
+				name, declared = ItemName(name, item), sheet.Numeric
+			} else if t.fields[k].kinds == jsonString {
+				declared = sheet.Text
 			}
+			header, plan.Declared = append(sheet.AppendQuoted(header, name), ','), append(plan.Declared, declared)
 		}
-		_, _ = out.Write(append(strconv.AppendInt(line, int64(row.line), 10), '\n'))
 	}
-	return plan, out.Flush()
+	header[len(header)-1] = '\n'
+	for _, block := range slices.Insert(t.blocks, 0, header) {
+		if _, err := dst.Write(block); err != nil {
+			return plan, err
+		}
+	}
+	return plan, nil
 }
