@@ -153,6 +153,9 @@ func (t *Table) readAsTold(c *column) error {
 // holdsCodes reports whether some number in a column of strings starts with a
 // zero, as 071 does, or is written in two ways, as 1.1 and 1.10 are.
 func (t *Table) holdsCodes(c *column) bool {
+	if t.sheet.Count(c.index, cell.Number) == 0 {
+		return false
+	}
 	found, _, _ := t.sheet.Spellings(c.index, nil)
 	names := map[cell.Cell]string{}
 	for _, s := range found {

@@ -82,6 +82,11 @@ type cursor struct {
 	unread        pq.ValueReader // the rest of the page
 	buffer, ready []pq.Value
 	list          []pq.Value
+
+	// If the page has a dictionary:
+	dictionary pq.Dictionary
+	entries    []int32 // those of its remaining values that are not null
+	firstRows  []int32 // by entry, from 1; 0 until a row has had it
 }
 
 func (t *table) newCursor(path []string) *cursor {
@@ -96,6 +101,7 @@ func (c *cursor) refill() error {
 				return err
 			}
 			c.unread = c.page.Values()
+			c.readEntries()
 		}
 		n, err := c.unread.ReadValues(c.buffer)
 		if c.ready = c.buffer[:n]; errors.Is(err, io.EOF) {
@@ -105,6 +111,31 @@ func (c *cursor) refill() error {
 		}
 	}
 	return nil
+}
+
+func (c *cursor) readEntries() {
+	dictionary := c.page.Dictionary()
+	if c.entries = nil; dictionary == nil {
+		return
+	}
+	if dictionary != c.dictionary {
+		c.dictionary, c.firstRows = dictionary, make([]int32, dictionary.Len())
+	}
+	data := c.page.Data()
+	c.entries = data.Int32()
+}
+
+// firstRow returns the first row that had a value, as far as a dictionary shows, and otherwise
+// the value's own. It must be asked about each of [cursor.values] in turn, or about none.
+func (c *cursor) firstRow(row int, v *pq.Value) int {
+	if len(c.entries) == 0 || v.IsNull() {
+		return row
+	}
+	first := &c.firstRows[c.entries[0]]
+	if c.entries = c.entries[1:]; *first == 0 {
+		*first = int32(row + 1)
+	}
+	return int(*first - 1)
 }
 
 // values returns the next values of a column that is no list: at least one, and up to most.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
@@ -41,7 +42,7 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {
 		l.classes, l.plain = t.declared.classes[l.name], &plain
 	}
-	l.paged = l.annotated == nil && l.plain == nil && found.Node.Type().Kind() != pq.Boolean
+	l.paged = l.annotated == nil && l.plain == nil && slices.Contains([]pq.Kind{pq.Int32, pq.Int64, pq.Float, pq.Double}, found.Node.Type().Kind())
 	if !l.repeated || !l.numeric || unspread && plain.annotated != nil {
 		return l, nil
 	}
@@ -109,19 +110,28 @@ func (l *leaf) storeValues(b *sheet.Builder, c *cursor, column, row, end int) er
 			return err
 		}
 		for k := range values {
-			v := &values[k]
-			if l.plain != nil {
-				l.scratch = l.plain.append(l.scratch[:0], *v)
-				l.stored[row] = cell.Read(l.scratch, '.').Float()
-			}
-			if l.classes == nil || v.IsNull() {
-				l.set(b, row, column, v)
-			} else if err := l.setClass(b, row, column, v); err != nil {
+			if first := c.firstRow(row, &values[k]); first < row {
+				if b.Repeat(row, column, first); l.plain != nil {
+					l.stored[row] = l.stored[first]
+				}
+			} else if err := l.storeValue(b, row, column, &values[k]); err != nil {
 				return err
 			}
 			row++
 		}
 	}
+	return nil
+}
+
+func (l *leaf) storeValue(b *sheet.Builder, row, column int, v *pq.Value) error {
+	if l.plain != nil {
+		l.scratch = l.plain.append(l.scratch[:0], *v)
+		l.stored[row] = cell.Read(l.scratch, '.').Float()
+	}
+	if l.classes != nil && !v.IsNull() {
+		return l.setClass(b, row, column, v)
+	}
+	l.set(b, row, column, v)
 	return nil
 }
 

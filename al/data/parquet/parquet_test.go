@@ -5,9 +5,11 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	pq "github.com/parquet-go/parquet-go"
 
@@ -64,6 +66,53 @@ func TestRowsStayTogetherAcrossPagesAndRowGroups(t *testing.T) {
 		if got, want := strings.Join(table.Record(i), " "), fmt.Sprint(r.Tweet, i, 0.5, -i, r.Ragged, " ", r.Word); got != want {
 			t.Fatalf("row %d is %s, want %s", i, got, want)
 		}
+	}
+}
+
+func TestRepeatedValuesCountAsInText(t *testing.T) {
+	type row struct {
+		Word *string `parquet:",dict"`
+		Code string  `parquet:",dict"`
+		Day  int32   `parquet:",date,dict"`
+		At   *int64  `parquet:",timestamp(microsecond)"`
+		Ok   bool
+	}
+	rows, records := make([]row, 3000), make([][]string, 3000)
+	for i := range rows {
+		at := time.UnixMicro(int64(i-1500) * 987_654_321_987).UTC()
+		rows[i] = row{new([]string{"cat", " dog", "emu"}[i*i%7%3]), []string{"1.1", "1.10", "071"}[i/900%3], int32(i % 40), new(at.UnixMicro()), i%3 == 0}
+		records[i] = []string{*rows[i].Word, rows[i].Code, time.Unix(int64(i%40)*86400, 0).UTC().Format(time.DateOnly), at.Format("2006-01-02 15:04:05.999999"), fmt.Sprint(i%3 == 0)}
+		if i%11 == 0 {
+			rows[i].Word, rows[i].At, records[i][0], records[i][3] = nil, nil, "", ""
+		}
+	}
+	path := filepath.Join(t.TempDir(), "table.parquet")
+	if err := pq.WriteFile(path, rows, pq.PageBufferSize(1000), pq.MaxRowsPerRowGroup(1100)); err != nil {
+		t.Fatal(err)
+	}
+	describe := func(src data.Source) (all []any) {
+		table, err := data.With(src, data.ExactSpelling("Code"), data.Label("Word")).Load()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range table.Len() {
+			all = append(all, table.Record(i))
+		}
+		return append(all, table.Features(), table.Matrix(), table.Keys(), table.Encoder().Inputs, table.Classes())
+	}
+	if !reflect.DeepEqual(describe(parquet.File(path)), describe(data.Records([]string{"Word", "Code", "Day", "At", "Ok"}, records))) {
+		t.Error("the file differs from its text")
+	}
+}
+
+// pandas gives the null type to a column that holds only None.
+func TestAColumnOfTheNullTypeIsEmpty(t *testing.T) {
+	table, err := parquet.File("testdata/null.parquet", data.Label("y")).Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprintf("%q", table.Record(1)); got != `["2.5" "" ""]` {
+		t.Errorf("row 1 is %s", got)
 	}
 }
 

@@ -21,6 +21,8 @@ import (
 type encoder struct {
 	annotated func(dst []byte, v pq.Value) []byte // writes a value that is no plain number; else nil
 	number    func(v *pq.Value) float64           // if an annotated value is a number that needs no text
+	time      func(v pq.Value) time.Time          // likewise, if it is a time
+	layout    string                              // of that time
 	numeric   bool                                // a list of them may be spread over columns
 	text      bool
 	scratch   []byte
@@ -51,15 +53,11 @@ func plainEncoder(t pq.Type) encoder {
 	}
 	switch logical := annotation.(type) {
 	case *pqformat.DateType:
-		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
-			return time.Unix(int64(v.Int32())*86400, 0).UTC().AppendFormat(dst, time.DateOnly)
-		}}
+		return timeEncoder(time.DateOnly, func(v pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
 	case *pqformat.TimestampType:
 		unit := logical.Unit.Value.Duration()
-		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
-			perSecond := int64(time.Second / unit)
-			return appendInstant(dst, v.Int64()/perSecond, v.Int64()%perSecond*int64(unit))
-		}}
+		perSecond := int64(time.Second / unit)
+		return timeEncoder(instantLayout, func(v pq.Value) time.Time { return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)) })
 	case *pqformat.DecimalType:
 		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(logical.Scale, 100))), nil)
 		return encoder{numeric: true, annotated: func(dst []byte, v pq.Value) []byte {
@@ -74,10 +72,10 @@ func plainEncoder(t pq.Type) encoder {
 	}
 	switch t.Kind() {
 	case pq.Int96: // nanoseconds into a Julian day
-		const epoch = 2440588
-		return encoder{annotated: func(dst []byte, v pq.Value) []byte {
-			return appendInstant(dst, (int64(v.Int96()[2])-epoch)*86400, v.Int96().Int64())
-		}}
+		const epoch = 2440588 // the one on which 1970 began
+		return timeEncoder(instantLayout, func(v pq.Value) time.Time {
+			return time.Unix((int64(v.Int96()[2])-epoch)*secondsPerDay, v.Int96().Int64())
+		})
 	case pq.ByteArray, pq.FixedLenByteArray:
 		return encoder{text: true, annotated: func(dst []byte, v pq.Value) []byte {
 			if !utf8.Valid(v.ByteArray()) {
@@ -89,8 +87,13 @@ func plainEncoder(t pq.Type) encoder {
 	return encoder{numeric: true}
 }
 
-func appendInstant(dst []byte, seconds, nanoseconds int64) []byte {
-	return time.Unix(seconds, nanoseconds).UTC().AppendFormat(dst, "2006-01-02 15:04:05.999999")
+const (
+	instantLayout = "2006-01-02 15:04:05.999999"
+	secondsPerDay = 24 * 60 * 60
+)
+
+func timeEncoder(layout string, timeOf func(v pq.Value) time.Time) encoder {
+	return encoder{time: timeOf, layout: layout, annotated: func(dst []byte, v pq.Value) []byte { return timeOf(v).UTC().AppendFormat(dst, layout) }}
 }
 
 // unscaled returns the digits of a decimal, which is an integer or big-endian two's complement.
@@ -117,6 +120,9 @@ func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
 	switch kind := v.Kind(); {
 	case e.number != nil && !v.IsNull():
 		b.Number(row, j, e.number(v))
+		return
+	case e.time != nil && !v.IsNull():
+		b.Time(row, j, e.time(*v), e.layout)
 		return
 	case e.text && utf8.Valid(v.ByteArray()): // which needs no copy
 		b.Text(row, j, v.ByteArray())

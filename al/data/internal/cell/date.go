@@ -20,8 +20,14 @@ const (
 // A date's payload is its Order above the milliseconds since the year 1.
 const (
 	orderShift = 49
-	yearOne    = -62135596800_000
+	yearOne    = -62135596800_000 // in milliseconds since 1970
+	yearLast   = 253402300799_999 // likewise, the end of 9999
 )
+
+// OfTime returns the cell that t has as an ISO date, or false if its year is not from 1 to 9999.
+func OfTime(t time.Time) (c Cell, ok bool) {
+	return dateTag | Cell(t.UnixMilli()-yearOne), yearOne/1000 <= t.Unix() && t.Unix() <= yearLast/1000
+}
 
 // Order returns how the date c was written.
 func (c Cell) Order() Order { return Order(c >> orderShift & 3) }
@@ -66,6 +72,11 @@ func parseDate(text []byte) (Cell, bool) {
 	}
 	ms := day.UnixMilli() - yearOne
 	return dateTag | Cell(order)<<orderShift | Cell(ms), ok && ms >= 0
+}
+
+// startsLikeISODate reports whether text has the two dashes of 2024-03-01, which no number has.
+func startsLikeISODate(text []byte) bool {
+	return len(text) >= len(time.DateOnly) && text[4] == '-' && text[7] == '-'
 }
 
 func parseAny(layouts []string, text string) (time.Time, bool) {

@@ -25,7 +25,7 @@ const (
 // 100) or an accountant's brackets or closing minus. mark settles 1,234 and 1.234. A run of
 // digits too long for a float64 to hold is an identifier, and not a number.
 func ParseNumber(text []byte, mark byte) (v float64, evidence Evidence, ok bool) {
-	if len(text) == 0 || isLetter(text[0]) {
+	if len(text) == 0 || isLetter(text[0]) || startsLikeISODate(text) {
 		return 0, NoMark, false
 	}
 	var space [lookahead]byte

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -31,18 +32,17 @@ type Builder struct {
 // compressed file repeats a text for nothing, so repeats are kept once.
 type builtColumn struct {
 	tally
-	ids    []int32              // by row, counting texts from 1; nil while there are none
-	known  map[uint64]knownText // by hash
-	texts  []span
+	ids    []int32        // by row, counting texts from 1; nil while there are none
+	known  map[uint64]int // a row that has a text, by its hash
+	texts  []keptText
 	blocks [][]byte // which, unlike one growing slice, leave no copies behind
+
+	times  []int64 // by row, in microseconds since 1970; nil until one is set
+	layout string  // in which they are written
 }
 
-type knownText struct {
-	id   int32
-	word *Level // in the tally, if it has one
-}
-
-type span struct{ block, start, end int32 }
+// keptText is a text's place in the blocks, and how many of its rows the tally has yet to count.
+type keptText struct{ block, start, end, repeats int32 }
 
 const (
 	blockSize    = 1 << 20
@@ -93,12 +93,8 @@ func (b *Builder) Numbers(row, j int, block vec.Mat, other func(row, j int, v fl
 func (b *Builder) Text(row, j int, text []byte) {
 	c := &b.columns[j]
 	hash := xxh3.Hash(text)
-	known := c.known[hash]
-	if known.id != 0 && !bytes.Equal(c.text(known.id), text) {
-		known = knownText{}
-	}
-	if known.word != nil { // as in most rows of a category
-		b.sheet.Values[row*b.sheet.Stride+j], c.ids[row] = c.again(known.word).Float(), known.id
+	if earlier, found := c.known[hash]; found && bytes.Equal(c.text(c.ids[earlier]), text) {
+		b.Repeat(row, j, earlier)
 		return
 	}
 	v, _ := c.read(slices.Clip(text), '.', row)
@@ -106,18 +102,45 @@ func (b *Builder) Text(row, j int, text []byte) {
 	if b.widen(j, v.Float()); len(text) == 0 {
 		return
 	}
+	if b.held.Add(int64(len(text)) + textOverhead); b.Err() != nil {
+		return
+	}
 	if c.ids == nil {
-		c.ids, c.known = make([]int32, b.sheet.Rows), map[uint64]knownText{}
+		c.ids, c.known = make([]int32, b.sheet.Rows), map[uint64]int{}
 	}
-	if known.id == 0 {
-		if b.held.Add(int64(len(text)) + textOverhead); b.Err() != nil {
-			return
-		}
-		if known.id = c.keep(text); len(c.known) < MaxLevels || len(text) >= longText {
-			c.known[hash] = knownText{known.id, c.levels[string(text)]}
-		}
+	if c.ids[row] = c.keep(text); len(c.known) < MaxLevels || len(text) >= longText {
+		c.known[hash] = row
 	}
-	c.ids[row] = known.id
+}
+
+// Time sets a cell as [Builder.Text] would to the time in a layout, which must be
+// one that reads as a date, and the same for all of the column.
+func (b *Builder) Time(row, j int, t time.Time, layout string) {
+	c := &b.columns[j]
+	v, ok := cell.OfTime(t)
+	if !ok {
+		b.Text(row, j, t.UTC().AppendFormat(nil, layout))
+		return
+	}
+	if c.times == nil {
+		c.times, c.layout = make([]int64, b.sheet.Rows), layout
+	}
+	b.sheet.Values[row*b.sheet.Stride+j], c.times[row] = v.Float(), t.UnixMicro()
+	c.count(v, 1)
+}
+
+// Repeat sets a cell to that of an earlier row.
+func (b *Builder) Repeat(row, j, earlier int) {
+	c, s := &b.columns[j], b.sheet
+	v := s.Values[earlier*s.Stride+j]
+	if s.Values[row*s.Stride+j] = v; c.ids != nil && c.ids[earlier] != 0 {
+		c.ids[row] = c.ids[earlier]
+		c.texts[c.ids[row]-1].repeats++
+		return
+	}
+	if c.count(cell.Of(v), 1); c.times != nil {
+		c.times[row] = c.times[earlier]
+	}
 }
 
 // Err returns an error once the cells hold more text than FileSize allows.
@@ -135,7 +158,7 @@ func (c *builtColumn) keep(text []byte) (id int32) {
 	last := len(c.blocks) - 1
 	start := len(c.blocks[last])
 	c.blocks[last] = append(c.blocks[last], text...)
-	c.texts = append(c.texts, span{int32(last), int32(start), int32(start + len(text))})
+	c.texts = append(c.texts, keptText{block: int32(last), start: int32(start), end: int32(start + len(text))})
 	return int32(len(c.texts))
 }
 
@@ -150,14 +173,23 @@ func (b *Builder) Sheet() *Sheet {
 	s.FileSize = b.FileSize
 	for j := range b.columns {
 		c := &b.columns[j]
+		for k, kept := range c.texts {
+			if kept.repeats > 0 {
+				c.repeat(c.text(int32(k+1)), int(kept.repeats))
+			}
+		}
 		s.Columns[j].sum([]*tally{&c.tally})
 		s.setExtremes(j, b.extremes, j)
 		c.known = nil
 		s.Columns[j].text = func(row int) string {
-			if c.ids == nil || c.ids[row] == 0 {
-				return cell.Format(s.Values[row*s.Stride+j])
+			switch v := s.Values[row*s.Stride+j]; {
+			case c.ids != nil && c.ids[row] != 0:
+				return string(c.text(c.ids[row]))
+			case cell.Of(v).Kind() == cell.Date:
+				return time.UnixMicro(c.times[row]).UTC().Format(c.layout)
+			default:
+				return cell.Format(v)
 			}
-			return string(c.text(c.ids[row]))
 		}
 	}
 	return s

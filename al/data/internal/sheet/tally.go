@@ -31,7 +31,9 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 	if remembering && t.levels != nil {
 		hash = xxh3.Hash(text)
 		if level := t.spellings[hash]; level != nil {
-			return t.again(level), true
+			t.counts[cell.Word]++
+			level.Count++
+			return level.Cell, true
 		}
 	}
 	trimmed := cell.Trim(text)
@@ -40,12 +42,8 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 		return cell.Of(v), true
 	}
 	c = cell.Read(trimmed, mark)
-	t.counts[c.Kind()]++
-	switch c.Kind() {
-	case cell.Date:
-		t.orders[c.Order()]++
-		fallthrough
-	case cell.Number:
+	switch t.count(c, 1); c.Kind() {
+	case cell.Number, cell.Date:
 		t.digest += digestOf(trimmed)
 	case cell.Missing:
 		t.markers = t.markers || len(trimmed) > 0
@@ -68,11 +66,25 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 	return c, c.Kind() != cell.Word || utf8.Valid(text)
 }
 
-// again counts a word that has been read before, and returns its cell.
-func (t *tally) again(word *Level) cell.Cell {
-	t.counts[cell.Word]++
-	word.Count++
-	return word.Cell
+// count counts the kind of so many equal cells.
+func (t *tally) count(c cell.Cell, times int) {
+	if t.counts[c.Kind()] += times; c.Kind() == cell.Date {
+		t.orders[c.Order()] += times
+	}
+}
+
+// repeat counts so many more cells of a text that has been read with a decimal point.
+func (t *tally) repeat(text []byte, times int) {
+	text = cell.Trim(text)
+	c := cell.Read(text, '.')
+	switch t.count(c, times); c.Kind() {
+	case cell.Number, cell.Date:
+		t.digest += uint64(times) * digestOf(text)
+	case cell.Word:
+		if level := t.levels[string(text)]; level != nil {
+			level.Count += times
+		}
+	}
 }
 
 // sum combines what the cores saw, in a way that does not depend on how they shared the rows.

@@ -35,10 +35,7 @@ func (c *Column) recount(rows int) {
 	seen, words := tally{levels: map[string]*Level{}}, map[cell.Cell]*Level{}
 	for i := range rows {
 		v := c.view.At(i)
-		switch seen.counts[v.Kind()]++; {
-		case v.Kind() == cell.Date:
-			seen.orders[v.Order()]++
-		case v.Kind() == cell.Word && len(seen.levels) <= MaxLevels:
+		if seen.count(v, 1); v.Kind() == cell.Word && len(seen.levels) <= MaxLevels {
 			if words[v] == nil {
 				words[v] = &Level{Cell: v, Text: string(cell.Trim([]byte(c.text(i)))), First: i}
 				seen.levels[words[v].Text] = words[v]
