@@ -190,6 +190,22 @@ func TestAnImportIsTakenBackInOneStep(t *testing.T) {
 	wantLabels(t, d.open(), map[int]string{first: "spam", rows[0]: "spam", rows[1]: "spam", rows[2]: "ham"})
 }
 
+func TestTakingBackAnImportLeavesARowAside(t *testing.T) {
+	d := newDesk(t, points(9))
+	job, sheet := d.open(), d.folder+"/sheet.csv"
+	row := must(job.ExportBatch(sheet, 1)).Rows[0]
+	check(t, job.Label(row, "ham"))
+	answerSheet(t, sheet, "spam")
+	must(job.ImportBatch(sheet))
+	d.write("x,y", slices.Delete(points(9), row, row+1))
+	job = d.open()
+	check(t, job.SetAside())
+	wantText(t, must(job.UndoImport(sheet)), "Took back 1")
+	wantLabels(t, d.open(), map[int]string{})
+	d.write("x,y", points(9))
+	wantLabels(t, d.open(), map[int]string{row: "ham"})
+}
+
 func TestOverlapFindsTheCarelessAnnotator(t *testing.T) {
 	const rows = 240
 	d, rng := newDesk(t, points(rows)), rand.New(rand.NewPCG(1, 2))

@@ -95,7 +95,9 @@ func (h *history) record(id journal.ID) *record {
 
 func (h *history) playRow(e journal.Entry) error {
 	r := h.record(e.ID)
-	r.was, r.aside = e.Row, e.Action == journal.SetAside
+	if r.was = e.Row; e.Action != journal.Undo { // UndoImport reaches rows that are gone, too
+		r.aside = e.Action == journal.SetAside
+	}
 	if e.Fingerprint != "" {
 		fingerprint, err := identity.Parse(e.Fingerprint)
 		if err != nil {
