@@ -150,8 +150,9 @@ var errNothingLearnt = errors.New("the encoder has learnt nothing; take one from
 // encoder's own table hold.
 //
 // Categories and classes match as by [FindClass], and TRUE and FALSE, 1 and 0, yes
-// and no, Y and N, and T and F stand for each other. A column that is blank, or has
-// hardly a known category, is an error if it has too many rows for that to be chance.
+// and no, Y and N, and T and F stand for each other. A column that is blank, has hardly a
+// known category, or has a new value in place of one of just two, is an error if it has
+// too many rows for that to be chance.
 func (e *Encoder) Encode(src Source) (*Table, error) {
 	if e == nil || len(e.Inputs) == 0 {
 		return nil, errNothingLearnt

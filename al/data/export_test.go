@@ -78,6 +78,9 @@ func TestAnExportThatWasEditedOrSavedAgain(t *testing.T) {
 	blanked := strings.ReplaceAll(export(t, table, []string{"NA", "EU"}, []string{"NA", "EU", "NA", "", ""}), ",NA,", ",,")
 	same(t, "after pandas", labelsOf(read(t, blanked, data.Label("querist_label"))), []string{"NA", "EU", "NA", "", ""})
 
+	blanked = strings.ReplaceAll(export(t, table, []string{"n/a", "?"}, []string{"n/a", "?", "n/a", "", ""}), ",n/a,", ",,")
+	same(t, "beside a marker that pandas keeps", labelsOf(read(t, blanked, data.Label("querist_label"))), []string{"n/a", "?", "n/a", "", ""})
+
 	lost := strings.ReplaceAll(export(t, table, []string{"1.10", "1.1"}, []string{"1.1", "1.10", "", "", ""}), ",1.10,", ",1.1,")
 	refused(t, data.File(write(t, lost), data.Label("querist_label")), `"1.10" has become "1.1"`)
 }

@@ -64,8 +64,11 @@ func (t *Table) restoreBlanked(classes []string, proba []sheet.Cells) error {
 	j, found := t.names.lookUp(output.SourceColumn)
 	lost := slices.DeleteFunc(slices.Clone(classes), func(class string) bool {
 		v := cell.Read([]byte(class), '.')
-		return v != cell.Blank && !slices.Contains(blanked(), v) || class == "?" ||
-			v == cell.Blank && t.sheet.Columns[c.index].Markers || v != cell.Blank && t.firstIn(c.cells, func(w cell.Cell) bool { return w == v }) >= 0
+		if v != cell.Blank && !slices.Contains(blanked(), v) || class == "?" {
+			return true
+		}
+		left, _, _ := t.sheet.Spellings(c.index, func(marker string) bool { return marker == class })
+		return slices.ContainsFunc(left, func(s sheet.Spelling) bool { return s.Cell == v })
 	})
 	for i := 0; found && len(lost) > 0 && i < t.sheet.Rows; i++ {
 		if k, _, _ := likeliestAt(proba, i); c.cells.At(i) != cell.Blank || k == unknown || !slices.Contains(lost, classes[k]) {

@@ -21,6 +21,7 @@ type contrast struct {
 	rows, filled     int
 	recoded, strange int      // rows
 	values           []string // some of the strange ones
+	known            []string // the first table's categories that it has
 }
 
 // contrasts has one contrast for each feature. It adds up over the pieces of a stream.
@@ -44,8 +45,12 @@ func (all contrasts) add(t *Table) {
 					d.strange += s.Count
 				}
 			}
-			if l.spellings[0].known == "" && len(d.values) < maxEncoded && !slices.Contains(d.values, l.name) {
-				d.values = append(d.values, l.name)
+			seen := &d.known
+			if l.spellings[0].known == "" {
+				seen = &d.values
+			}
+			if len(*seen) < maxEncoded && !slices.Contains(*seen, l.name) {
+				*seen = append(*seen, l.name)
 			}
 		}
 	}
@@ -56,20 +61,32 @@ func (all contrasts) check(t *Table) error {
 	like := t.recipe.like
 	for k, d := range all {
 		in, c := &like.Inputs[k], t.features[k]
-		familiar := d.filled - d.strange - d.recoded
 		advice := fmt.Sprintf("or go without the column by giving this table data.Drop(%q)", c.name)
 		switch {
 		case c.unchecked:
 		case d.filled == 0 && surprises(in.Blank, 1, d.rows):
 			return fmt.Errorf("column %q has no value in any of %d rows, while it has values in %s; fill it in, %s", c.name, d.rows, like.Table, advice)
-		case d.strange == 0 || len(in.Categories) == 0:
-		case d.recoded > familiar && 10*d.strange > d.filled, // so 1 need not mean true: it may be 1 and 2
-			10*float64(d.filled-d.strange) <= (1-in.Novel)*float64(d.filled) && surprises(in.Novel, len(d.values), d.strange):
+		case d.isCodedOtherwise(in):
 			return fmt.Errorf("column %q has %s in %d of %d rows, while in %s it has %s; write its values as there, %s",
 				c.name, list(d.values), d.strange, d.rows, like.Table, list(in.Categories), advice)
 		}
 	}
 	return nil
+}
+
+// isCodedOtherwise reports whether a category's strange values seem to be other names for the first table's.
+func (d contrast) isCodedOtherwise(in *input) bool {
+	const negligible = 0.1 // of the rows
+	if len(in.Categories) == 0 || float64(d.strange) <= negligible*float64(d.filled) {
+		return false
+	}
+	known := d.filled - d.strange
+	if 2*d.recoded > known { // so 1 need not mean true: it may be 1 and 2
+		return true
+	}
+	fewKnown := float64(known) <= negligible*(1-in.Novel)*float64(d.filled)
+	oneReplaced := len(in.Categories) == 2 && len(d.known) == 1 // as in Sí and No
+	return (fewKnown || oneReplaced) && surprises(in.Novel, len(d.values), d.strange)
 }
 
 // surprises reports whether it is unlikely that all of so many rows do what one does

@@ -34,14 +34,15 @@ func TestASecondTableThatDoesNotFitIsRefused(t *testing.T) {
 	first := read(t, text(200, "1.5,male,yes,2024-01-05,", "2.5,female,no,2024-02-05,")+"1,male,no,2024-01-01,7.5\n")
 	e := restored(t, first)
 	for second, want := range map[string]string{
-		text(12, "1,M,yes,2024-01-05,", "1,W,no,2024-01-05,"):   `column "sex" has "M", "W" in 12 of 12 rows, while in table.csv it has "female", "male"`,
-		text(12, ",male,yes,2024-01-05,"):                       `column "x" has no value`,
-		text(12, "1,,yes,2024-01-05,"):                          `column "sex" has no value`,
-		text(4, "1,male,1,2024-01-05,", "1,male,2,2024-01-05,"): `column "ok" has "2"`,
-		text(1, "1,male,yes,45300,"):                            `"45300" is not a finite date`,
-		text(3, ",other,,,"):                                    "",
-		text(90, "1,male,yes,2024-01-05,", "1,new,no,,"):        "",
-		text(250_000, "1,new,yes,,") + text(50_000, "1,male,no,2024-01-05,1")[len("x,sex,ok,day,note\n"):]: "",
+		text(12, "1,M,yes,2024-01-05,", "1,W,no,2024-01-05,"):             `column "sex" has "M", "W" in 12 of 12 rows, while in table.csv it has "female", "male"`,
+		text(12, ",male,yes,2024-01-05,"):                                 `column "x" has no value`,
+		text(12, "1,,yes,2024-01-05,"):                                    `column "sex" has no value`,
+		text(4, "1,male,1,2024-01-05,", "1,male,2,2024-01-05,"):           `column "ok" has "2"`,
+		text(1, "1,male,yes,45300,"):                                      `"45300" is not a finite date`,
+		text(3, ",other,,,"):                                              "",
+		text(90, "1,male,yes,2024-01-05,", "1,new,no,,", "1,female,no,,"): "",
+		text(40, "1,male,sí,2024-01-05,", "1,female,no,,"):                `column "ok" has "sí" in 20 of 40 rows`,
+		text(250_000, "1,new,yes,,") + text(50_000, "1,male,no,2024-01-05,1", "1,female,no,,")[len("x,sex,ok,day,note\n"):]: "",
 		text(250_000, "1,new,yes,2024-01-05,1"): `"new" in 250000 of`,
 	} {
 		_, whole := e.Encode(data.File(write(t, second)))

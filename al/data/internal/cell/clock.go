@@ -11,8 +11,18 @@ type Clock struct {
 	Short bool    // it has two parts, and so may be hours and minutes or minutes and seconds
 }
 
-// ParseClock reads 6:15, 19:30:05.25, -1:02:03, 102:30, 7:40 pm and 08:00:00Z.
+// ParseClock reads 6:15, 19:30:05.25, -1:02:03, 102:30, 7:40 pm, 08:00:00Z, and
+// 2 days 01:30:00 as pandas writes a duration.
 func ParseClock(text []byte) (c Clock, ok bool) {
+	if count, rest, found := bytes.Cut(text, []byte(" days ")); found {
+		days, err := strconv.Atoi(string(count))
+		c, ok = parseTime(bytes.TrimPrefix(rest, []byte("+")))
+		return Clock{Value: 24*float64(days) + c.Value}, ok && err == nil
+	}
+	return parseTime(text)
+}
+
+func parseTime(text []byte) (c Clock, ok bool) {
 	text, negative := bytes.CutPrefix(bytes.TrimSuffix(text, []byte("Z")), []byte("-"))
 	end := bytes.LastIndexFunc(text, func(r rune) bool { return '0' <= r && r <= '9' }) + 1
 	first, rest, found := bytes.Cut(text[:end], []byte(":"))
