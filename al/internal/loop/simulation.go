@@ -43,6 +43,8 @@ type Conditions struct {
 	Noise float64 // the chance of a wrong answer
 	// Scored are the numbers of labels at which a model is fitted in any case, ascending.
 	Scored []int
+	// Growing makes a batch at least a tenth of the labels so far.
+	Growing bool
 }
 
 // SingleQueries is the number of labels from which a fit for each is not worth its cost.
@@ -52,6 +54,9 @@ const SingleQueries = 50
 func (c Conditions) batch(n int) int {
 	if next, _ := slices.BinarySearch(c.Scored, n+1); c.Batch == 0 && n >= SingleQueries && next < len(c.Scored) {
 		return c.Scored[next] - n
+	}
+	if c.Growing {
+		return max(1, c.Batch, n/10)
 	}
 	return max(1, c.Batch)
 }
@@ -70,8 +75,11 @@ func (s *Simulation) Answer(row int, noise float64) float64 {
 	return s.Truth[row]
 }
 
+// ErrEnough ends a run early, and is no fault.
+var ErrEnough = errors.New("more labels would show nothing new")
+
 // Run labels budget rows as the method queries them, calls after for each, and
-// returns the loop as it ends.
+// returns the loop as it ends, or as after returns [ErrEnough].
 func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int, after func(l *Loop, row int) error) (*Loop, error) {
 	l, queue := New(m, s.Pool, len(s.Classes), nil, slices.Clone(s.Free)), s.First
 	if m.Passive() {
@@ -86,7 +94,9 @@ func (s *Simulation) Run(ctx context.Context, m Method, c Conditions, budget int
 			return nil, err
 		}
 		l.Label(queue[0], s.Answer(queue[0], c.Noise))
-		if err := after(l, queue[0]); err != nil {
+		if err := after(l, queue[0]); errors.Is(err, ErrEnough) {
+			break
+		} else if err != nil {
 			return nil, err
 		}
 		queue = queue[1:]

@@ -100,8 +100,8 @@ func (s *searchStudy) repeat(ctx context.Context, repeat int) (r experiment.Repe
 	return r, nil
 }
 
-// run searches by one arm. Its rounds grow to a tenth of the labels so far.
-func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a Arm, sought int) (_ experiment.Result, err error) {
+// run searches by one arm.
+func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a Arm, sought int) (experiment.Result, error) {
 	var answers search.Answers
 	class, passive := s.class(), a.Passive()
 	if !passive {
@@ -109,28 +109,34 @@ func (s *searchStudy) run(ctx context.Context, job *loop.Simulation, a Arm, soug
 	} else if a.Strategy == (strategy.Random{}) {
 		a.Name = cmp.Or(a.Name, "Random order")
 	}
-	l, queue := loop.New(a.Method, job.Pool, len(job.Classes), nil, slices.Clone(job.Free)), job.First
-	measures, found, stopped := experiment.Measures{}, 0, 0.0
-	for _, labels := range s.Labels {
-		for len(answers) < min(labels, len(job.Free)) && (found < sought || stopped == 0 && !passive) {
-			if err = ctx.Err(); err == nil && len(queue) == 0 {
-				queue, err = l.Suggest(max(a.Batch, len(answers)/10))
-			}
-			if err != nil {
-				return experiment.Result{}, err
-			}
-			row, answer := queue[0], job.Answer(queue[0], a.Noise)
-			l.Label(row, answer)
-			queue, answers = queue[1:], append(answers, search.Answer{Row: row, Hit: int(answer) == class, Turn: len(answers)})
-			if int(answer) == class && int(job.Truth[row]) == class {
-				found++
-			}
-		}
-		if stopped == 0 && !passive && s.goal.Progress(job.Pool.Seed(), answers, index.Without(job.Free, l.Labelled())).Reached {
-			stopped = 1
-		}
+	measures, due, found, stopped := experiment.Measures{}, s.Labels, 0, 0.0
+	record := func() {
 		measures.Record(experiment.Found.Name, float64(found)/float64(sought))
 		measures.Record(experiment.Stopped.Name, stopped)
+		due = due[1:]
+	}
+	a.Growing = true
+	l, err := job.Run(ctx, a.Method, a.Conditions, min(due[len(due)-1], len(job.Free)), func(l *loop.Loop, row int) error {
+		hit := int(job.Answer(row, a.Noise)) == class
+		if answers = append(answers, search.Answer{Row: row, Hit: hit, Turn: len(answers)}); hit && int(job.Truth[row]) == class {
+			found++
+		}
+		if len(answers) == min(due[0], len(job.Free)) {
+			if stopped == 0 && !passive && s.goal.Progress(job.Pool.Seed(), answers, index.Without(job.Free, l.Labelled())).Reached {
+				stopped = 1
+			}
+			record()
+		}
+		if found == sought && (stopped == 1 || passive) {
+			return loop.ErrEnough
+		}
+		return nil
+	})
+	if err != nil {
+		return experiment.Result{}, err
+	}
+	for len(due) > 0 {
+		record()
 	}
 	return experiment.Result{Name: l.Name(), ByLabels: measures}, nil
 }
