@@ -3,7 +3,6 @@ package learner
 import (
 	"cmp"
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -68,17 +67,12 @@ func (f featureMap) width() int {
 	return f.Columns + 1
 }
 
-// featureScratch is memory for a block of rows.
-type featureScratch struct {
-	z, phi vec.Mat
-}
-
-var featureScratches = sync.Pool{New: func() any { return new(featureScratch) }}
-
-// fill stores φ in the columns of phi, for the given rows of x (nil for all).
-// It uses z for the scaled inputs.
-func (f featureMap) fill(phi vec.Mat, z *vec.Mat, x vec.Mat, rows []int) {
+// fill resizes phi and stores φ in its columns, for the given rows of x (nil for all).
+func (f featureMap) fill(phi *vec.Mat, x vec.Mat, rows []int) {
+	z := vec.Borrow(0, 0)
+	defer z.Release()
 	vec.Gather(z, x, rows, f.Mean, f.SD)
+	phi.Resize(f.width(), z.Cols())
 	for i := range phi.Row(0) {
 		phi.Row(0)[i] = 1
 	}
@@ -90,28 +84,23 @@ func (f featureMap) fill(phi vec.Mat, z *vec.Mat, x vec.Mat, rows []int) {
 	}
 }
 
-// of returns φ of the given rows of the pool, one in each column, in the scratch memory.
-func (f featureMap) of(p *Pool, rows []int, s *featureScratch) vec.Mat {
-	s.phi.Resize(f.width(), len(rows))
-	for lo := 0; lo < len(rows); lo += vec.Block {
-		hi := min(lo+vec.Block, len(rows))
-		f.fill(s.phi.Slice(0, f.width(), lo, hi), &s.z, vec.Of(p.Matrix()), rows[lo:hi])
-	}
-	return s.phi
+// of returns φ of the given rows of the pool, one in each column.
+func (f featureMap) of(p *Pool, rows []int) (phi vec.Mat) {
+	f.fill(&phi, vec.Of(p.Matrix()), rows)
+	return phi
 }
 
 // scores stores θ·φ in the columns of dst, for the given rows of x (nil for all).
 func (f featureMap) scores(dst, theta, x vec.Mat, rows []int) {
-	s := featureScratches.Get().(*featureScratch)
-	defer featureScratches.Put(s)
+	block := vec.Borrow(0, 0)
+	defer block.Release()
 	if f.Quadratic {
-		s.phi.Resize(f.width(), dst.Cols())
-		f.fill(s.phi, &s.z, x, rows)
-		vec.Mul(dst, theta, s.phi)
+		f.fill(block, x, rows)
+		vec.Mul(dst, theta, *block)
 		return
 	}
-	vec.Gather(&s.z, x, rows, f.Mean, f.SD)
-	vec.Mul(dst, theta.Slice(0, theta.Rows(), 1, theta.Cols()), s.z)
+	vec.Gather(block, x, rows, f.Mean, f.SD)
+	vec.Mul(dst, theta.Slice(0, theta.Rows(), 1, theta.Cols()), *block)
 	for k := range theta.Rows() {
 		vec.Affine(dst.Row(k), dst.Row(k), 1, theta.At(k, 0))
 	}
@@ -122,13 +111,11 @@ func (f featureMap) sizes(p *Pool) []float64 {
 	type key struct{ raw, quadratic bool }
 	sizes, _ := pooled.Derive(p, key{f.Mean == nil, f.Quadratic}, func() ([]float64, error) {
 		sums := make([]float64, f.width())
-		var s featureScratch
+		var phi vec.Mat
 		for lo := 0; lo < p.Len(); lo += vec.Block {
-			x := vec.Of(p.Matrix()).Range(lo, min(lo+vec.Block, p.Len()))
-			s.phi.Resize(f.width(), x.Rows())
-			f.fill(s.phi, &s.z, x, nil)
+			f.fill(&phi, vec.Of(p.Matrix()).Range(lo, min(lo+vec.Block, p.Len())), nil)
 			for j := range sums {
-				sums[j] += vec.Dot(s.phi.Row(j), s.phi.Row(j))
+				sums[j] += vec.Dot(phi.Row(j), phi.Row(j))
 			}
 		}
 		for j, sum := range sums {

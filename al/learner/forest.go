@@ -52,7 +52,7 @@ func (f Forest) Fit(s Sample) (Model, error) {
 	trees := cmp.Or(f.Trees, defaultTrees)
 	m := &forestModel{Columns: s.Pool.Dim(), Classes: s.Classes, Votes: float64(min(len(s.Rows), trees))}
 	if s = s.sortedBy(s.Pool.Rank); len(s.Rows) > 0 {
-		m.Trees, _ = forest.Settings{Trees: trees, Tries: 3}.Grow(columnsOf(s.Pool.Matrix(), s.Rows), s.Labels, s.Classes, s.Pool.Seed())
+		m.Trees, _ = forest.Settings{Trees: trees, Tries: 3}.Grow(columnsOf(s.Pool.Gather(s.Rows)), s.Labels, s.Classes, s.Pool.Seed())
 	}
 	return m, nil
 }
@@ -67,7 +67,7 @@ type forestModel struct {
 // Logits implements [Model].
 func (m *forestModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	return eachBlock(x, m.Columns, m.Classes, func(dst vec.Mat, block encoded.Rows) {
-		m.Trees.Proba(dst, columnsOf(block.Dense, nil))
+		m.Trees.Proba(dst, columnsOf(block.Dense))
 		for class := range m.Classes {
 			vec.Affine(dst.Row(class), dst.Row(class), m.Votes, 1/float64(m.Classes))
 			vec.Log(dst.Row(class), dst.Row(class))
@@ -75,11 +75,8 @@ func (m *forestModel) Logits(x mat.Matrix) (*mat.Dense, error) {
 	})
 }
 
-// columnsOf returns the given rows of x as columns, where nil stands for all.
-func columnsOf(x *mat.Dense, rows []int) (columns vec.Mat) {
-	vec.Gather(&columns, vec.Of(x), rows, nil, nil)
-	return columns
-}
+// columnsOf returns the rows of x as columns.
+func columnsOf(x *mat.Dense) vec.Mat { return vec.Clone(vec.Of(x).T()) }
 
 // FitNumbers implements [Regressor]. The trees split by squared error, and the prediction
 // is their mean. Each does without a tenth of the labels, so their number is rounded up
@@ -98,7 +95,7 @@ func (f Forest) FitNumbers(s Sample) (NumberModel, error) {
 	settings := forest.Settings{Trees: (cmp.Or(f.Trees, defaultTrees) + folds - 1) / folds * folds, Tries: 3, Folds: folds}
 	residuals := response.Standardised(s.Values, m.Mean, m.SD)
 	var heldOut vec.Mat
-	m.Trees, heldOut = settings.GrowNumbers(columnsOf(s.Pool.Matrix(), s.Rows), residuals, s.Pool.Seed())
+	m.Trees, heldOut = settings.GrowNumbers(columnsOf(s.Pool.Gather(s.Rows)), residuals, s.Pool.Seed())
 	vec.Axpy(residuals, -1, heldOut.Row(0))
 	const floorShare = 0.25 // of the held-out squared error
 	m.Floor = floorShare*(vec.Dot(residuals, residuals)/float64(len(residuals))) + 1e-12
@@ -121,7 +118,7 @@ type forestNumberModel struct {
 // Estimates implements [NumberModel].
 func (m *forestNumberModel) Estimates(x mat.Matrix) (*mat.Dense, error) {
 	return eachBlock(x, m.Columns, response.Parts, func(dst vec.Mat, block encoded.Rows) {
-		m.Trees.Proba(dst.Range(0, forest.Moments), columnsOf(block.Dense, nil))
+		m.Trees.Proba(dst.Range(0, forest.Moments), columnsOf(block.Dense))
 		for i := range dst.Cols() {
 			dst.Row(Lower)[i] = m.Floor + forest.Variance(dst, i)
 		}

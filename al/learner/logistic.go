@@ -73,15 +73,15 @@ func (s linearSettings) fit(sample Sample, scale, weight []float64) (*LinearMode
 		m.solution = logit.Solution{Theta: m.lambda, Converged: true}
 		return m, nil
 	}
-	scratch := featureScratches.Get().(*featureScratch)
-	defer featureScratches.Put(scratch)
-	phi := m.features.of(sample.Pool, sample.Rows, scratch)
+	phi := vec.Borrow(0, 0)
+	defer phi.Release()
+	m.features.fill(phi, vec.Of(sample.Pool.Matrix()), sample.Rows)
 	ratio := scale
 	if weight != nil {
 		ratio = weight
 	}
-	m.lambda = s.penalty.weights(sample, m.features, phi, ratio)
-	problem := logit.Problem{Features: phi, Labels: sample.Labels, Lambda: m.lambda, Base: m.base, Scale: scale, Weight: weight, L1: s.penalty.L1}
+	m.lambda = s.penalty.weights(sample, m.features, *phi, ratio)
+	problem := logit.Problem{Features: *phi, Labels: sample.Labels, Lambda: m.lambda, Base: m.base, Scale: scale, Weight: weight, L1: s.penalty.L1}
 	var err error
 	if m.solution, err = problem.Solve(); err == nil && !(m.solution.Shortfall <= mostShortfall) {
 		advice := "raise the Penalty's Strength"
@@ -137,7 +137,7 @@ func (m *LinearModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error 
 
 // Features returns φ, with a row for each row of x.
 func (m *LinearModel) Features(x mat.Matrix) (*mat.Dense, error) {
-	return eachBlock(x, m.features.Columns, m.features.width(), func(dst vec.Mat, block encoded.Rows) { m.features.fill(dst, new(vec.Mat), vec.Of(block.Dense), nil) })
+	return eachBlock(x, m.features.Columns, m.features.width(), func(dst vec.Mat, block encoded.Rows) { m.features.fill(&dst, vec.Of(block.Dense), nil) })
 }
 
 // Logits implements [Model].

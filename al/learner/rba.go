@@ -199,12 +199,11 @@ func (m *RatioModel) blockLogits(dst vec.Mat, p pooled.Pool, rows []int) error {
 		return m.LinearModel.blockLogits(dst, p, rows)
 	}
 	m.features.scores(dst, m.solution.Theta, vec.Of(p.Matrix()), rows)
-	s := featureScratches.Get().(*featureScratch)
-	defer featureScratches.Put(s)
-	s.z.Resize(1, len(rows))
-	m.scales(s.z.Row(0), rows)
+	ratios := vec.Borrow(1, len(rows))
+	defer ratios.Release()
+	m.scales(ratios.Row(0), rows)
 	for class := range dst.Rows() {
-		vec.Times(dst.Row(class), dst.Row(class), s.z.Row(0))
+		vec.Times(dst.Row(class), dst.Row(class), ratios.Row(0))
 	}
 	logit.AddBase(dst, m.base)
 	return nil

@@ -56,7 +56,7 @@ func (l RBA) FitNumbers(s Sample) (NumberModel, error) {
 	if m.Mean, m.SD = response.Moments(s.Values); len(s.Rows) < 2 {
 		return m, nil
 	}
-	game := robustGame{phi: m.Features.of(s.Pool, s.Rows, new(featureScratch)), ratios: make([]float64, len(s.Rows))}
+	game := robustGame{phi: m.Features.of(s.Pool, s.Rows), ratios: make([]float64, len(s.Rows))}
 	path, err := newRidgePath(game.phi, response.Standardised(s.Values, m.Mean, m.SD))
 	if err != nil {
 		return nil, err

@@ -49,7 +49,7 @@ func (r Ridge) FitNumbers(s Sample) (NumberModel, error) {
 	if m.Reach, m.Floor = response.Reach(nil), 1; len(s.Rows) < 2 {
 		return m, nil
 	}
-	path, err := newRidgePath(features.of(s.Pool, s.Rows, new(featureScratch)), response.Standardised(s.Values, m.Mean, m.SD))
+	path, err := newRidgePath(features.of(s.Pool, s.Rows), response.Standardised(s.Values, m.Mean, m.SD))
 	if err != nil {
 		return nil, err
 	}
@@ -143,8 +143,8 @@ func (m *ridgeModel) adopt(p ridgePath, strength float64) {
 // Estimates implements [NumberModel].
 func (m *ridgeModel) Estimates(x mat.Matrix) (*mat.Dense, error) {
 	return eachBlock(x, m.Features.Columns, response.Parts, func(dst vec.Mat, block encoded.Rows) {
-		u, variances := vec.New(m.Features.width(), dst.Cols()), dst.Row(Lower)
-		m.Features.fill(u, new(vec.Mat), vec.Of(block.Dense), nil)
+		u, variances := vec.Mat{}, dst.Row(Lower)
+		m.Features.fill(&u, vec.Of(block.Dense), nil)
 		for j, centre := range m.Centre {
 			floats.AddConst(-centre, u.Row(j))
 		}

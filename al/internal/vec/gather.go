@@ -39,7 +39,7 @@ func Gather(block *Mat, x Mat, rows []int, mean, sd []float64) {
 }
 
 // MapRows returns width values for each of n rows, working on all cores. Compute
-// is given up to [Block] rows, and stores the values of each in a column of dst.
+// is given up to [Block] rows, and stores the values of each in a column of dst, which it may resize to the same shape.
 func MapRows(n, width int, compute func(dst Mat, lo, hi int)) Mat {
 	out := New(n, width)
 	parallel.Chunks(n, Block, func(lo, hi int) {
