@@ -91,12 +91,12 @@ func isCapitalised(field string) bool {
 // readText makes a column free text, and takes its documents from the file.
 func (t *Table) readText(c *column) {
 	c.kind, c.cells, c.markers = freeText, t.sheet.Cells(c.index), t.markerCells(c, false)
-	c.documents = make([]string, t.sheet.Rows)
-	t.sheet.EachText(c.index, func(row int, document []byte) {
-		if !c.isMissing(c.cells.At(row)) {
-			c.documents[row] = string(document)
+	c.documents = t.sheet.Strings(c.index)
+	for row := range c.documents {
+		if c.isMissing(c.cells.At(row)) {
+			c.documents[row] = ""
 		}
-	})
+	}
 }
 
 // documentsOf returns a text column's cells in some rows, which may be shared.

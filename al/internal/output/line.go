@@ -94,7 +94,8 @@ func writeLines(w *bufio.Writer, cells, n int, fill func(text []byte, lo, hi int
 	// A few chunks at a time bound the text that is held.
 	texts := make([][]byte, 2*runtime.GOMAXPROCS(0))
 	errs := make([]error, len(texts))
-	chunk := 1 + 1<<16/cells
+	const mostCells, mostLines = 1 << 16, 1 << 10 // a line of few cells may hold a document, with hundreds of features
+	chunk := min(1+mostCells/cells, mostLines)
 	for start := 0; start < n; start += chunk * len(texts) {
 		size := min(n-start, chunk*len(texts))
 		parallel.Chunks(size, chunk, func(lo, hi int) {

@@ -188,7 +188,7 @@ func (t text) parse(c *cached) (*sheet.Sheet, error) {
 	}
 	if t.rest != nil {
 		s.Borrow(memo.Lender(s, t.way(), t.rest))
-	} else {
+	} else if t.inPlace != nil || t.scratch != nil {
 		s.Borrow(t.lend)
 	}
 	if c != nil {

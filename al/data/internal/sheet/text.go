@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"sync/atomic"
+	"unsafe"
 )
 
 // rowsAtOnce is how many rows a pass over the text borrows together.
@@ -79,6 +80,19 @@ func (s *Sheet) EachText(j int, use func(row int, text []byte)) {
 	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
 		s.eachRow(lo, min(lo+rowsAtOnce, s.Rows), func(i int, text []byte) { use(i, s.Dialect.content(text, j)) })
 	}
+}
+
+// Strings returns the text of each cell in column j. They share the sheet's own Text, if it has one.
+func (s *Sheet) Strings(j int) []string {
+	texts := make([]string, s.Rows)
+	s.EachText(j, func(row int, text []byte) {
+		if s.Text != nil { // which is on the heap and never changes
+			texts[row] = unsafe.String(unsafe.SliceData(text), len(text))
+		} else {
+			texts[row] = string(text)
+		}
+	})
+	return texts
 }
 
 // eachRow passes the text of rows lo to hi−1 to use, which must not keep it.
