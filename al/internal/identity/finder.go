@@ -1,7 +1,6 @@
 package identity
 
 import (
-	"math"
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/parallel"
@@ -12,27 +11,15 @@ import (
 type Finder struct {
 	table Table
 	views map[uint64]*view
-	byID  map[uint64]int32 // if the table has an ID column
+	byID  idIndex // if the table has an ID column
 }
-
-// IDError says that a row's ID is missing, or is that of an Earlier row too.
-type IDError struct{ Row, Earlier int } // Earlier is −1 for a missing one
 
 // NewFinder returns the finder of a table, or the first fault in its ID column.
 func NewFinder(t Table) (f *Finder, fault *IDError) {
 	f = &Finder{table: t, views: map[uint64]*view{}}
 	if t.ID != nil {
-		f.byID = make(map[uint64]int32, t.Rows)
+		f.byID, fault = indexIDs(t)
 	}
-	t.each(t.ID, func(row int, v float64) bool {
-		if earlier, taken := f.byID[hashOf(v)]; taken {
-			fault = &IDError{row, int(earlier)}
-		} else if math.Float64bits(v) == Missing {
-			fault = &IDError{row, -1}
-		}
-		f.byID[hashOf(v)] = int32(row)
-		return fault == nil
-	})
 	return f, fault
 }
 

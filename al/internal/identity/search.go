@@ -57,8 +57,8 @@ func (s *search) byIDs() (open []int) {
 		}
 		if known == nil {
 			open = append(open, c)
-		} else if row, found := s.byID[known.ID]; found {
-			s.owners[int(row)], s.matches[c].Row = known, int(row)
+		} else if row := s.byID.row(known.ID); row >= 0 {
+			s.owners[row], s.matches[c].Row = known, row
 		}
 	}
 	return open
