@@ -98,8 +98,9 @@ func (t *Table) checkClasses(levels []level, complete bool) error {
 		count = fmt.Sprint("over ", sheet.MaxLevels)
 	}
 	filled, numeric := s.Rows-s.Count(c.index, cell.Missing), s.Count(c.index, cell.Number) > s.Count(c.index, cell.Word)
-	suspect := n > 100 && 4*n > filled || numeric && measures(levels, filled, filled == s.Rows)
-	if accepted := c.wanted || c.declared == sheet.Nominal || c.declared == sheet.Literal || t.exportsLabel() || t.recipe.like != nil; complete && (accepted || !suspect) {
+	const manyClasses, fewestRowsEach = 100, 4
+	suspect := n > manyClasses && fewestRowsEach*n > filled || numeric && measures(levels, filled, filled == s.Rows)
+	if accepted := c.wanted || c.declared == sheet.Literal || t.exportsLabel() || t.recipe.like != nil; complete && (accepted || !suspect) {
 		return nil
 	}
 	advice := fmt.Sprintf("the limit is %d classes", sheet.MaxLevels)
@@ -123,10 +124,12 @@ func measures(levels []level, rows int, allLabelled bool) bool {
 		}
 	}
 	n := len(levels)
-	if n <= 20 {
-		return fractional && n > 5 && 2*n > rows
+	const shortScale, longScale, highestCode = 5, 20, 200 // a scale of ratings may have half points
+	hardlyRepeat := 2*n > rows
+	if n <= longScale {
+		return fractional && n > shortScale && hardlyRepeat
 	}
-	return fractional || n > 200 || high > 200 && 2*n > rows || allLabelled && low > 1 && 10*n > rows
+	return fractional || n > highestCode || high > highestCode && hardlyRepeat || allLabelled && low > 1 && 10*n > rows
 }
 
 // relabel applies the options on classes, and then those of a table that this one matches.

@@ -63,6 +63,8 @@ const (
 	whyCounter = "it counts the rows"
 	whyIndex   = "it is a row index"
 	whyID      = "it identifies the rows"
+	whySerial  = "its name and its distinct values suggest an ID"
+	whyEmpty   = "it is empty"
 	whyDropped = "dropped on request"
 	whyVaried  = "IDs or names"
 )
@@ -90,7 +92,7 @@ func (t *Table) infer(c *column) error {
 	case c.kind == freeText:
 		t.readText(c)
 		return nil
-	case c.kind == category || (declared == sheet.Nominal || declared == sheet.Literal) && !s.Columns[j].Many:
+	case c.kind == category || declared == sheet.Literal && !s.Columns[j].Many:
 		c.wanted = true
 		return t.readWords(c, false)
 	case declared == sheet.Index && !c.wanted:

@@ -35,7 +35,7 @@ func (t *Table) identifies(c *column) string {
 	s, j := t.sheet, c.index
 	switch {
 	case s.Count(j, cell.Missing) == s.Rows:
-		return "it is empty"
+		return whyEmpty
 	case s.Count(j, cell.Date) > 0 || !t.allWhole(j):
 		return ""
 	case t.isIndex(j) && s.Count(j, cell.Word) == 0:
@@ -45,7 +45,7 @@ func (t *Table) identifies(c *column) string {
 	case t.countsRows(j):
 		return whyCounter
 	case serialName.MatchString(c.name) && s.Rows >= fewestCounted && t.hardlyRepeats(j):
-		return "its name and its distinct values suggest an ID"
+		return whySerial
 	}
 	return ""
 }
@@ -66,7 +66,8 @@ func (t *Table) hardlyRepeats(j int) bool {
 
 // spread returns up to a thousand cells of column j, evenly spaced.
 func (t *Table) spread(j int) []cell.Cell {
-	column, step := t.sheet.Cells(j), (t.sheet.Rows+999)/1000
+	const most = 1000
+	column, step := t.sheet.Cells(j), (t.sheet.Rows+most-1)/most
 	cells := make([]cell.Cell, 0, t.sheet.Rows/step+1)
 	for i := 0; i < t.sheet.Rows; i += step {
 		cells = append(cells, column.At(i))

@@ -197,7 +197,8 @@ func (t *Table) readWords(c *column, guess bool) error {
 	for _, l := range levels {
 		filled += l.count
 	}
-	unique := n == filled && n >= 5 || 2*n > filled && n > 20
+	const fewestAllDistinct, fewestMostlyDistinct = 5, 21 // values; a small table may have each category once
+	unique := n == filled && n >= fewestAllDistinct || 2*n > filled && n >= fewestMostlyDistinct
 	switch {
 	case guess && (!complete || unique || n > maxEncoded || 3*n > 2*filled) && t.holdsText(c): // and not a few fixed answers
 		t.readText(c)
@@ -206,7 +207,7 @@ func (t *Table) readWords(c *column, guess bool) error {
 	case !complete:
 		c.leaveOut(fmt.Sprintf("%s: over %d distinct values", whyVaried, sheet.MaxLevels))
 	case n == 0:
-		c.leaveOut("it is empty")
+		c.leaveOut(whyEmpty)
 	case !c.wanted && unique:
 		c.leaveOut(fmt.Sprintf("%s: %d distinct values in %d", whyVaried, n, filled))
 	default:

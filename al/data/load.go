@@ -213,11 +213,12 @@ func (t *Table) readFeatures() error {
 			}
 		}
 	}
+	const mostReasons = 5
 	var reasons []string
 	for j, c := range t.columns {
 		if c.isFeature() {
 			t.features = append(t.features, &t.columns[j])
-		} else if c.kind == dropped && len(reasons) < 5 {
+		} else if c.kind == dropped && len(reasons) < mostReasons {
 			reasons = append(reasons, fmt.Sprintf("%.40q: %s", c.name, c.why))
 		}
 	}

@@ -49,7 +49,7 @@ func (n names) findAll(wanted []string) ([]int, error) {
 func suggest(name string, among []string) string {
 	best, least := "", 1+(len(name)+1)/3
 	for _, candidate := range among {
-		if abs := max(len(candidate)-len(name), len(name)-len(candidate)); abs <= least {
+		if longer := len(candidate) - len(name); max(longer, -longer) <= least {
 			if d := typos(cell.FoldName(name), cell.FoldName(candidate)); d < least && len(name) > 2 {
 				best, least = candidate, d
 			}
@@ -90,15 +90,15 @@ func editDistance(a, b string) int {
 
 // list quotes names for a message, shortening a long list in the middle.
 func list(names []string) string {
-	const most = 24
+	const most, atEnd = 24, 4
 	var quoted []string
 	for k, name := range names {
-		if k < most-4 || k >= len(names)-4 {
+		if k < most-atEnd || k >= len(names)-atEnd {
 			quoted = append(quoted, fmt.Sprintf("%.60q", name))
 		}
 	}
 	if len(names) > most {
-		quoted = slices.Insert(quoted, most-4, fmt.Sprintf("… %d more …", len(names)-most))
+		quoted = slices.Insert(quoted, most-atEnd, fmt.Sprintf("… %d more …", len(names)-most))
 	}
 	return strings.Join(quoted, ", ")
 }

@@ -273,7 +273,7 @@ func (t *Table) classTable() report.Table {
 }
 
 func (t *Table) firstRows() report.Table {
-	shownCells := func(first string, cells []string) []string {
+	shorten := func(first string, cells []string) []string {
 		shown := []string{first}
 		for j, text := range cells {
 			if j < shownCells || len(cells) <= shownCells+2 || t.label == &t.columns[j] {
@@ -284,9 +284,9 @@ func (t *Table) firstRows() report.Table {
 		}
 		return shown
 	}
-	table := report.Table{Caption: "First rows", Header: shownCells("row", t.Header())}
+	table := report.Table{Caption: "First rows", Header: shorten("row", t.Header())}
 	for i := range min(t.Len(), shownRows) {
-		table.Rows = append(table.Rows, shownCells(fmt.Sprint(i), t.Record(i)))
+		table.Rows = append(table.Rows, shorten(fmt.Sprint(i), t.Record(i)))
 	}
 	return table
 }

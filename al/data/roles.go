@@ -35,7 +35,7 @@ func (t *Table) Roles() (roles []ColumnRole) {
 			return ok && found == j
 		})
 		if c.kind == dropped && c.why != whyIndex {
-			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || strings.HasSuffix(c.why, "an ID")
+			role.ID = t.id == &t.columns[j] || idName.MatchString(c.name) || c.why == whySerial
 			role.Varied = strings.HasPrefix(c.why, whyVaried)
 			if c.why != whyDropped && c.why != whyID && t.recipe.selected == nil && t.recipe.schema == nil {
 				role.Why = c.why

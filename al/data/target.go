@@ -107,14 +107,13 @@ func (t *Table) checkTargets() error {
 // forgetEstimates is like forgetPredictions for numbers. A row whose label is not the
 // model's mean, to the digits that a spreadsheet keeps, has been corrected by a person.
 func (t *Table) forgetEstimates() {
-	const keptDigits = 1e-8
 	predicted := t.predictedRows()
 	if predicted == nil {
 		return
 	}
 	j, hasMeans := t.names.lookUp(output.MeanColumn)
 	for i, value := range t.targets {
-		if predicted(i) && !(hasMeans && math.Abs(value-t.sheet.Cells(j).At(i).Float()) > keptDigits*math.Abs(value)) {
+		if predicted(i) && !(hasMeans && math.Abs(value-t.sheet.Cells(j).At(i).Float()) > output.Rounding*math.Abs(value)) {
 			t.targets[i] = math.NaN()
 		}
 	}

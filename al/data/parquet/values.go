@@ -59,9 +59,11 @@ func plainEncoder(t pq.Type) encoder {
 		perSecond := int64(time.Second / unit)
 		return timeEncoder(instantLayout, func(v pq.Value) time.Time { return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)) })
 	case *pqformat.DecimalType:
-		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(logical.Scale, 100))), nil)
+		const mostDecimals = 100 // writers allow 76, and a damaged footer may claim billions
+		decimals := int(min(logical.Scale, mostDecimals))
+		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimals)), nil)
 		return encoder{numeric: true, annotated: func(dst []byte, v pq.Value) []byte {
-			return append(dst, new(big.Rat).SetFrac(unscaled(v), scale).FloatString(int(min(logical.Scale, 100)))...)
+			return append(dst, new(big.Rat).SetFrac(unscaled(v), scale).FloatString(decimals)...)
 		}}
 	case *pqformat.IntType:
 		if !logical.IsSigned && logical.BitWidth >= 32 {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/splitmix"
 )
 
 // nearIndex finds the few rows that may differ from a given one in at most one
@@ -17,8 +18,7 @@ type nearIndex [2]struct {
 }
 
 func extendHash(hash, bin uint64) uint64 {
-	const golden = 0x9E3779B97F4A7C15 // 2⁶⁴/φ, which spreads the bits
-	return bits.RotateLeft64((hash^bin^bin>>32)*golden, 32)
+	return bits.RotateLeft64((hash^bin^bin>>32)*splitmix.Golden, 32)
 }
 
 // telling returns two sets of columns. In each, about one pair of rows in 500 agrees, or as few as can be.

@@ -113,9 +113,8 @@ func columnOf(header []string, name string) int {
 
 // sameValue reports whether a spreadsheet may have made one cell of the other.
 func sameValue(a, b string) bool {
-	const keptDigits = 1e-8
 	x, xErr := strconv.ParseFloat(strings.Replace(strings.TrimSpace(a), ",", ".", 1), 64)
 	y, yErr := strconv.ParseFloat(strings.TrimSpace(b), 64)
-	return strings.TrimSpace(a) == strings.TrimSpace(b) || xErr == nil && yErr == nil && math.Abs(x-y) <= keptDigits*math.Abs(y) ||
+	return strings.TrimSpace(a) == strings.TrimSpace(b) || xErr == nil && yErr == nil && math.Abs(x-y) <= output.Rounding*math.Abs(y) ||
 		strings.EqualFold(a, b) && slices.Contains([]string{"TRUE", "FALSE"}, a)
 }

@@ -30,6 +30,10 @@ const (
 	Predicted = "predicted"
 )
 
+// Rounding is the most, as a share of a number, that saving it in a spreadsheet changes it.
+// A greater change is a person's.
+const Rounding = 1e-8
+
 // Labelled is the layout of a table's rows with their labels and predictions.
 type Labelled struct {
 	header, classes []string

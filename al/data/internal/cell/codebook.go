@@ -1,6 +1,10 @@
 package cell
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/querist-al/querist/al/internal/splitmix"
+)
 
 // Codebook maps a few cells to small numbers. It is consulted for every cell of
 // a category, where it is several times quicker than a map.
@@ -32,7 +36,7 @@ func (b Codebook) Code(c Cell) int { return b.find(c).code }
 
 // find returns the slot that holds c, or else the free one where it would go.
 func (b Codebook) find(c Cell) *slot {
-	for k := uint64(c) * 0x9E3779B97F4A7C15 >> (b.shift & 63); ; k = (k + 1) & uint64(len(b.slots)-1) {
+	for k := uint64(c) * splitmix.Golden >> (b.shift & 63); ; k = (k + 1) & uint64(len(b.slots)-1) {
 		if s := &b.slots[k]; s.cell == c || s.code == -1 {
 			return s
 		}

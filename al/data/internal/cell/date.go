@@ -53,7 +53,8 @@ var (
 )
 
 func parseDate(text []byte) (Cell, bool) {
-	if len(text) < 6 || len(text) > 40 {
+	const shortest, longest = len("1/2/24"), 40
+	if len(text) < shortest || len(text) > longest {
 		return 0, false
 	}
 	day, order, rest, ok := numericDate(text)

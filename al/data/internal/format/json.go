@@ -200,7 +200,8 @@ func (t *jsonTable) value(f *jsonField, depth int) (err error) {
 		return fmt.Errorf("the record has the key %.60q twice; keep one", f.name)
 	}
 	f.record, f.text = t.record, f.text[:0]
-	kind, length := jsonKinds(0), -1
+	var kind jsonKinds
+	length := -1
 	switch t.peek() {
 	case '{':
 		t.at++
@@ -256,7 +257,8 @@ func (t *jsonTable) flatten(f *jsonField, opening, closing byte, kinds *jsonKind
 		if length++; length > 1 {
 			f.text = append(f.text, ' ')
 		}
-		text, kind := "", jsonNested
+		var text string
+		kind := jsonNested
 		if opening == '{' {
 			if text, err = t.key(); err != nil {
 				return err

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
@@ -18,7 +19,7 @@ func TestJSONIsValidWhereTheStandardLibrarySaysSo(t *testing.T) {
 		}
 		text = `[{"z":0,"v":{"b":1,"c":2},"c":3},` + text + "}]" // the first record suggests an order of keys
 		_, err := convertJSON(io.Discard, text, Options{})
-		if valid := json.Valid([]byte(text)); valid != (err == nil) && !(valid && strings.Contains(err.Error(), "twice")) {
+		if json.Valid([]byte(text)) != (err == nil) && !strings.Contains(fmt.Sprint(err), "twice") {
 			t.Fatalf("%s: got %v", text, err)
 		}
 		if err == nil {

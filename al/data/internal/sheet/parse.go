@@ -188,6 +188,7 @@ func skipLines(text []byte, lines int) (p int) {
 
 // findRows notes where each row from p on begins.
 func (s *Sheet) findRows(p int, done func([]byte)) error {
+	const typical, stretch = 1 << 10, 1 << 14 // rows that show their usual length, and rows between checks
 	for finder := s.Dialect.rows(s.Text, p); ; s.Rows++ {
 		start, end, err := finder.next()
 		if err != nil {
@@ -196,14 +197,14 @@ func (s *Sheet) findRows(p int, done func([]byte)) error {
 		if s.Starts = append(s.Starts, int64(start)); start == end {
 			return CheckSize(s.Rows, len(s.Columns))
 		}
-		if s.Rows == 1<<10 { // room for the likely number of rows saves growing step by step
-			s.Starts = slices.Grow(s.Starts, min(MaxRows, len(s.Text)/((start-p)>>10+1)*9/8))
+		if s.Rows == typical { // room for the likely number of rows saves growing step by step
+			s.Starts = slices.Grow(s.Starts, min(MaxRows, len(s.Text)/((start-p)/typical+1)*9/8))
 		}
-		if s.Rows%(1<<14) == 0 && s.Rows > 0 {
+		if s.Rows%stretch == 0 && s.Rows > 0 {
 			if err := CheckSize(s.Rows, len(s.Columns)); err != nil {
 				return err
 			}
-			done(s.Text[s.Starts[s.Rows-1<<14]:start])
+			done(s.Text[s.Starts[s.Rows-stretch]:start])
 		}
 	}
 }

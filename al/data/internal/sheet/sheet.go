@@ -112,7 +112,6 @@ type Declared int
 const (
 	Undeclared Declared = iota
 	Numeric             // a feature, whatever its name and values
-	Nominal             // a category, spelt as people spell
 	FreeText            // words, even where they look like numbers or dates
 	Target              // the label, and so never a feature
 	Index               // a row index, which is left out wherever it stands

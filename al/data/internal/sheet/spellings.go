@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
+	"github.com/querist-al/querist/al/internal/splitmix"
 )
 
 // Reread returns the cells that read makes of the trimmed texts of column j, in order.
@@ -27,7 +28,8 @@ const unknownDigest = 1
 // digest hashes the length n of a cell and up to eight of its bytes. Text has at least eight.
 func digest(text []byte, n int) uint64 {
 	head := binary.LittleEndian.Uint64(text) << (8 * uint(8-min(n, 8)) & 63)
-	high, low := bits.Mul64(head^0x9E3779B97F4A7C15, uint64(n)^0xC2B2AE3D27D4EB4F)
+	const dense = 0xC2B2AE3D27D4EB4F // a prime of xxHash, with bits set throughout
+	high, low := bits.Mul64(head^splitmix.Golden, uint64(n)^dense)
 	return high ^ low
 }
 
@@ -78,7 +80,7 @@ func (s *Sheet) distinct(j int) (found []Level) {
 	position, cells := map[cell.Cell]int{}, s.Cells(j)
 	for i := 0; i < s.Rows && len(found) <= MaxLevels+1; i++ {
 		v := cells.At(i)
-		at := &recent[(v^v>>32)*0x9E3779B97F4A7C15>>56]
+		at := &recent[(v^v>>32)*splitmix.Golden>>56]
 		if *at == 0 || found[*at-1].Cell != v {
 			if position[v] == 0 {
 				found = append(found, Level{Cell: v, First: i})
