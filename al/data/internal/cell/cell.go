@@ -89,8 +89,11 @@ func Read(text []byte, mark byte) Cell {
 	if norm.NFC.QuickSpan(text) < len(text) {
 		text = norm.NFC.Bytes(text)
 	}
-	return wordTag | Cell(xxh3.Hash(text)>>13) | 2 // the 2 sets it apart from Blank
+	return word(text)
 }
+
+// word returns the cell of a word in its normal form. The 2 sets it apart from Blank.
+func word(text []byte) Cell { return wordTag | Cell(xxh3.Hash(text)>>13) | 2 }
 
 // Trim removes white space and invisible characters from both ends of text.
 func Trim(text []byte) []byte {

@@ -119,11 +119,13 @@ func (w *scanner) row(i int, out []float64) error {
 			}
 			failures++
 		}
-		if v, n := cell.Scan(text[p:], mark); n > 0 && mark != d.Separator {
-			if c := text[p+n]; c == d.Separator && !d.Runs {
+		if mark != d.Separator {
+			switch v, n := cell.Scan(text[p:], mark); {
+			case n == 0:
+			case text[p+n] == d.Separator && !d.Runs:
 				out[j], p = v, p+n+1
 				continue
-			} else if c == '\n' || c == '\r' || d.separates(c) {
+			case text[p+n] == '\n' || text[p+n] == '\r' || d.separates(text[p+n]):
 				out[j] = v
 				p, more = d.after(text, p+n)
 				continue

@@ -28,7 +28,12 @@ func (t *tally) read(text []byte, mark byte, row int) (c cell.Cell, valid bool) 
 	}
 	var hash uint64
 	remembering := len(t.levels) <= MaxLevels
-	if remembering && t.levels != nil {
+	if !remembering {
+		if c, ok := cell.ReadToken(text); ok {
+			t.counts[cell.Word]++
+			return c, true
+		}
+	} else if t.levels != nil {
 		hash = xxh3.Hash(text)
 		if level := t.spellings[hash]; level != nil {
 			t.counts[cell.Word]++
