@@ -48,7 +48,7 @@
 //
 // Numbers include 1,5 and 1.234,5 and 1 234, $12, (3.50), and 7%, which is 0.07. Dates are ISO
 // dates, 31/12/2024, 12/31/24, 31.12.2024 or 31 Dec 2024, with or without a time, in UTC. Times
-// such as 6:15, 7:40 pm and 1:02:03 are hours. [Encoder] says how each becomes features.
+// such as 6:15, 7:40 pm, 1:02:03 and 2 days 01:30:00 are hours. [Encoder] says how each becomes features.
 //
 // A missing value is a blank, ?, NA, N/A, n/a, #N/A, <NA>, NaN, nan, NAN, NaT, NULL or \N.
 // Among numbers, so are words such as none, missing and -.

@@ -25,6 +25,7 @@ func isJSON(head []byte) bool { return jsonStart.Match(head) }
 // jsonTable turns records into rows of delimited text.
 type jsonTable struct {
 	jsonScanner
+	fileSize int64
 
 	root   jsonField
 	fields []*jsonField // that have had a value or a null, in that order
@@ -78,8 +79,8 @@ func (t *jsonTable) shapes() (shapes []jsonShape) {
 
 // convertJSON reads JSON Lines, or an array of records. It writes rows with the columns
 // of the first, and takes a second pass only if later ones had others.
-func convertJSON(dst io.Writer, text string, _ Options) (Plan, error) {
-	t := new(jsonTable)
+func convertJSON(dst io.Writer, text string, o Options) (Plan, error) {
+	t := &jsonTable{fileSize: o.FileSize}
 	for {
 		t.jsonScanner, t.rows, t.blocks = jsonScanner{text: text}, 0, nil
 		if err := t.records(); err != nil {
@@ -132,11 +133,7 @@ func (t *jsonTable) row() error {
 	if err := t.object(&t.root, 0); err != nil {
 		return err
 	}
-	const alwaysAllowed, perByte = 1 << 24, 10 // cells
-	if t.rows*t.width > max(alwaysAllowed, perByte*t.at) {
-		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", t.rows, t.width)
-	}
-	if err := sheet.CheckSize(t.rows, t.width); err != nil {
+	if err := t.checkSize(); err != nil {
 		return err
 	}
 	if t.record == 1 {
@@ -144,6 +141,18 @@ func (t *jsonTable) row() error {
 	}
 	t.appendRow(line)
 	return nil
+}
+
+// checkSize refuses a table that is too large, or far larger than its file.
+func (t *jsonTable) checkSize() error {
+	const alwaysAllowed, perByte = 1 << 24, 10 // cells
+	switch cells := t.rows * t.width; {
+	case cells > max(alwaysAllowed, perByte*t.at):
+		return fmt.Errorf("%d records have %d columns between them, and each fills few; give the records the same keys, or leave out the field whose keys vary", t.rows, t.width)
+	case 8*int64(cells) > sheet.ForCells.Bytes(t.fileSize):
+		return sheet.ForCells.Check(t.rows, t.width, t.fileSize)
+	}
+	return sheet.CheckSize(t.rows, t.width)
 }
 
 // object reads the rest of an object, which is the value of parent.

@@ -127,6 +127,9 @@ func TestNoSmallFileExhaustsMemory(t *testing.T) {
 		"LIBSVM with every index": {func() []byte {
 			return lines(45_000, func(i int) string { return fmt.Sprintf("%d %d:1", i%2, 1+i%19_999) })
 		}, "limit of 512 MiB"},
+		"JSON Lines with short records": {func() []byte {
+			return gzipped(bytes.Repeat([]byte(`{"a":[1,2,3,4,5,6,7,8]}`+strings.Repeat("\n{}", 9)), 10_000), 400)
+		}, "limit of 512 MiB"},
 		"ARFF with one high index": {func() []byte {
 			return append([]byte(attributes), lines(45_000, func(i int) string { return fmt.Sprintf("{0 %d.5, 19999 1}", i) })...)
 		}, "45000 45000 [a0 a19999]"},
