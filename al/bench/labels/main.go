@@ -17,6 +17,7 @@
 //
 //	suite_curves.csv       everyday   suite.py
 //	text_curves.csv        everyday   suite.py, on the text tables
+//	abstract_curves.csv    everyday   suite.py, on the three search tables of abstracts, in a folder named text
 //	threshold_curves.csv   everyday   suite.py, on the tables that threshold.py makes
 //	peer_curves.csv        clean      peers.py, for the set-ups that need only modAL
 //	task_curves.csv        clean      quick_peers.py, on the tables of "tasks.py tasks 1"
