@@ -92,12 +92,12 @@ func TestATokenIsWhatReadGives(t *testing.T) {
 	parts := []string{"2", "02", "2024", "-", "-", "/", ".", "e", "Jan", "January", "T", ":", "10:30", "Z", " ", "$", "%", "x", "é", "e\u0301", "NULL", "False", "'", "\r\n"}
 	random, tokens := rand.New(rand.NewPCG(1, 2)), 0
 	for range 200_000 {
-		text := []string{"", "", "2024-01-02", "02-Jan-"}[random.IntN(4)]
+		text := []byte([]string{"", "", "2024-01-02", "02-Jan-"}[random.IntN(4)])
 		for range 1 + random.IntN(4) {
-			text += parts[random.IntN(len(parts))]
+			text = append(text, parts[random.IntN(len(parts))]...)
 		}
-		if c, ok := ReadToken([]byte(text)); ok {
-			if tokens++; c != Read([]byte(text), '.') || c.Kind() != Word {
+		if c, ok := ReadToken(text); ok {
+			if tokens++; c != Read(text, '.') || c.Kind() != Word {
 				t.Fatalf("%q is taken for a token", text)
 			}
 		}
