@@ -46,7 +46,8 @@ const (
 	// Whitened is the leading principal components of Columns, divided by their
 	// spread within clusters. It stretches the directions that part clusters.
 	Whitened
-	// Clusters is a row's memberships in several Gaussian mixtures of the pool.
+	// Clusters is a row's memberships in several Gaussian mixtures of the pool. Over
+	// 128 of them give way to their 64 leading principal components.
 	Clusters
 	// Graph is a row's place in the graph that links near neighbours in
 	// Whitened, as a vector of length 1. Rows are alike in it if many short paths

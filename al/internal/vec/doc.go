@@ -1,4 +1,4 @@
-// Package vec holds the float64 loops that learners, densities and strategies
+// Package vec holds the loops that learners, densities and strategies
 // spend their time in.
 //
 // Pools are row-major, but vector instructions want the same feature of many
@@ -11,6 +11,8 @@
 // arm64; [Path] names the one in use. They may differ in the last bits. On any one path,
 // the result for a column does not depend on where it stands or on its
 // neighbours, so equal rows of a pool tie exactly.
+//
+// All work in float64, but for [Nearest] and [SingleKernels], which say what float32 costs them.
 //
 // Functions run on the calling goroutine unless they say otherwise, and panic if
 // shapes do not match. A destination must not overlap an input unless they allow it.
