@@ -1,7 +1,8 @@
-"""Turn tables of classes into searches: some classes are sought, and thinned until they are rare.
+"""Turn tables into searches: some classes are sought, and thinned until they are rare.
 
-Usage: python rare.py tuning|left-out TO_FOLDER FROM_FOLDER...
+Usage: python rare.py tuning|checking|left-out TO_FOLDER FROM_FOLDER...
 
+Choices are made on the first set and confirmed on the second. The third is only measured.
 For suite.py, name TO_FOLDER "search".
 """
 
@@ -12,41 +13,51 @@ import pandas as pd
 
 OTHERS = 2000  # the most rows that are not sought
 SHARE = 0.03  # the sought rows, for each of those
+FEWEST = 30  # sought rows
+HIGHEST = 0.1  # of a numeric target, the share that is sought
 
-# Each task is a table and the positions of the sought classes, from the commonest.
-# Several classes make a class of several clusters.
-TASKS: dict[str, list[tuple[str, tuple[int, ...]]]] = {
-    "tuning": [
-        ("banking", (1,)), ("banking", (4,)), ("banking", (3, 8, 14)), ("questions", (3,)), ("questions", (4, 5)),
-        ("news", (1,)), ("news", (3,)), ("foods", (1,)), ("subjectivity", (1,)),
-        ("assistant", (1,)), ("assistant", (2,)), ("assistant", (4,)), ("assistant", (6,)), ("assistant", (7, 9)),
-        ("letters", (3,)), ("letters", (0, 8, 15)), ("digits", (9,)), ("digits", (0, 3, 7)), ("phoneme", (1,)), ("vehicle", (3,)),
-        ("cells", (1,)), ("attrition", (1,)), ("loans", (1,)), ("whitewine", (2,)), ("soybean", (2, 5, 7)),
-    ],
-    "left-out": [
-        ("assistant", (0,)), ("assistant", (3,)), ("assistant", (5, 8)), ("sms", (1,)),
-        ("segment", (3,)), ("segment", (2, 5, 6)), ("churn", (1,)), ("jobs", (3,)), ("plebiscite", (0,)),
-    ],
+# Each table's tasks. A task is the positions of the sought classes, from the commonest, and
+# several make a class of several clusters. "top" seeks the highest values of a numeric target.
+TASKS: dict[str, dict[str, str]] = {
+    "tuning": {
+        "banking": "1 2 4 15 5-9 21-22 3-8-14 16-18-19 1-13-23 7-11-12-13 2-9-14-19-24 3-4-5-12-15-16-21-25",
+        "questions": "0 3 4 3-4 3-5 4-5", "news": "1 3 1-3", "foods": "1", "subjectivity": "1",
+        "letters": "1 3 6-12 0-8-15", "digits": "9 0-3-7", "phoneme": "1", "vehicle": "3", "cells": "1", "attrition": "1", "loans": "1",
+        "whitewine": "2", "soybean": "2-5-7", "lending": "1", "pima": "1", "alzheimer": "1", "ionosphere": "1", "insured": "1",
+        "ames": "top", "concrete": "top", "deliveries": "top", "insurance": "top", "kin8nm": "top",
+    },
+    "checking": {"assistant": "0 3 5-8", "sms": "1", "segment": "3 2-5-6", "churn": "1", "jobs": "3", "plebiscite": "0"},
+    "left-out": {
+        "banking": "0 20 6-10-17", "questions": "1 2", "news": "0", "subjectivity": "0",
+        "banknote": "1", "credit": "1", "juice": "1", "wdbc": "1", "letters": "10", "digits": "4-8", "vehicle": "0",
+    },
 }  # fmt: skip
 
 
-def thin(table: pd.DataFrame, positions: tuple[int, ...]) -> pd.DataFrame:
-    """Return the table with the label "yes" for a few rows of those classes, in random order."""
-    counts = table["label"].value_counts()
+def is_sought(labels: pd.Series, task: str) -> pd.Series:
+    """Return which rows a task seeks."""
+    if task == "top":
+        return labels.astype(float).rank(pct=True) > 1 - HIGHEST
+    counts = labels.value_counts()
     names = sorted(counts.index, key=lambda name: (-counts[name], name))
-    sought = table["label"].isin([names[i] for i in positions])
+    return labels.isin([names[int(position)] for position in task.split("-")])
+
+
+def thin(table: pd.DataFrame, sought: pd.Series) -> pd.DataFrame:
+    """Return the table with the label "yes" for a few of the sought rows, in random order."""
     others = table[~sought].sample(frac=1, random_state=0)[:OTHERS].assign(label="no")
-    few = table[sought].sample(max(30, round(SHARE * len(others))), random_state=0).assign(label="yes")
+    few = table[sought].sample(max(FEWEST, round(SHARE * len(others))), random_state=0).assign(label="yes")
     return pd.concat([others, few]).sample(frac=1, random_state=0)
 
 
-def main(tasks: str, folder: Path, sources: list[Path]) -> None:
+def main(which: str, folder: Path, sources: list[Path]) -> None:
     """Write one set of tasks, with every other cell as it was."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = {path.stem: path for source in sources for path in source.glob("*.csv")}
-    for name, positions in TASKS[tasks]:
+    for name, tasks in TASKS[which].items():
         table = pd.read_csv(paths[name], dtype=str, keep_default_na=False)
-        thin(table, positions).to_csv(folder / f"{name}-{'-'.join(map(str, positions))}.csv", index=False)
+        for task in tasks.split():
+            thin(table, is_sought(table["label"], task)).to_csv(folder / f"{name}-{task}.csv", index=False)
 
 
 if __name__ == "__main__":
