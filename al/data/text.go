@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/internal/index"
@@ -12,7 +13,8 @@ import (
 
 // The mean words in a cell from which a column of varied values is free text.
 const (
-	proseWords  = 6   // whatever its name
+	letterWords = 20  // even if it looks like addresses
+	proseWords  = 6   // unless it looks like addresses
 	phraseWords = 2.5 // unless its name or its capitals suggest names
 	namedWords  = 1.5 // if its name suggests text
 )
@@ -21,16 +23,18 @@ var (
 	// A word of textName must end, so that a reviewer is no review.
 	textName = regexp.MustCompile(`(?i:text[eo]?|title|headline|descr\pL*|subject|body|comment|remark|feedback|message|tweet|note|review|summary|query|question|answer|reason|product|item|merchant)(?i:s)?(\P{Ll}|$)`)
 	nameName = regexp.MustCompile(`(?i)name|author|owner|customer|contact|address|street`)
-	// Scripts without spaces, and about how many of their letters make a word.
-	spaceless        = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan}
+	// The word must end the name, so that address_notes are no addresses.
+	addressName = regexp.MustCompile(`(?i)(addr|add?ress?e?s?|street|direcci[oó]n|endere[cç]o|indirizzo|адрес|地址|住所|주소)[ _.-]*(line)?[ _.-]*\d*$`)
+	// Scripts without spaces, emoji among them, and about how many of their letters make a word.
+	spaceless        = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan, unicode.So}
 	spacelessLetters = 2.5
 )
 
 // holdsText reports whether a column's distinct values are made of words, and are not the
-// names of people or places.
+// names or addresses of people or places, which a saved model's vocabulary would give away.
 func (t *Table) holdsText(c *column) bool {
 	const sampledRows, enoughValues, namesShare = 1 << 13, 300, 0.8
-	var filled, words, names float64
+	var filled, words, names, addresses float64
 	seen := map[string]bool{} // stock answers such as "none" must not outweigh the rest
 	for _, row := range index.Sample(t.sheet.Rows, sampledRows) {
 		if c.cells.At(row).Kind() != cell.Word {
@@ -48,15 +52,24 @@ func (t *Table) holdsText(c *column) bool {
 		if !slices.ContainsFunc(fields, func(field string) bool { return !isCapitalised(field) }) {
 			names++
 		}
+		if isAddress(value) {
+			addresses++
+		}
 		if filled++; filled == enoughValues {
 			break
 		}
 	}
 	switch mean := words / filled; {
-	case mean >= proseWords:
+	case mean >= letterWords:
 		return true
+	case addressName.MatchString(c.name):
+		return false
 	case textName.MatchString(c.name):
 		return mean >= namedWords
+	case addresses >= namesShare*filled:
+		return false
+	case mean >= proseWords:
+		return true
 	default:
 		return mean >= phraseWords && names < namesShare*filled && !nameName.MatchString(c.name)
 	}
@@ -86,6 +99,20 @@ func wordsIn(field string) float64 {
 func isCapitalised(field string) bool {
 	letters := []rune(strings.Trim(field, `"(),.`))
 	return len(letters) == 0 || unicode.IsUpper(letters[0]) && (len(letters) == 1 || slices.ContainsFunc(letters, unicode.IsLower))
+}
+
+// isAddress reports whether a value is written as a postal address is: with a number, a
+// comma or a line break, and a capital on most words.
+func isAddress(value string) bool {
+	const capitalsShare = 2.0 / 3 // which leaves room for "rue de"
+	var words, capitals float64
+	for field := range strings.FieldsSeq(value) {
+		words += wordsIn(field)
+		if first, _ := utf8.DecodeRuneInString(field); unicode.IsUpper(first) {
+			capitals += wordsIn(field)
+		}
+	}
+	return capitals >= capitalsShare*words && strings.ContainsAny(value, ",\n") && strings.ContainsFunc(value, unicode.IsDigit)
 }
 
 // readText makes a column free text, and takes its documents from the file.
