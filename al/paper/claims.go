@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -17,27 +16,25 @@ import (
 // claim is a statement of the paper, with a measure that is below 0 where it is true.
 type claim struct {
 	statement, measured string
-	allowsTie           bool // it says "no worse"
+	except              string // the set that it is not made for, if any
+	allowsTie           bool   // it says "no worse"
 	measure             func(Outcome) report.Interval
 }
 
-// exception is how a statement says that it is not made for a set, whose name follows.
-const exception = ", except on "
-
 var claims = []claim{
-	{"Active robust beats active standard (abstract)", "loss", false, difference(al.LogLoss, ActiveRobust, ActiveStandard)},
-	{"Passive standard beats active standard, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyDifference(PassiveStandard, ActiveStandard)},
-	{"Passive standard beats active reweighted, except on E. coli (Figure 2)", "loss up to 10 labels", false, earlyDifference(PassiveStandard, ActiveReweighted)},
-	{"Active robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", false, worstOverGuessing(ActiveRobust)},
-	{"Density robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", false, worstOverGuessing(DensityRobust)},
-	{"Active robust is no worse than any passive learner (Figure 3)", "last loss, against the best", true, lastDifference},
-	{"Active robust varies less than passive standard (Figure 3)", "distance from the mean loss", false, steadiness},
-	{"Passive robust beats passive standard (Figure 3)", "loss", false, difference(al.LogLoss, PassiveRobust, PassiveStandard)},
-	{"Passive robust beats passive reweighted (Figure 3)", "loss", false, difference(al.LogLoss, PassiveRobust, PassiveReweighted)},
-	{"Passive robust is no worse than density robust (Figure 3)", "loss", true, difference(al.LogLoss, PassiveRobust, DensityRobust)},
-	{"Active robust has the lowest error (Figure 4)", "error, against the best", true, difference(al.Error, ActiveRobust,
+	{"Active robust beats active standard (abstract)", "loss", "", false, difference(al.LogLoss, ActiveRobust, ActiveStandard)},
+	{"Passive standard beats active standard, except on E. coli (Figure 2)", "loss up to 10 labels", "E. coli", false, earlyDifference(PassiveStandard, ActiveStandard)},
+	{"Passive standard beats active reweighted, except on E. coli (Figure 2)", "loss up to 10 labels", "E. coli", false, earlyDifference(PassiveStandard, ActiveReweighted)},
+	{"Active robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", "", false, worstOverGuessing(ActiveRobust)},
+	{"Density robust beats guessing from the start (Figure 3)", "highest loss − 1 bit", "", false, worstOverGuessing(DensityRobust)},
+	{"Active robust is no worse than any passive learner (Figure 3)", "last loss, against the best", "", true, lastDifference},
+	{"Active robust varies less than passive standard (Figure 3)", "distance from the mean loss", "", false, steadiness},
+	{"Passive robust beats passive standard (Figure 3)", "loss", "", false, difference(al.LogLoss, PassiveRobust, PassiveStandard)},
+	{"Passive robust beats passive reweighted (Figure 3)", "loss", "", false, difference(al.LogLoss, PassiveRobust, PassiveReweighted)},
+	{"Passive robust is no worse than density robust (Figure 3)", "loss", "", true, difference(al.LogLoss, PassiveRobust, DensityRobust)},
+	{"Active robust has the lowest error (Figure 4)", "error, against the best", "", true, difference(al.Error, ActiveRobust,
 		PassiveStandard, ActiveStandard, PassiveReweighted, ActiveReweighted, PassiveRobust, DensityRobust)},
-	{"Active robust's entropy bounds its loss (Theorem 1)", "loss − entropy", false, overconfidence},
+	{"Active robust's entropy bounds its loss (Theorem 1)", "loss − entropy", "", false, overconfidence},
 }
 
 // againstBest returns the method's values minus those of the rival with the lowest mean.
@@ -107,7 +104,7 @@ func (c claim) verdict(found report.Interval) string {
 
 // judge returns the verdict and the measurement on a set that the claim is made for.
 func (c claim) judge(o Outcome) string {
-	if strings.Contains(c.statement, exception+o.Name+" (") {
+	if c.except != "" && c.except == o.Name {
 		return "not claimed"
 	}
 	found := c.measure(o)
