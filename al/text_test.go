@@ -179,3 +179,28 @@ func TestAnEmbeddingKeepsItsOwnGeometry(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatTwoTablesShareAreNoShift(t *testing.T) {
+	whole := messageTable(english.messages(1, 300, true))
+	part := func(lo, hi int) data.Source {
+		return data.With(whole, data.Where(func(r data.Row) bool { return lo <= r.Index && r.Index < hi }))
+	}
+	for what, pair := range map[string][2]data.Source{
+		"two halves of a table": {part(0, 150), part(150, 300)},
+		"a table and its half":  {whole, part(150, 300)},
+	} {
+		if r := must(density.Shift(pair[0], pair[1])); r.Shifted {
+			t.Errorf("%s:\n%s", what, r)
+		}
+	}
+}
+
+func TestShiftDoesNotAdviseDroppingATopic(t *testing.T) {
+	source, target := english.messages(1, 200, true), english.messages(2, 200, true)
+	for _, row := range target {
+		row[0] = strings.Map(func(r rune) rune { return r + 0x3cf }, strings.ReplaceAll(row[0], " ", "")) // into Cyrillic
+	}
+	if r := must(density.Shift(messageTable(source), messageTable(target))); !r.Shifted || strings.Contains(r.String(), "data.Drop") {
+		t.Errorf("a change of script:\n%s", r)
+	}
+}

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/querist-al/querist/al/internal/index"
@@ -33,25 +32,52 @@ func (t *Table) mostTopics(rows selection) int {
 	return max(fewestTopics, min(text.MostTopics, max(topicBytes, topicsPerByte*size)/(8*rows.len()*len(columns))))
 }
 
+// joinedText returns the start of each text column in the k-th of some rows, a line for each.
+func joinedText(columns []*column, rows selection, k int) string {
+	parts := make([]string, len(columns))
+	for j, c := range columns {
+		document := c.documents[rows.at(k)]
+		parts[j] = document[:min(len(document), documentBytes)]
+	}
+	return strings.Join(parts, "\n")
+}
+
 // sampleText returns the joined text of random rows.
 func (t *Table) sampleText(rows selection) (sample []string) {
-	var columns [][]string
-	for k, c := range t.textFeatures() {
-		if columns = append(columns, c.documentsOf(rows)); t.recipe.alsoText != nil {
-			columns[k] = slices.Concat(columns[k], t.recipe.alsoText.textFeatures()[k].documentsOf(t.recipe.alsoText.rows))
+	columns, others, size := t.textFeatures(), t.otherText(rows), 0
+	for _, k := range index.Sample(rows.len()+len(others), sampleDocuments) {
+		if k < rows.len() {
+			sample = append(sample, joinedText(columns, rows, k))
+		} else {
+			sample = append(sample, others[k-rows.len()])
 		}
-	}
-	size, parts := 0, make([]string, len(columns))
-	for _, i := range index.Sample(len(columns[0]), sampleDocuments) {
-		for k, documents := range columns {
-			parts[k] = documents[i][:min(len(documents[i]), documentBytes)]
-		}
-		sample = append(sample, strings.Join(parts, "\n"))
 		if size += len(sample[len(sample)-1]); size > sampleBytes {
 			break
 		}
 	}
 	return sample
+}
+
+// otherText returns the documents that a paired table adds to those of some rows. If the two
+// overlap, as parts of one file do, a document that counted twice would get all its words
+// into the vocabulary, and so stand out from the rest.
+func (t *Table) otherText(rows selection) (documents []string) {
+	other := t.recipe.alsoText
+	if other == nil {
+		return nil
+	}
+	own, theirs, copies := t.textFeatures(), other.textFeatures(), map[string]int{}
+	for k := range rows.len() {
+		copies[joinedText(own, rows, k)]++
+	}
+	for k := range other.Len() {
+		if document := joinedText(theirs, other.rows, k); copies[document] > 0 {
+			copies[document]--
+		} else {
+			documents = append(documents, document)
+		}
+	}
+	return documents
 }
 
 // Pair is like [Table.Match], but returns both tables, with a vocabulary that is learnt from the

@@ -2,6 +2,7 @@ package density
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -25,13 +26,15 @@ const (
 // explain sets the causes of the columns that moved. The tables have the values x.
 func explain(columns []ColumnShift, source *data.Table, x [2]*mat.Dense) {
 	const counterOutside, mostOutside = 0.25, 0.5 // shares of the target beyond the source's range
-	names, times := source.Columns(), source.Encoder().Times()
+	names, texts, times := source.Columns(), source.TextColumns(), source.Encoder().Times()
 	for i, c := range columns {
 		if !c.Moved {
 			continue
 		}
 		from, to := mat.Col(nil, c.index, x[0]), mat.Col(nil, c.index, x[1])
 		switch outside := shareOutside(from, to); {
+		case slices.ContainsFunc(texts, func(name string) bool { return strings.HasPrefix(c.Name, name+": topic ") }):
+			// A topic has no units, and is no column that could be dropped.
 		case slices.Contains(times, c.Name), outside > counterOutside && leak.Counts(from):
 			columns[i].Cause = Stamp
 		case slices.ContainsFunc(names, func(name string) bool { return c.Name == missingIn(name) }):
