@@ -233,13 +233,13 @@ func (s *Sheet) widthError(row int) error {
 	if n > len(s.Columns) {
 		advice = "put quotes around a cell that holds the separator"
 	}
-	return s.Errorf(row, -1, "the row has %s and the table has %d columns; %s (cells were split at %v: data.Separator changes that, and data.SkipLines passes over a title)",
-		countCells(n), len(s.Columns), advice, s.Dialect)
+	return s.Errorf(row, -1, "the row has %s and the table has %s; %s (cells were split at %v: data.Separator changes that, and data.SkipLines passes over a title)",
+		counted(n, "cell"), counted(len(s.Columns), "column"), advice, s.Dialect)
 }
 
-func countCells(n int) string {
+func counted(n int, noun string) string {
 	if n == 1 {
-		return "one cell"
+		return "one " + noun
 	}
-	return fmt.Sprint(n, " cells")
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -44,7 +44,7 @@ func (s *Sheet) writeRows(rows [][]string) error {
 	size := 0
 	for i, row := range rows {
 		if len(row) != len(s.Columns) {
-			return &Error{Row: i, Err: fmt.Errorf(`the row has %s and the table has %d columns; give one for each, with "" for a missing value`, countCells(len(row)), len(s.Columns))}
+			return &Error{Row: i, Err: fmt.Errorf(`the row has %s and the table has %s; give one for each, with "" for a missing value`, counted(len(row), "cell"), counted(len(s.Columns), "column"))}
 		}
 		for j, text := range row {
 			if !utf8.ValidString(text) {
