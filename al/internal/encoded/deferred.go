@@ -130,3 +130,27 @@ func (d *Deferred) Moments() (mean, sd []float64) {
 	}
 	return mean, sd
 }
+
+// TextsOf returns the text columns of x, and works out no topics.
+func TextsOf(x mat.Matrix) []Text {
+	if d, ok := x.(*Deferred); ok {
+		return d.parts.Texts
+	}
+	return Of(x).Texts
+}
+
+// WithoutTopics returns the columns of x that are not topics, and their places in x.
+func WithoutTopics(x mat.Matrix) (others vec.Mat, columns []int) {
+	_, width := x.Dims()
+	columns = index.UpTo(width)
+	for _, t := range TextsOf(x) {
+		columns = slices.DeleteFunc(columns, func(j int) bool { return t.Lo <= j && j < t.Hi })
+	}
+	if d, ok := x.(*Deferred); ok {
+		return d.others, columns
+	}
+	if others = vec.Of(Of(x).Dense); len(columns) < width {
+		others = vec.Take(others, columns)
+	}
+	return others, columns
+}

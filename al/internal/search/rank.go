@@ -17,18 +17,19 @@ import (
 
 const (
 	shortlist = 2048 // the rows of a large pool that pass the screen
+	finalists = 512  // the best rows, which are then compared with each miss
 
-	constantWeight = 0.6
+	constantWeight = 0.6 // the prior variance of the intercept
 	// Text that is like no label is unlikely to be a hit. In columns, such a row is
 	// worth a look, unless it is in a crowd; presumed misses mark the crowds.
-	textOffset     = -3.5
-	textHitWeight  = 3.5
+	textOffset     = -4.5
+	textHitWeight  = 5
 	presumed       = 60
 	presumedWeight = 0.3
 
-	treeWeight = 0.65
-	treeHits   = 5 // at which the trees have half that
-	treeFloor  = 0.05
+	treeWeight = 0.65 // of their log odds
+	treeHits   = 5    // at which the trees have half that
+	treeFloor  = 0.05 // added to each share of the votes, which may be 0
 
 	newtonSteps    = 6
 	leastCurvature = 0.02
@@ -78,13 +79,27 @@ func (s *space) best(q strategy.Query, examples []example, rows []int, bonus fun
 	if err != nil {
 		return nil, err
 	}
+	scores := m.logits(rows)
+	for i, row := range rows {
+		scores[i] += bonus(row)
+	}
+	if m.missKernel != nil {
+		at := highest(q, rows, scores, max(finalists, 2*k))
+		rows, scores = index.Take(rows, at), index.Take(scores, at)
+		m.penalise(scores, rows)
+	}
+	return index.Take(rows, highest(q, rows, scores, k)), nil
+}
+
+// highest returns the positions of the k highest scores of some rows, with ties in pool order.
+func highest(q strategy.Query, rows []int, scores []float64, k int) []int {
 	best := top.New(k)
-	for i, logit := range m.logits(rows) {
-		if score := logit + bonus(rows[i]); score >= best.Floor() {
-			best.Offer(top.Entry{Score: score, Rank: q.Pool.Rank(rows[i]), Row: rows[i]})
+	for i, score := range scores {
+		if score >= best.Floor() {
+			best.Offer(top.Entry{Score: score, Rank: q.Pool.Rank(rows[i]), Row: i})
 		}
 	}
-	return best.Rows(), nil
+	return best.Rows()
 }
 
 // model is kernel logistic regression, plus the log odds of some trees' votes.
@@ -93,6 +108,16 @@ type model struct {
 	mean               geometry.Expansion
 	forest             forest.Forest
 	offset, treeWeight float64
+	misses             []int           // their places in the mean's basis
+	missKernel         geometry.Kernel // nil if there is no penalty
+}
+
+// penalise lowers each row's score by its likeness to the nearest miss.
+func (m *model) penalise(scores []float64, rows []int) {
+	likeness := geometry.Gram(m.missKernel, m.points(rows), m.mean.Basis.Take(m.misses))
+	for i := range scores {
+		scores[i] -= slices.Max(likeness.Row(i))
+	}
 }
 
 func (m *model) logits(rows []int) []float64 {
@@ -180,7 +205,12 @@ func (s *space) fitAll(examples []example, seed uint64) (*model, error) {
 	for i, e := range examples {
 		if m.offset += constantWeight * alpha[i]; e.hit {
 			classes[i], hits = 1, hits+1
+		} else {
+			m.misses = append(m.misses, i)
 		}
+	}
+	if m.misses != nil {
+		m.missKernel = times(s.penalty, chosen.text)
 	}
 	if s.trees && hits > 0 {
 		m.forest, _ = trees.Grow(points.Dense[kernel.Columns], classes, 2, seed+uint64(len(examples)))

@@ -10,7 +10,8 @@
 // left, the draws must cover at least 1 − exp(−3.3/K) of the rest.
 //
 // The ranking is kernel logistic regression of hit against miss, on the views of package
-// kernel with fixed weights, plus the log odds of some trees if there are ordinary columns. In a
+// kernel with fixed weights, plus the log odds of some trees if there are ordinary columns. For
+// text it also learns whether hits are isolated rows, and marks down those like a miss. In a
 // large pool it ranks only the best rows of a cheaper model.
 package search
 

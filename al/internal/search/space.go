@@ -29,23 +29,27 @@ var (
 		{View: kernel.Radius, Weight: 0.25},
 	}
 	textTerms = kernel.Sum{
-		{View: kernel.Words, Weight: 1.2},
-		{View: kernel.Phrases, Weight: 1},
-		{View: kernel.Topics, Weight: 0.3},
-		{View: kernel.Topics, Weight: 0.35, Length: 0.7},
-		{View: kernel.MainTopics, Weight: 0.11},
-		{View: kernel.MainTopics, Weight: 0.25, Length: 0.6},
-		{View: kernel.BroadTopics, Weight: 0.06},
+		{View: kernel.Words, Weight: 1.8},
+		{View: kernel.Phrases, Weight: 2.2},
+		{View: kernel.Topics, Weight: 0.6},
+		{View: kernel.Topics, Weight: 0.9, Length: 0.7},
+		{View: kernel.MainTopics, Weight: 0.2},
+		{View: kernel.MainTopics, Weight: 1, Length: 0.6},
+		{View: kernel.BroadTopics, Weight: 0.15},
 	}
 )
 
 const (
-	stemWeight = 0.9
+	stemWeight      = 1.6
+	isolationWeight = 0.15 // its slope has prior mean 0: the labels say whether the hits are isolated
+	// The share of its likeness to the nearest miss that a text's logit loses. That turns
+	// the search from a cluster that has run dry to those that it has not tried.
+	missPenalty = 0.2
 	// Long documents share enough words, and topics only blur them: at a mean of so
 	// many bytes, those have half their weight.
 	longDocument = 400
 
-	anchorRows = 2048
+	anchorRows = 2048 // from which the views are learnt
 	// The views of a pool are kept up to this size. A larger one is screened.
 	keptRows, keptTextBytes = 1 << 14, 16 << 20
 
@@ -53,12 +57,20 @@ const (
 	screenedColumns            = 64 // up to which the screen can afford more than a linear term
 )
 
+// The screen's terms, on standardised columns and on stems.
+const (
+	screenLinearWeight            = 1
+	screenRBFWeight, screenLength = 6, 0.6
+	screenStemWeight              = 2.5
+)
+
 // space is a way to compare a pool's rows.
 type space struct {
 	points func(rows []int) geometry.Points
 	// The kernel's terms on ordinary columns, and on text and embeddings. Either may be nil.
 	columns, text geometry.Kernel
-	basis         int // the most labels that a model rests on
+	penalty       geometry.Kernel // for being like a miss; nil for none
+	basis         int             // the most labels that a model rests on
 	trees         bool
 }
 
@@ -71,91 +83,89 @@ type spaces struct {
 func spacesOf(pool *learner.Pool) (*spaces, error) {
 	type key struct{}
 	return pooled.Derive(pool, key{}, func() (*spaces, error) {
-		x := encoded.Of(pool.Inputs(nil))
+		texts, anchors := encoded.TextsOf(pool.Inputs(nil)), encoded.Of(pool.Inputs(pool.First(anchorRows, nil)))
 		mean, sd := pool.Moments()
-		g, err := geometry.Learn(encoded.Of(pool.Inputs(pool.First(anchorRows, nil))), mean, sd, 2)
+		g, err := geometry.Learn(anchors, mean, sd, 2)
 		if err != nil {
 			return nil, fmt.Errorf("learning the pool's geometry: %w", err)
 		}
 		var stems []sparse.Vector
 		bytes := 0
-		if x.Texts != nil {
-			stems = stemVectors(x.Texts)
+		if texts != nil {
+			stems = stemVectors(texts)
 		}
-		for _, t := range x.Texts {
+		for _, t := range texts {
 			for _, document := range t.Documents {
 				bytes += len(document)
 			}
 		}
-		s := &spaces{full: fullSpace(g, x, stems, float64(bytes)/float64(pool.Len()))}
+		s := &spaces{full: fullSpace(g, pool, anchors, stems, float64(bytes)/float64(pool.Len()))}
 		if pool.Len() <= keptRows && bytes <= keptTextBytes {
 			s.full.points = s.full.points(index.UpTo(pool.Len())).Take
 		} else {
-			s.screen = screenSpace(pool, x, stems)
+			s.screen = screenSpace(pool, stems)
 		}
 		return s, nil
 	})
 }
 
-func fullSpace(g *geometry.Geometry, x encoded.Rows, stems []sparse.Vector, meanBytes float64) space {
-	s := space{columns: g.Kernel(columnTerms), text: g.Kernel(textTerms), basis: basisRows, trees: g.Table != nil}
-	for i := range s.columns {
-		s.columns[i].Weight *= float64(g.Sources()) // a fit decides their share
+func fullSpace(g *geometry.Geometry, pool *learner.Pool, anchors encoded.Rows, stems []sparse.Vector, meanBytes float64) space {
+	s := space{text: g.Kernel(textTerms), basis: basisRows, trees: g.Table != nil}
+	s.columns = times(g.Kernel(columnTerms), float64(g.Sources())) // a fit decides their share
+	s.points = func(rows []int) geometry.Points {
+		return withStems(g.Embed(encoded.Locate(pool.Inputs(nil), rows)), stems, rows)
 	}
+	if s.text == nil {
+		return s
+	}
+	brevity := 1 / (1 + meanBytes*meanBytes/(longDocument*longDocument))
 	for i, t := range s.text {
 		if t.Source == 1 && !t.View.Sparse() {
-			s.text[i].Weight /= 1 + meanBytes*meanBytes/(longDocument*longDocument)
+			s.text[i].Weight *= brevity
 		}
 	}
 	if stems != nil {
-		s.text = append(s.text, term(kernel.Words, 2*len(x.Texts), stemWeight, 0))
+		s.text = append(s.text, term(kernel.Words, 2*len(anchors.Texts), stemWeight, 0))
 	}
-	s.points = func(rows []int) geometry.Points { return withStems(g.Embed(x, rows), stems, rows) }
+	s.penalty = times(s.text, missPenalty*brevity)
+
+	topics := s.text[slices.IndexFunc(s.text, func(t geometry.Term) bool { return t.View == kernel.MainTopics })].Block
+	sample, views := g.Embed(encoded.Rows{Dense: anchors.Dense}, nil), s.points
+	isolated := learnIsolation(sample.Dense[topics])
+	s.text = append(s.text, term(kernel.Radius, len(sample.Dense), isolationWeight, 0))
+	s.points = func(rows []int) geometry.Points {
+		p := views(rows)
+		p.Dense = append(p.Dense, isolated.of(p.Dense[topics]))
+		return p
+	}
 	return s
 }
 
-// screenSpace needs no more of a row than its standardised inputs and its stems.
-func screenSpace(pool *learner.Pool, x encoded.Rows, stems []sparse.Vector) *space {
-	const columns, topics = 1, 2 // blocks; the first only tells how many points there are
-	s, sd := &space{basis: screenBasisRows}, make([]float64, pool.Dim())
-	mean, deviations := pool.Moments()
-	inTopics := make([]bool, pool.Dim())
-	for _, t := range x.Texts {
-		copy(inTopics[t.Lo:], slices.Repeat([]bool{true}, t.Hi-t.Lo))
-	}
-	ordinary := slices.DeleteFunc(index.UpTo(pool.Dim()), func(j int) bool { return inTopics[j] })
-	topical := index.Without(index.UpTo(pool.Dim()), ordinary)
-	for j := range sd {
-		if sd[j] = deviations[j] * math.Sqrt(float64(len(ordinary))); inTopics[j] {
-			sd[j] = math.Sqrt(float64(len(x.Texts)))
-		}
-	}
-	if len(ordinary) > 0 {
-		s.columns = geometry.Kernel{term(kernel.Columns, columns, 1, 0)}
-		if len(ordinary) <= screenedColumns {
-			s.columns = append(s.columns, term(kernel.Columns, columns, 6, 0.6))
+// screenSpace needs no more of a row than its standardised columns and its stems. Topics
+// would cost more than all the rest, so they are worked out only for the rows that pass.
+func screenSpace(pool *learner.Pool, stems []sparse.Vector) *space {
+	s := &space{basis: screenBasisRows}
+	values, columns := encoded.WithoutTopics(pool.Inputs(nil))
+	mean, sd := pool.Moments()
+	mean, sd = index.Take(mean, columns), index.Take(sd, columns)
+	vec.Affine(sd, sd, math.Sqrt(float64(len(columns))), 0)
+	if len(columns) > 0 {
+		s.columns = geometry.Kernel{term(kernel.Columns, 0, screenLinearWeight, 0)}
+		if len(columns) <= screenedColumns {
+			s.columns = append(s.columns, term(kernel.Columns, 0, screenRBFWeight, screenLength))
 		}
 	}
 	if stems != nil {
-		s.text = geometry.Kernel{term(kernel.Topics, topics, 0.6, 0), term(kernel.Words, 0, 2.5, 0)}
+		s.text = geometry.Kernel{term(kernel.Words, 0, screenStemWeight, 0)}
 	}
 	s.points = func(rows []int) geometry.Points {
-		var all vec.Mat
-		vec.Gather(&all, vec.Of(x.Dense), rows, mean, sd)
-		return withStems(geometry.Points{Dense: []vec.Mat{all, someRows(all, ordinary), someRows(all, topical)}}, stems, rows)
+		var block vec.Mat
+		if block.Resize(0, len(rows)); len(columns) > 0 {
+			vec.Gather(&block, values, rows, mean, sd)
+		}
+		return withStems(geometry.Points{Dense: []vec.Mat{block}}, stems, rows)
 	}
 	return s
-}
-
-func someRows(block vec.Mat, rows []int) vec.Mat {
-	if len(rows) == block.Rows() {
-		return block
-	}
-	some := vec.New(len(rows), block.Cols())
-	for i, row := range rows {
-		copy(some.Row(i), block.Row(row))
-	}
-	return some
 }
 
 func term(view kernel.View, block int, weight, length float64) geometry.Term {

@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	wordWeight  = 8  // what the best match adds to a logit at first
-	wordLabels  = 3  // as many hits on the best match as the words are credited with
-	wordFading  = 10 // the hits at which the model has taken over half their say
-	insideWord  = 0.2
+	wordWeight  = 8    // what the best match adds to a logit at first
+	wordLabels  = 3    // as many hits on the best match as the words are credited with
+	wordFading  = 10   // the hits at which the model has taken over half their say
+	insideWord  = 0.2  // what a match counts for, if it starts within a word
 	saturation  = 1.2  // BM25's k₁
 	lengthShare = 0.75 // BM25's b
 )
@@ -64,7 +64,7 @@ func match(pool *learner.Pool, query []string) (matches, error) {
 	type key string
 	joined := strings.Join(query, " ")
 	return pooled.Derive(pool, key(joined), func() (m matches, err error) {
-		texts := encoded.Of(pool.Inputs(nil)).Texts
+		texts := encoded.TextsOf(pool.Inputs(nil))
 		if texts == nil {
 			return m, errors.New(`search words need a column of free text, and the table has none; name one with data.Text("column"), or label some examples instead`)
 		}
