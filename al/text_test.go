@@ -204,3 +204,13 @@ func TestShiftDoesNotAdviseDroppingATopic(t *testing.T) {
 		t.Errorf("a change of script:\n%s", r)
 	}
 }
+
+func TestATextWithNoKnownWordGetsNoConfidentClass(t *testing.T) {
+	c := afterLabels(t, messageTable(english.messages(1, 300, true)), 40)
+	p := must(c.Predict(data.Records([]string{"message", "x"}, [][]string{{"", "0"}, {"我", "0"}})))
+	for row := range 2 {
+		if got := p.Proba.At(row, 0); got < 0.25 || got > 0.75 {
+			t.Errorf("row %d has the probability %.3f, want about a half", row, got)
+		}
+	}
+}

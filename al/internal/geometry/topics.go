@@ -73,8 +73,9 @@ func (t *topics) sum(dst *vec.Mat, x vec.Mat, rows []int) vec.Mat {
 // directions turns the sum in the first of the views into Topics, MainTopics and BroadTopics.
 func (t *topics) directions(views []vec.Mat) {
 	all, main, broad := views[0], &views[1], &views[2]
+	present := presence(all)
 	for j, mean := range t.Mean {
-		vec.Affine(all.Row(j), all.Row(j), 1, -mean)
+		vec.Axpy(all.Row(j), -mean, present)
 	}
 	main.Resize(t.Axes.Rows(), all.Cols())
 	vec.Mul(*main, t.Axes, all)
@@ -89,7 +90,24 @@ func (t *topics) directions(views []vec.Mat) {
 func (t *topics) embed(views []vec.Mat, x vec.Mat, rows []int) {
 	t.sum(&views[0], x, rows)
 	t.directions(views)
-	t.Graph.embed(&views[topicBlocks-1], views[t.linked()])
+	graph := &views[topicBlocks-1]
+	t.Graph.embed(graph, views[t.linked()])
+	present := presence(views[0])
+	for j := range graph.Rows() {
+		vec.Times(graph.Row(j), graph.Row(j), present)
+	}
+}
+
+// presence returns 0 for each column of a block that is 0, and 1 for any other. A row
+// without a known word has no direction, and centring or its neighbours must not give it one.
+func presence(block vec.Mat) []float64 {
+	present := squares(block)
+	for i, square := range present {
+		if square > 0 {
+			present[i] = 1
+		}
+	}
+	return present
 }
 
 // unit scales each column of a block to length 1, unless it is 0.
