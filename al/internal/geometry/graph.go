@@ -85,7 +85,10 @@ func (g *graph) learn(points vec.Mat, shape graphShape) bool {
 	l.find(g, points)
 	copy(g.Reach, l.reach)
 	l.weigh(g)
-	laplacian := vec.New(n, n)
+	scratch := vec.Borrow(n, n)
+	defer scratch.Release()
+	laplacian := *scratch
+	zero(laplacian)
 	for i := range n {
 		laplacian.Row(i)[i] += 1e-9 // for a lone node
 		nodes, weights := l.of(i)

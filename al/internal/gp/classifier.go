@@ -129,10 +129,11 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 		vec.Affine(dst.Row(class), dst.Row(class), c.MeanWeight, offset)
 	}
 	if c.TreeWeight > 0 {
-		votes := vec.New(dst.Rows(), dst.Cols())
-		c.Trees.Proba(votes, p.Dense[kernel.Columns])
-		logVotes(votes)
-		vec.Add(dst, c.TreeWeight, votes)
+		votes := vec.Borrow(dst.Rows(), dst.Cols())
+		defer votes.Release()
+		c.Trees.Proba(*votes, p.Dense[kernel.Columns])
+		logVotes(*votes)
+		vec.Add(dst, c.TreeWeight, *votes)
 	}
 }
 

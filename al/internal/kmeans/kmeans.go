@@ -73,11 +73,12 @@ func Lloyd(points, rows vec.Mat, starts []int, steps int) []int {
 
 // assign gives each point its nearest centre, the first of equals, and reports whether any moved.
 func assign(cluster []int, centres, points vec.Mat) (moved bool) {
-	var distances vec.Mat
+	distances := vec.Borrow(0, 0)
+	defer distances.Release()
 	for lo := 0; lo < len(cluster); lo += vec.Block {
 		n := min(vec.Block, len(cluster)-lo)
 		distances.Resize(centres.Rows(), n)
-		vec.SqDist(distances, centres, points.Slice(0, points.Rows(), lo, lo+n))
+		vec.SqDist(*distances, centres, points.Slice(0, points.Rows(), lo, lo+n))
 		var nearest [vec.Block]int
 		least := distances.Row(0)
 		for c := 1; c < centres.Rows(); c++ {

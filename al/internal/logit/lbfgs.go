@@ -22,7 +22,7 @@ func (o *objective) lbfgs(theta []float64, steps int) bool {
 	value := o.value(theta)
 	o.gradient(grad, theta)
 	for range steps {
-		if h.flat(grad, o.tolerance/1e4) {
+		if h.flat(grad, o.tolerance/100) {
 			return true
 		}
 		copy(moved, theta)
