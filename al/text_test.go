@@ -214,3 +214,23 @@ func TestATextWithNoKnownWordGetsNoConfidentClass(t *testing.T) {
 		}
 	}
 }
+
+func TestATextWithNoKnownWordGetsAWideInterval(t *testing.T) {
+	for _, blankEvery := range []int{1000, 4} { // with no such label, and with some
+		rng, phrases := rand.New(rand.NewPCG(1, 2)), []string{"the parcel came late and broken again", "please refund this wrong invoice right now"}
+		var rows [][]string
+		for i := 1; i <= 200; i++ {
+			kind := rng.IntN(2)
+			message := fmt.Sprint(phrases[kind], " ", []string{"today", "friend", "thanks", "sir"}[rng.IntN(4)], " case ", rng.IntN(500))
+			if i%blankEvery == 0 {
+				message = ""
+			}
+			rows = append(rows, []string{message, fmt.Sprint(10*float64(kind) + rng.NormFloat64()/10)})
+		}
+		c := al.NewCampaign(filepath.Join(t.TempDir(), "j"), data.With(data.Records([]string{"message", "y"}, rows), data.Target("y")))
+		p := must(c.Predict(data.Records([]string{"id", "message"}, [][]string{{"a", ""}, {"b", phrases[1] + " today case 7"}})))
+		if p.Lower[0] > 0 || p.Upper[0] < 10 || p.Upper[1]-p.Lower[1] > 5 {
+			t.Errorf("with one in %d blank, the intervals run from %.1f to %.1f; the first value is 0 or 10, and the second 10", blankEvery, p.Lower, p.Upper)
+		}
+	}
+}

@@ -134,3 +134,12 @@ func (g *Geometry) Columns(x vec.Mat) (columns vec.Mat) {
 	g.Table.columns(&columns, x, nil)
 	return columns
 }
+
+// Wordless returns 1 for each of the points whose text has no known word, and otherwise 0.
+func (g *Geometry) Wordless(p Points) []float64 {
+	wordless := make([]float64, p.Len())
+	if g.Texts != nil {
+		vec.Affine(wordless, presence(p.Dense[tableBlocks]), -1, 1)
+	}
+	return wordless
+}

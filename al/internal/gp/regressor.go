@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
@@ -29,6 +30,7 @@ type Regressor struct {
 	Mean     geometry.Expansion
 	Gain     vec.Mat
 	Noise    float64
+	Wordless float64 // the further noise of a row whose text has no known word
 	Warp     response.Warp
 
 	Trees      forest.Forest
@@ -47,12 +49,31 @@ func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
 		r.TreeWeight = m.treeWeight(z, votes.Row(0))
 	}
 	residuals := m.warp.All(m.given[:n])
-	for i, z := range residuals {
-		residuals[i] = (z - r.blend(m.heldOut[i], votes.At(0, i))) / math.Sqrt(m.heldOutVariance[i])
+	for i := range residuals {
+		residuals[i] -= r.blend(m.heldOut[i], votes.At(0, i))
+	}
+	variances := slices.Clone(m.heldOutVariance[:n])
+	if r.Geometry.Texts != nil && n > 0 {
+		wordless := r.Geometry.Wordless(r.Geometry.Embed(encoded.Of(x.Dense()), nil))
+		r.Wordless = wordlessNoise(wordless, residuals, variances)
+		vec.Axpy(variances, r.Wordless, wordless)
+	}
+	for i, variance := range variances {
+		residuals[i] /= math.Sqrt(variance)
 	}
 	widening := (fittedLabels + fittedPerColumn*math.Sqrt(float64(r.Geometry.Widths()[kernel.Columns]))) / float64(n+priorLabels)
 	r.Reach = response.Reach(residuals) * (1 + widening)
 	return r
+}
+
+// wordlessNoise returns by how much the squared residuals of wordless rows exceed their variances.
+// The text may explain all of the target, so the mean starts from one row with all its variance.
+func wordlessNoise(wordless, residuals, variances []float64) float64 {
+	excess, rows := 1.0, 1.0
+	for i, w := range wordless {
+		excess, rows = excess+w*(residuals[i]*residuals[i]-variances[i]), rows+w
+	}
+	return max(0, excess/rows)
 }
 
 // treeWeight returns the mode of the trees' share, under a normal prior, by least squares on the labels' own scale.
@@ -79,8 +100,8 @@ func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
 func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
 	post, votes := posterior(r.Mean, []vec.Mat{r.Gain}, p), vec.New(forest.Moments, p.Len())
 	r.Trees.Proba(votes, p.Dense[kernel.Columns])
-	for i := range p.Len() {
-		mean, sd := r.blend(post.Mean.At(0, i), votes.At(0, i)), math.Sqrt(post.Variance.At(0, i)+r.Noise)
+	for i, wordless := range r.Geometry.Wordless(p) {
+		mean, sd := r.blend(post.Mean.At(0, i), votes.At(0, i)), math.Sqrt(post.Variance.At(0, i)+r.Noise+wordless*r.Wordless)
 		expected := r.Warp.Expected(mean, sd)
 		lower, _ := r.Warp.Inverse(mean - r.Reach*sd)
 		upper, _ := r.Warp.Inverse(mean + r.Reach*sd)
