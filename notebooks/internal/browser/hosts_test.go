@@ -87,5 +87,6 @@ func TestJupyterHubWithJupyterLabAndNotebook7(t *testing.T) {
 		t.Errorf("the application is %s", app)
 	}
 	page.useCardAndChart(want)
+	page.MustEval(`() => jupyterapp.serviceManager.sessions.shutdownAll()`) // or the kernels outlive the hub
 	checkLabels(t, u, want)
 }
