@@ -234,3 +234,18 @@ func TestATextWithNoKnownWordGetsAWideInterval(t *testing.T) {
 		}
 	}
 }
+
+func TestABlankTextGetsAWideIntervalBesideAnotherText(t *testing.T) {
+	rng, phrases := rand.New(rand.NewPCG(3, 4)), []string{"the parcel came late and broken again", "please refund this wrong invoice right now"}
+	const note = "this is a long note about nothing at all number "
+	var rows [][]string
+	for range 200 {
+		kind := rng.IntN(2)
+		rows = append(rows, []string{fmt.Sprint(phrases[kind], " case ", rng.IntN(500)), fmt.Sprint(note, rng.IntN(900)), fmt.Sprint(10*float64(kind) + rng.NormFloat64()/10)})
+	}
+	c := al.NewCampaign(filepath.Join(t.TempDir(), "j"), data.With(data.Records([]string{"message", "note", "y"}, rows), data.Target("y")))
+	p := must(c.Predict(data.Records([]string{"message", "note"}, [][]string{{"", note + "5"}, {phrases[1] + " case 7", note + "5"}})))
+	if p.Lower[0] > 0 || p.Upper[0] < 10 || p.Upper[1]-p.Lower[1] > 5 {
+		t.Errorf("the intervals run from %.1f to %.1f; the first value is 0 or 10, and the second 10", p.Lower, p.Upper)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/querist-al/querist/al/internal/encoded"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
@@ -135,11 +136,8 @@ func (g *Geometry) Columns(x vec.Mat) (columns vec.Mat) {
 	return columns
 }
 
-// Wordless returns 1 for each of the points whose text has no known word, and otherwise 0.
-func (g *Geometry) Wordless(p Points) []float64 {
-	wordless := make([]float64, p.Len())
-	if g.Texts != nil {
-		vec.Affine(wordless, presence(p.Dense[tableBlocks]), -1, 1)
-	}
-	return wordless
+// Wordless returns the rows of x in which a text column has no known word, and so no topics.
+func (g *Geometry) Wordless(x vec.Mat, column int) []int {
+	topics := g.Topics[0].Spans[column].Of(x)
+	return slices.DeleteFunc(index.UpTo(x.Rows()), func(i int) bool { return vec.Dot(topics.Row(i), topics.Row(i)) > 0 })
 }

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"math"
-	"slices"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
@@ -30,7 +29,7 @@ type Regressor struct {
 	Mean     geometry.Expansion
 	Gain     vec.Mat
 	Noise    float64
-	Wordless float64 // the further noise of a row whose text has no known word
+	Wordless []float64 // for each text column, the further noise of a row in which it has no known word
 	Warp     response.Warp
 
 	Trees      forest.Forest
@@ -52,14 +51,11 @@ func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
 	for i := range residuals {
 		residuals[i] -= r.blend(m.heldOut[i], votes.At(0, i))
 	}
-	variances := slices.Clone(m.heldOutVariance[:n])
-	if r.Geometry.Texts != nil && n > 0 {
-		wordless := r.Geometry.Wordless(r.Geometry.Embed(encoded.Of(x.Dense()), nil))
-		r.Wordless = wordlessNoise(wordless, residuals, variances)
-		vec.Axpy(variances, r.Wordless, wordless)
+	for column := range r.Geometry.Texts {
+		r.Wordless = append(r.Wordless, wordlessNoise(r.Geometry.Wordless(x, column), residuals, m.heldOutVariance))
 	}
-	for i, variance := range variances {
-		residuals[i] /= math.Sqrt(variance)
+	for i, further := range r.furtherNoise(x) {
+		residuals[i] /= math.Sqrt(m.heldOutVariance[i] + further)
 	}
 	widening := (fittedLabels + fittedPerColumn*math.Sqrt(float64(r.Geometry.Widths()[kernel.Columns]))) / float64(n+priorLabels)
 	r.Reach = response.Reach(residuals) * (1 + widening)
@@ -68,12 +64,23 @@ func (m *Regression) regressor(s Settings, x vec.Mat, seed uint64) *Regressor {
 
 // wordlessNoise returns by how much the squared residuals of wordless rows exceed their variances.
 // The text may explain all of the target, so the mean starts from one row with all its variance.
-func wordlessNoise(wordless, residuals, variances []float64) float64 {
-	excess, rows := 1.0, 1.0
-	for i, w := range wordless {
-		excess, rows = excess+w*(residuals[i]*residuals[i]-variances[i]), rows+w
+func wordlessNoise(wordless []int, residuals, variances []float64) float64 {
+	excess := 1.0
+	for _, i := range wordless {
+		excess += residuals[i]*residuals[i] - variances[i]
 	}
-	return max(0, excess/rows)
+	return max(0, excess/float64(1+len(wordless)))
+}
+
+// furtherNoise returns that of each row of x: the largest among the text columns that it lacks.
+func (r *Regressor) furtherNoise(x vec.Mat) []float64 {
+	further := make([]float64, x.Rows())
+	for column, noise := range r.Wordless {
+		for _, i := range r.Geometry.Wordless(x, column) {
+			further[i] = max(further[i], noise)
+		}
+	}
+	return further
 }
 
 // treeWeight returns the mode of the trees' share, under a normal prior, by least squares on the labels' own scale.
@@ -94,14 +101,14 @@ func (r *Regressor) blend(mean, vote float64) float64 { return mean + r.TreeWeig
 
 // Estimates stores those of the rows of x in the columns of dst.
 func (r *Regressor) Estimates(dst vec.Mat, x encoded.Rows) {
-	r.Geometry.Lend(x, nil, func(p geometry.Points) { r.estimates(dst, p) })
+	r.Geometry.Lend(x, nil, func(p geometry.Points) { r.estimates(dst, p, r.furtherNoise(vec.Of(x.Dense))) })
 }
 
-func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
+func (r *Regressor) estimates(dst vec.Mat, p geometry.Points, furtherNoise []float64) {
 	post, votes := posterior(r.Mean, []vec.Mat{r.Gain}, p), vec.New(forest.Moments, p.Len())
 	r.Trees.Proba(votes, p.Dense[kernel.Columns])
-	for i, wordless := range r.Geometry.Wordless(p) {
-		mean, sd := r.blend(post.Mean.At(0, i), votes.At(0, i)), math.Sqrt(post.Variance.At(0, i)+r.Noise+wordless*r.Wordless)
+	for i, further := range furtherNoise {
+		mean, sd := r.blend(post.Mean.At(0, i), votes.At(0, i)), math.Sqrt(post.Variance.At(0, i)+r.Noise+further)
 		expected := r.Warp.Expected(mean, sd)
 		lower, _ := r.Warp.Inverse(mean - r.Reach*sd)
 		upper, _ := r.Warp.Inverse(mean + r.Reach*sd)
@@ -111,6 +118,6 @@ func (r *Regressor) estimates(dst vec.Mat, p geometry.Points) {
 
 // Valid implements codec.Decoded.
 func (r *Regressor) Valid() bool {
-	return r.Geometry.Valid() && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
+	return r.Geometry.Valid() && len(r.Wordless) <= len(r.Geometry.Texts) && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
 		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(r.Geometry.Widths()[kernel.Columns], forest.Moments)
 }
