@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/querist-al/querist/al/internal/parallel"
+	"github.com/querist-al/querist/al/internal/splitmix"
 	"github.com/querist-al/querist/al/learner"
 )
 
@@ -70,7 +71,7 @@ func distinct(pool *learner.Pool, rows []int, n int) (kept []int, counts []float
 	for _, row := range rows {
 		var hash uint64
 		for _, v := range pool.Row(row) {
-			hash = bits.RotateLeft64((hash^math.Float64bits(v))*0x9e3779b97f4a7c15, 29) + 1
+			hash = bits.RotateLeft64((hash^math.Float64bits(v))*splitmix.Golden, 29) + 1
 		}
 		if at, ok := positions[hash]; ok && slices.Equal(pool.Row(row), pool.Row(kept[at])) {
 			counts[at]++
