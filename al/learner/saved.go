@@ -108,7 +108,7 @@ func (m *RatioModel) UnmarshalBinary(data []byte) error {
 
 // Valid implements codec.Decoded.
 func (m *forestModel) Valid() bool {
-	return m.Columns > 0 && codec.ValidClasses(m.Classes) && m.Trees.Valid(m.Columns, m.Classes)
+	return m.Columns > 0 && codec.ValidClasses(m.Classes) && m.Trees.Restore(m.Columns, m.Classes)
 }
 
 // MarshalBinary returns the regressor.
@@ -123,7 +123,7 @@ func (m *gpNumberModel) UnmarshalBinary(data []byte) error {
 
 // Valid implements codec.Decoded.
 func (m *forestNumberModel) Valid() bool {
-	return m.Columns > 0 && m.Trees.Valid(m.Columns, forest.Moments)
+	return m.Columns > 0 && m.Trees.Restore(m.Columns, forest.Moments)
 }
 
 // Valid implements codec.Decoded.

@@ -23,7 +23,7 @@ func Marshal(v any) ([]byte, error) {
 // Decoded is a value that was read from a file, which anyone may have written.
 type Decoded interface {
 	// Valid reports whether the value can be used without a panic, an endless
-	// loop, or memory out of all proportion to its size.
+	// loop, or memory out of all proportion to its size. It may also derive what the file leaves out.
 	Valid() bool
 }
 

@@ -17,6 +17,8 @@ type tree struct {
 	Splits []vec.Split
 	// The leaf ^i has the Shares from i up to the next that is the Last.
 	Shares []share
+
+	router *vec.Router // of the whole forest, in its first tree
 }
 
 // share is a class's part of the examples in a leaf, or one of the moments of their values.
@@ -43,12 +45,13 @@ func (f Forest) Proba(dst, x vec.Mat) {
 // vote stores in dst a weight times the sum of the shares that each tree gives its own columns of x.
 func (f Forest) vote(dst, x vec.Mat, weight float64, own func(tree int) []int) {
 	n := x.Cols()
-	sums, leaves, unfinished := make([]float64, dst.Rows()*n), make([]int, n), make([]int, n)
-	for k, t := range f {
-		vec.Leaves(leaves, t.Splits, x)
-		for columns := own(k); len(columns) > 0; {
-			columns = unfinished[:t.addNextShares(sums, leaves, columns, unfinished)]
-		}
+	sums, unfinished := make([]float64, dst.Rows()*n), make([]int, n)
+	if len(f) > 0 {
+		f[0].router.Leaves(x, func(t int, leaves []int) {
+			for columns := own(t); len(columns) > 0; {
+				columns = unfinished[:addNextShares(sums, f[t].Shares, leaves, columns, unfinished)]
+			}
+		})
 	}
 	vec.Affine(sums, sums, weight, 0)
 	vec.Copy(dst, vec.Wrap(sums, dst.Rows(), n))
@@ -56,9 +59,11 @@ func (f Forest) vote(dst, x vec.Mat, weight float64, own func(tree int) []int) {
 
 // addNextShares adds one share of each column's leaf to the sums, and moves the leaf on. It lists and counts the
 // columns that have more. A loop over each leaf's shares would end in a branch that the processor cannot guess.
-func (t tree) addNextShares(sums []float64, leaves, columns, unfinished []int) (count int) {
+//
+//go:noinline
+func addNextShares(sums []float64, shares []share, leaves, columns, unfinished []int) (count int) {
 	for _, i := range columns {
-		s := &t.Shares[^leaves[i]]
+		s := &shares[^leaves[i]]
 		sums[int(s.Class)*len(leaves)+i] += s.Part
 		leaves[i]--
 		unfinished[count] = i
@@ -67,12 +72,27 @@ func (t tree) addNextShares(sums []float64, leaves, columns, unfinished []int) (
 	return count
 }
 
-// Valid reports whether every path in a decoded forest leads to a leaf, by way of
-// features and classes that exist.
-func (f Forest) Valid(features, classes int) bool {
-	return !slices.ContainsFunc(f, func(t tree) bool {
+// route gives the forest its router.
+func (f Forest) route() {
+	splits := make([][]vec.Split, len(f))
+	for t := range f {
+		splits[t] = f[t].Splits
+	}
+	if len(f) > 0 {
+		f[0].router = vec.NewRouter(splits)
+	}
+}
+
+// Restore readies a decoded forest for use. It fails unless every path leads to a leaf, by
+// way of features and classes that exist.
+func (f Forest) Restore(features, classes int) (ok bool) {
+	ok = !slices.ContainsFunc(f, func(t tree) bool {
 		return !vec.ValidTree(t.Splits, features) || len(t.Shares) == 0 || !t.Shares[len(t.Shares)-1].Last ||
 			slices.ContainsFunc(t.Splits, func(s vec.Split) bool { return ^min(s.Left, s.Right) >= len(t.Shares) }) ||
 			slices.ContainsFunc(t.Shares, func(s share) bool { return s.Class < 0 || int(s.Class) >= classes })
 	})
+	if ok {
+		f.route()
+	}
+	return ok
 }

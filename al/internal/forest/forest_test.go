@@ -82,7 +82,7 @@ func TestNumbersGiveTheMomentsOfTheirLeaf(t *testing.T) {
 	x, moments := vec.Wrap([]float64{0, 0, 1e9, 1e9}, 1, 4), vec.New(Moments, 4)
 	f, _ := Settings{Trees: 8, Tries: 1}.GrowNumbers(x, []float64{-3, -1, 1, 5}, 1)
 	f.Proba(moments, x)
-	if moments.At(0, 0) != -2 || Variance(moments, 0) != 1 || moments.At(0, 3) != 3 || Variance(moments, 3) != 4 || !f.Valid(1, Moments) {
+	if moments.At(0, 0) != -2 || Variance(moments, 0) != 1 || moments.At(0, 3) != 3 || Variance(moments, 3) != 4 || !f.Restore(1, Moments) {
 		t.Errorf("the means are %v and the mean squares %v", moments.Row(0), moments.Row(1))
 	}
 }

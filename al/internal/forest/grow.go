@@ -57,7 +57,7 @@ func (s Settings) grow(x vec.Mat, y targets, outputs int, seed uint64) (f Forest
 			f[t] = g.tree(byClass, hands[t])
 		}
 	})
-	if s.Folds == 0 {
+	if f.route(); s.Folds == 0 {
 		return f, heldOut
 	}
 	heldOut = vec.New(outputs, n)
@@ -122,11 +122,11 @@ func (g *grower) tree(all, hand []int) tree {
 			examples = append(examples, i)
 		}
 	}
-	g.order, g.growing = index.UpTo(len(g.groups)), tree{g.growing.Splits[:0], g.growing.Shares[:0]}
+	g.order, g.growing = index.UpTo(len(g.groups)), tree{Splits: g.growing.Splits[:0], Shares: g.growing.Shares[:0]}
 	if root := g.grow(examples); root < 0 {
 		g.growing.Splits = append(g.growing.Splits, vec.Split{Left: root, Right: root})
 	}
-	return tree{slices.Clone(g.growing.Splits), slices.Clone(g.growing.Shares)}
+	return tree{Splits: slices.Clone(g.growing.Splits), Shares: slices.Clone(g.growing.Shares)}
 }
 
 // grow adds the split or the leaf for some examples, and returns its number.

@@ -140,5 +140,5 @@ func (c *Classifier) Logits(dst vec.Mat, p geometry.Points) {
 // Valid implements codec.Decoded.
 func (c *Classifier) Valid() bool {
 	return codec.ValidClasses(c.Classes) && len(c.Offsets) == c.Classes && c.Geometry.Valid() &&
-		c.Mean.Valid(latents(c.Classes), &c.Geometry) && c.Trees.Valid(c.Geometry.Widths()[kernel.Columns], c.Classes)
+		c.Mean.Valid(latents(c.Classes), &c.Geometry) && c.Trees.Restore(c.Geometry.Widths()[kernel.Columns], c.Classes)
 }

@@ -119,5 +119,5 @@ func (r *Regressor) estimates(dst vec.Mat, p geometry.Points, furtherNoise []flo
 // Valid implements codec.Decoded.
 func (r *Regressor) Valid() bool {
 	return r.Geometry.Valid() && len(r.Wordless) <= len(r.Geometry.Texts) && r.Mean.Valid(1, &r.Geometry) && r.Mean.HasBasisWords() &&
-		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Valid(r.Geometry.Widths()[kernel.Columns], forest.Moments)
+		r.Gain.Is(r.Mean.Basis.Len(), r.Mean.Basis.Len()) && r.Trees.Restore(r.Geometry.Widths()[kernel.Columns], forest.Moments)
 }

@@ -24,7 +24,12 @@ func workloads() []workload {
 	a, block, c, square := dense(m, k), dense(k, Block), dense(m, Block), NewSymmetric(64)
 	x, y, dst := dense(1, Block).data, ones[:], make([]float64, Block)
 	singles, sums := make([]float32, k*Block), make([]float32, Block)
-	keys, places, tree := make([]uint32, 7*keyColumns), make([]int, Block), randomTree(rand.New(rand.NewPCG(1, 2)), 20, k)
+	keys, rng := make([]uint32, 7*keyColumns), rand.New(rand.NewPCG(1, 2))
+	var trees [][]Split
+	for range 16 { // the fewest that the default learner grows
+		trees = append(trees, randomTree(rng, 20, k))
+	}
+	router := NewRouter(trees)
 	return []workload{
 		{"product", func() { Mul(c, a, block) }},
 		{"distances", func() { SqDist(c, a, block) }},
@@ -35,7 +40,7 @@ func workloads() []workload {
 		{"sumRows", func() { SumRows(dst[:48], x[:k], block.columns(0, 48), counting[:k]) }},
 		{"sumAbove", func() { SumAbove(dst[:32], x[:32], x[:k], block.columns(0, 32), counting[:k]) }},
 		{"extremes", func() { Extremes(dst[:32], dst[32:64], block.columns(0, 32), counting[:k]) }},
-		{"leaves", func() { Leaves(places, tree, block) }},
+		{"leaves", func() { router.Leaves(block, func(int, []int) {}) }},
 		{"exp", func() { Exp(dst, x, 1) }},
 		{"log", func() { Log(x, dst) }},
 		{"axpy", func() { Axpy(dst, 2, x) }},

@@ -12,7 +12,7 @@
 // the result for a column does not depend on where it stands or on its
 // neighbours, so equal rows of a pool tie exactly.
 //
-// All work in float64, but for [Nearest] and [SingleKernels], which say what float32 costs them.
+// All give the results of float64, but for [Nearest] and [SingleKernels], which say what float32 costs them.
 //
 // Functions run on the calling goroutine unless they say otherwise, and panic if
 // shapes do not match. A destination must not overlap an input unless they allow it.

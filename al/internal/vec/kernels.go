@@ -32,7 +32,11 @@ type kernels struct {
 	sumRows  func(dst, weights, x []float64, rows []int, xStep int)
 	sumAbove func(dst, cuts, weights, x []float64, rows []int, xStep int)
 	extremes func(least, most, x []float64, rows []int, xStep int)
-	leaves   leavesKernel
+
+	// The portable path has no lanes, and follows trees without these loops. See [Router].
+	markLanes int
+	marks     func(dst []uint64, x []float64, shift, scale float64)
+	descend   func(places, marks []uint64, splits *int, count int)
 
 	nearest    func(keys []uint32, centres, points []float32, n, k, ranks int)
 	narrow     func(dst []float32, x []float64, shift, scale float64)

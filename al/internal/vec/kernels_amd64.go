@@ -6,7 +6,7 @@ func assembly() []kernels {
 	switch {
 	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
 		return nil
-	case !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ:
+	case !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512BW:
 		return []kernels{avx2}
 	}
 	return []kernels{avx512, avx2}
@@ -20,7 +20,8 @@ var avx2 = kernels{
 	lower: lowerAVX2, topTwo: topTwoAVX2, deviations: deviationsAVX2,
 	addKernels: addKernelsAVX2, product: productAVX2, distances: distancesAVX2,
 	gather: gatherWide(gatherAVX2), narrow: narrowAVX2, kernelSums: kernelSumsAVX2, nearest: nearestAVX2,
-	sumRows: sumRowsAVX2, sumAbove: sumAboveAVX2, extremes: extremesAVX2, leaves: smallTrees(leavesAVX2, 4),
+	sumRows: sumRowsAVX2, sumAbove: sumAboveAVX2, extremes: extremesAVX2,
+	markLanes: 16, marks: marksAVX2, descend: descendAVX2,
 }
 
 var avx512 = kernels{
@@ -31,5 +32,6 @@ var avx512 = kernels{
 	lower: lowerAVX512, topTwo: topTwoAVX512, deviations: deviationsAVX512,
 	addKernels: addKernelsAVX512, product: productAVX512, distances: distancesAVX512,
 	gather: gatherWide(gatherAVX2), narrow: narrowAVX512, kernelSums: kernelSumsAVX512, nearest: nearestAVX512,
-	sumRows: sumRowsAVX512, sumAbove: sumAboveAVX512, extremes: extremesAVX512, leaves: smallTrees(leavesAVX512, 8),
+	sumRows: sumRowsAVX512, sumAbove: sumAboveAVX512, extremes: extremesAVX512,
+	markLanes: 32, marks: marksAVX512, descend: descendAVX512,
 }

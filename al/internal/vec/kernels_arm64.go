@@ -11,5 +11,6 @@ var neon = kernels{
 	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, product: productNEON, distances: distancesNEON,
 	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
-	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON, leaves: smallTrees(leavesNEON, 2),
+	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON,
+	markLanes: 8, marks: marksNEON, descend: descendNEON,
 }

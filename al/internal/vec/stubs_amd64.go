@@ -68,7 +68,10 @@ func sumAboveAVX2(dst []float64, cuts []float64, weights []float64, x []float64,
 func extremesAVX2(least []float64, most []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func leavesAVX2(dst []int, x []float64, xStep int, count int, splits *int)
+func marksAVX2(dst []uint64, x []float64, shift float64, scale float64)
+
+//go:noescape
+func descendAVX2(places []uint64, marks []uint64, splits *int, count int)
 
 //go:noescape
 func narrowAVX2(dst []float32, x []float64, shift float64, scale float64)
@@ -143,7 +146,10 @@ func sumAboveAVX512(dst []float64, cuts []float64, weights []float64, x []float6
 func extremesAVX512(least []float64, most []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func leavesAVX512(dst []int, x []float64, xStep int, count int, splits *int)
+func marksAVX512(dst []uint64, x []float64, shift float64, scale float64)
+
+//go:noescape
+func descendAVX512(places []uint64, marks []uint64, splits *int, count int)
 
 //go:noescape
 func narrowAVX512(dst []float32, x []float64, shift float64, scale float64)

@@ -68,7 +68,10 @@ func sumAboveNEON(dst []float64, cuts []float64, weights []float64, x []float64,
 func extremesNEON(least []float64, most []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func leavesNEON(dst []int, x []float64, xStep int, count int, splits *int)
+func marksNEON(dst []uint64, x []float64, shift float64, scale float64)
+
+//go:noescape
+func descendNEON(places []uint64, marks []uint64, splits *int, count int)
 
 //go:noescape
 func narrowNEON(dst []float32, x []float64, shift float64, scale float64)

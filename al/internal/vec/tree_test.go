@@ -1,6 +1,7 @@
 package vec
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 )
@@ -21,28 +22,68 @@ func randomTree(r *rand.Rand, size, features int) []Split {
 	return splits
 }
 
+// Besides ordinary values, the features have those that marks cannot tell apart.
 func TestLeavesAreWherePathsEnd(t *testing.T) {
+	kinds := []func(v float64) float64{
+		func(v float64) float64 { return v },
+		func(v float64) float64 { return 1.7e18 + 1e3*v },
+		func(v float64) float64 { return math.Exp(40 * v) },
+		func(v float64) float64 { return math.Round(2 * v) },
+		func(v float64) float64 { return v * math.MaxFloat64 },
+		func(v float64) float64 { return v * 1e-320 },
+		func(v float64) float64 { return math.Log(max(0, v+0.9)) },
+		func(v float64) float64 { return math.Sqrt(v + 0.9) },
+	}
 	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
-		for range 300 {
-			x := random(t, r, 1+r.IntN(9), anySize(r))
-			splits, got := randomTree(r, 1+anySize(r), x.rows), make([]int, x.cols)
-			if x.cols > 0 {
-				x.Row(splits[0].Feature)[0] = splits[0].Cut
+		for range 200 {
+			x, kind := random(t, r, 1+r.IntN(9), anySize(r)*(1+r.IntN(3))), kinds[r.IntN(len(kinds))]
+			for j := range x.rows {
+				for i, v := range x.Row(j) {
+					x.Row(j)[i] = kind(v)
+				}
 			}
-			Leaves(got, splits, x)
-			for i, leaf := range got {
-				at := 0
-				for at >= 0 {
-					s := splits[at]
-					if at = s.Left; x.At(s.Feature, i) > s.Cut {
-						at = s.Right
+			trees := [][]Split{randomTree(r, 1+anySize(r), x.rows), randomTree(r, 1+4*anySize(r), x.rows), randomTree(r, 1, x.rows)}
+			for _, splits := range trees {
+				for at, s := range splits {
+					splits[at].Cut = kind(s.Cut)
+					if cut := splits[at].Cut; x.cols > 0 {
+						x.Row(s.Feature)[r.IntN(x.cols)] = []float64{cut, math.Nextafter(cut, math.Inf(1)), math.NaN(), math.Inf(1), math.Inf(-1)}[r.IntN(5)]
 					}
 				}
-				if leaf != at {
-					t.Fatalf("in a tree of %d splits, column %d of %d reaches %d, want %d", len(splits), i, x.cols, leaf, at)
+			}
+			visits := 0
+			NewRouter(trees).Leaves(x, func(tree int, leaves []int) {
+				visits++
+				for i := range x.cols {
+					if want := follow(trees[tree], x, i); leaves[i] != want {
+						t.Fatalf("in a tree of %d splits, column %d of %d reaches %d, want %d", len(trees[tree]), i, x.cols, leaves[i], want)
+					}
 				}
+			})
+			if visits != len(trees) {
+				t.Fatalf("%d of %d trees were visited", visits, len(trees))
 			}
 		}
+	})
+}
+
+func follow(splits []Split, x Mat, column int) (at int) {
+	for at >= 0 {
+		s := splits[at]
+		if at = s.Left; x.At(s.Feature, column) > s.Cut {
+			at = s.Right
+		}
+	}
+	return at
+}
+
+func TestLeavesBeyondSixteenBits(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, _ *rand.Rand) {
+		NewRouter([][]Split{{{0, 1, -1 << 20, -1}}}).Leaves(New(1, Block), func(_ int, leaves []int) {
+			if leaves[0] != -1<<20 {
+				t.Errorf("the leaf is %d", leaves[0])
+			}
+		})
 	})
 }
 

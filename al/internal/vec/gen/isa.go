@@ -48,7 +48,6 @@ const (
 	unordered  = 0x03
 	less       = 0x11
 	notAtLeast = 0x19
-	sameBits   = 0xff // which is none of them, and compares integers
 )
 
 // vector returns a new register. To avo, NEON's 32 registers are those of AVX-512.
@@ -164,9 +163,6 @@ func (s isa) horner(ps, xs []vector, addend func() vector) {
 // replace sets to value the lanes of dst where the predicate holds of x and y.
 func (s isa) replace(dst, value, x vector, predicate U8, y vector) {
 	compare := func(where ...Op) { VCMPPD(append([]Op{predicate, y, x}, where...)...) }
-	if predicate == sameBits {
-		compare = func(where ...Op) { VPCMPEQQ(append([]Op{y, x}, where...)...) }
-	}
 	switch {
 	case s.is(avx512):
 		where := K()
@@ -177,9 +173,49 @@ func (s isa) replace(dst, value, x vector, predicate U8, y vector) {
 	case predicate == notAtLeast:
 		updating("VBIF")(s.apply(native("fcmge"), y, x), value, dst)
 	default:
-		opcode := map[U8]string{equal: "fcmeq", less: "fcmgt", sameBits: "VPCMPEQQ"}[predicate]
+		opcode := map[U8]string{equal: "fcmeq", less: "fcmgt"}[predicate]
 		updating("VBIT")(s.apply(native(opcode), x, y), value, dst)
 	}
+}
+
+// whereAbove returns the 16-bit lanes of yes where x > y as signed integers, and else those of no.
+func (s isa) whereAbove(x, y, yes, no vector) vector {
+	switch {
+	case s.is(avx512):
+		where := K()
+		VPCMPGTW(y, x, where)
+		return s.apply(VPBLENDMW, yes, no, where)
+	case s.is(avx2):
+		where := s.apply(VPCMPGTW, y, x)
+		VPBLENDVB(where, yes, no, where)
+		return where
+	}
+	where := s.apply(native("VPCMPGTW"), y, x)
+	updating("VBSL")(no, yes, where)
+	return where
+}
+
+// replaceEqual sets to value the 16-bit lanes of dst that equal those of old.
+func (s isa) replaceEqual(dst, old, value vector) {
+	switch {
+	case s.is(avx512):
+		where := K()
+		VPCMPEQW(old, dst, where)
+		VMOVDQU16(value, where, dst)
+	case s.is(avx2):
+		VPBLENDVB(s.apply(VPCMPEQW, old, dst), value, dst, dst)
+	default:
+		updating("VBIT")(s.apply(native("VPCMPEQW"), old, dst), value, dst)
+	}
+}
+
+// atLeast raises v to floor, also where v is NaN.
+func (s isa) atLeast(v, floor vector) {
+	if s.is(neon) {
+		s.replace(v, floor, v, notAtLeast, floor)
+		return
+	}
+	VMAXPD(floor, v, v)
 }
 
 // lessen lowers least to z, except where either is NaN.

@@ -34,6 +34,7 @@ var encodings = map[string]uint32{
 	"fmax": 0x4e60f400, "fmin": 0x4ee0f400, "faddp": 0x6e60d400,
 	"fcmeq": 0x4e60e400, "fcmge": 0x6e60e400, "fcmgt": 0x6ee0e400,
 	"fcvtn": 0x0e616800, "fcvtn2": 0x4e616800,
+	"cmgt": 0x4e603400, // for eight int16
 }
 
 // doubleBit is clear in the float32 form of an encoding.
@@ -48,10 +49,10 @@ var equivalents = map[string]equivalent{
 	"VADDPS": {"fadd", "S4"}, "VSUBPS": {"fsub", "S4"}, "VMINPS": {"fmin", "S4"},
 	"VFMADD231PD": {"VFMLA", "D2"}, "VFNMADD231PD": {"VFMLS", "D2"}, "VFMADD231PS": {"VFMLA", "S4"},
 	"VPADDQ": {"VADD", "D2"}, "VPSLLQ": {"VSHL", "D2"}, "VPSRLQ": {"VUSHR", "D2"}, "VPSLLD": {"VSHL", "S4"},
-	"VPCMPEQQ": {"VCMEQ", "D2"}, "VPMINUD": {"VUMIN", "S4"}, "VPMAXUD": {"VUMAX", "S4"},
+	"VPCMPEQW": {"VCMEQ", "H8"}, "VPCMPGTW": {"cmgt", "H8"}, "VPMINUD": {"VUMIN", "S4"}, "VPMAXUD": {"VUMAX", "S4"},
 	"VUNPCKLPD": {"VZIP1", "D2"}, "VUNPCKHPD": {"VZIP2", "D2"},
 	"VMOVAPD": {"VMOV", "B16"}, "VXORPD": {"VEOR", "B16"}, "VANDPD": {"VAND", "B16"}, "VORPD": {"VORR", "B16"},
-	"VBIT": {"VBIT", "B16"}, "VBIF": {"VBIF", "B16"},
+	"VBIT": {"VBIT", "B16"}, "VBIF": {"VBIF", "B16"}, "VBSL": {"VBSL", "B16"},
 }
 
 // translate rewrites a file of allocated kernels for arm64.
