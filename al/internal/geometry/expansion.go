@@ -33,8 +33,6 @@ func Expand(k Kernel, basis Points, alpha vec.Mat) Expansion {
 
 // Evaluate stores the functions' values in dst, with a column for each point.
 func (e Expansion) Evaluate(dst vec.Mat, p Points) {
-	scratch := vec.Borrow(0, 0)
-	defer scratch.Release()
 	zero(dst)
 	for j, t := range e.Kernel {
 		switch {
@@ -43,8 +41,10 @@ func (e Expansion) Evaluate(dst vec.Mat, p Points) {
 		case t.Length == 0:
 			vec.MulAdd(dst, t.Weight, e.Slopes[j], p.Dense[t.Block])
 		default:
-			Unweighted(scratch, t, e.Basis, p)
-			vec.MulAdd(dst, t.Weight, e.Alpha, *scratch)
+			rates := filled(p.Dense[t.Block].Rows(), 1)
+			copy(rates, t.Relevance)
+			vec.Affine(rates, rates, 0.5/(t.Length*t.Length), 0)
+			vec.AddGaussians(dst, t.Weight, e.Alpha, e.Basis.Dense[t.Block], p.Dense[t.Block], rates)
 		}
 	}
 }

@@ -34,6 +34,7 @@ func workloads() []workload {
 		{"product", func() { Mul(c, a, block) }},
 		{"distances", func() { SqDist(c, a, block) }},
 		{"addKernels", func() { kernel.addKernels(dst, zeros[:], y, c.data, Block, m, 0.1) }},
+		{"addGaussians", func() { kernel.addGaussians(c.data, block.data, block.data, x, Block, m, Block, 3, m, k) }},
 		{"kernelSums", func() { kernel.kernelSums(sums, singles, singles, m, k) }},
 		{"narrow", func() { kernel.narrow(sums, x, 1, 2) }},
 		{"nearest", func() { kernel.nearest(keys, singles, singles, m, k, 7) }},

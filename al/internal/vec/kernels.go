@@ -25,6 +25,8 @@ type kernels struct {
 	deviations func(sums, squares, centre, z []float64, zStep, rows int)
 	addKernels func(sums, shift, weights, z []float64, zStep, rows int, gamma float64)
 
+	addGaussians func(sums, terms, points, offsets []float64, sumsStep, termsStep, pointsStep, m, n, k int)
+
 	product   func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool, alpha float64)
 	distances func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool)
 	gather    gatherKernel

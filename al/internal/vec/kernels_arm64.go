@@ -9,7 +9,7 @@ var neon = kernels{
 	over: overNEON, addTimes: addTimesNEON, log: logNEON, dot: dotNEON, dots: dotsNEON,
 	quadratic: quadraticNEON, symmetricDots: symmetricDotsNEON, symmetricRankOne: symmetricRankOneNEON,
 	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
-	addKernels: addKernelsNEON, product: productNEON, distances: distancesNEON,
+	addKernels: addKernelsNEON, addGaussians: addGaussiansNEON, product: productNEON, distances: distancesNEON,
 	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
 	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON,
 	markLanes: 8, marks: marksNEON, descend: descendNEON,

@@ -9,7 +9,7 @@ var portable = kernels{
 	quadratic: quadraticGo, symmetricDots: symmetricDotsGo, symmetricRankOne: symmetricRankOneGo,
 
 	lower: lowerGo, topTwo: topTwoGo, deviations: deviationsGo,
-	addKernels: addKernelsGo, product: productGo, distances: distancesGo,
+	addKernels: addKernelsGo, addGaussians: addGaussiansGo, product: productGo, distances: distancesGo,
 	gather: gatherGo, narrow: narrowGo, kernelSums: kernelSumsGo, nearest: nearestGo,
 	sumRows: sumRowsGo, sumAbove: sumAboveGo, extremes: extremesGo,
 }

@@ -29,6 +29,9 @@ func logAVX2(dst []float64, x []float64)
 func addKernelsAVX2(sums []float64, shift []float64, weights []float64, z []float64, zStep int, rows int, gamma float64)
 
 //go:noescape
+func addGaussiansAVX2(sums []float64, terms []float64, points []float64, offsets []float64, sumsStep int, termsStep int, pointsStep int, m int, n int, k int)
+
+//go:noescape
 func topTwoAVX2(first []float64, second []float64, z []float64, zStep int, rows int)
 
 //go:noescape
@@ -105,6 +108,9 @@ func logAVX512(dst []float64, x []float64)
 
 //go:noescape
 func addKernelsAVX512(sums []float64, shift []float64, weights []float64, z []float64, zStep int, rows int, gamma float64)
+
+//go:noescape
+func addGaussiansAVX512(sums []float64, terms []float64, points []float64, offsets []float64, sumsStep int, termsStep int, pointsStep int, m int, n int, k int)
 
 //go:noescape
 func topTwoAVX512(first []float64, second []float64, z []float64, zStep int, rows int)

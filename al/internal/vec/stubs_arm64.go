@@ -29,6 +29,9 @@ func logNEON(dst []float64, x []float64)
 func addKernelsNEON(sums []float64, shift []float64, weights []float64, z []float64, zStep int, rows int, gamma float64)
 
 //go:noescape
+func addGaussiansNEON(sums []float64, terms []float64, points []float64, offsets []float64, sumsStep int, termsStep int, pointsStep int, m int, n int, k int)
+
+//go:noescape
 func topTwoNEON(first []float64, second []float64, z []float64, zStep int, rows int)
 
 //go:noescape

@@ -33,6 +33,7 @@ func main() {
 		set.exp()
 		set.log()
 		set.addKernels()
+		set.addGaussians()
 		set.topTwo()
 		set.lower()
 		set.deviations()

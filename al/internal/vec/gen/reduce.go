@@ -77,21 +77,78 @@ func (s isa) addKernels() {
 		s.columns(length("sums"), []int{4}, func(s strip) {
 			sums, shift, weight := s.cursor(base("sums")), s.cursor(base("shift")), base("weights")
 			s.down(func(row Mem) {
-				floor, round := s.constant(-1023), s.constant(rounder)
-				rs, powers := s.loadAll(Mem{Base: shift}), make([]vector, s.vectors)
+				ys := s.loadAll(Mem{Base: shift})
 				for i, z := range s.loads(row) {
-					y := rs[i]
-					VSUBPD(z, y, y)
-					VMULPD(rate, y, y)
-					VMAXPD(y, floor, y)
-					powers[i] = s.apply(VADDPD, round, y)
-					VSUBPD(s.apply(VSUBPD, round, powers[i]), y, y)
-					VPSLLQ(exponent, powers[i], powers[i])
+					VSUBPD(z, ys[i], ys[i])
+					VMULPD(rate, ys[i], ys[i])
 				}
-				ps := s.polynomial(rs, exp2)
-				s.addProducts(Mem{Base: sums}, ps, s.with(VMULPD, s.apply(VBROADCASTSD, Mem{Base: weight}), powers))
+				s.addProducts(Mem{Base: sums}, s.powers(ys), s.all(s.apply(VBROADCASTSD, Mem{Base: weight})))
 				ADDQ(U8(8), weight)
 			})
+		})
+	})
+}
+
+// powers returns 2^y for each y, which must be below 1023. It overwrites them.
+func (s strip) powers(ys []vector) []vector {
+	floor, round, wholes := s.constant(-1023), s.constant(rounder), make([]vector, len(ys))
+	for i, y := range ys {
+		VMAXPD(y, floor, y)
+		wholes[i] = s.apply(VADDPD, round, y)
+		VSUBPD(s.apply(VSUBPD, round, wholes[i]), y, y)
+		VPSLLQ(exponent, wholes[i], wholes[i])
+	}
+	ps := s.polynomial(ys, exp2)
+	for i, p := range ps {
+		VMULPD(wholes[i], p, p)
+	}
+	return ps
+}
+
+// addGaussians takes a tile of centres and columns from their products to the sums without leaving the registers.
+func (s isa) addGaussians() {
+	width := 2
+	if s.is(avx512) {
+		width = 4
+	}
+	s.kernel("addGaussians", "(sums, terms, points, offsets []float64, sumsStep, termsStep, pointsStep, m, n, k int)", func() {
+		termsStep, pointsStep, next := step("termsStep"), step("pointsStep"), copyOf(U32(8))
+		left, centre := AllocLocal(8), AllocLocal(8)
+		s.columns(length("offsets"), []int{width}, func(s strip) {
+			MOVQ(copyOf(integer("n")), left)
+			MOVQ(base("terms"), centre)
+			for _, rows := range []int{4, 1} {
+				consume(left, rows, rows, func() {
+					terms := newRowSet(centre, next, rows)
+					tile := s.tile(terms, rows, termsStep, "points", pointsStep, s.multiplyAdd)
+					for j, offset := range s.loads(s.in(base("offsets"))) {
+						for _, row := range tile {
+							VADDPD(offset, row[j], row[j])
+						}
+					}
+					for i, row := range tile {
+						offset := s.apply(VBROADCASTSD, terms.row(i))
+						for _, y := range row {
+							VADDPD(offset, y, y)
+						}
+						tile[i] = s.powers(row)
+					}
+					row, sumsStep := s.cursor(base("sums")), step("sumsStep")
+					repeat(integer("m"), func() {
+						terms.advance(termsStep)
+						sums := s.loadAll(Mem{Base: row})
+						for i := range rows {
+							weight := s.apply(VBROADCASTSD, terms.row(i))
+							for j, sum := range sums {
+								s.multiplyAdd(sum, weight, tile[i][j])
+							}
+						}
+						s.storeAll(sums, Mem{Base: row})
+						ADDQ(sumsStep, row)
+					})
+					ADDQ(U8(8*rows), centre)
+				})
+			}
 		})
 	})
 }
