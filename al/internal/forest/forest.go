@@ -4,6 +4,7 @@ package forest
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/vec"
@@ -18,8 +19,17 @@ type tree struct {
 	// The leaf ^i has the Shares from i up to the next that is the Last.
 	Shares []share
 
-	router *vec.Router // of the whole forest, in its first tree
+	derived *derived // of the whole forest, in its first tree
 }
+
+// derived is what predictions need of a forest, and files leave out.
+type derived struct {
+	router  *vec.Router
+	outputs func() []vec.Mat // as vec.Router.Sum takes them
+}
+
+// mostDense is the most outputs for which adding all of a leaf's is quicker than finding those that it has.
+const mostDense = 3 * vec.Quad
 
 // share is a class's part of the examples in a leaf, or one of the moments of their values.
 type share struct {
@@ -38,32 +48,34 @@ func Variance(moments vec.Mat, point int) float64 {
 
 // Proba stores the trees' mean class shares or moments in dst, for each column of x.
 func (f Forest) Proba(dst, x vec.Mat) {
-	all := index.UpTo(x.Cols())
-	f.vote(dst, x, 1/float64(max(1, len(f))), func(int) []int { return all })
+	if len(f) > 0 && dst.Rows() <= mostDense {
+		f[0].derived.router.Sum(dst, x, f[0].derived.outputs())
+	} else {
+		all := index.UpTo(x.Cols())
+		f.vote(dst, x, func(int) []int { return all })
+	}
+	vec.Scale(dst, 1/float64(max(1, len(f))))
 }
 
-// vote stores in dst a weight times the sum of the shares that each tree gives its own columns of x.
-func (f Forest) vote(dst, x vec.Mat, weight float64, own func(tree int) []int) {
+// vote stores in dst the sum of the shares that each tree gives its own columns of x.
+func (f Forest) vote(dst, x vec.Mat, own func(tree int) []int) {
 	n := x.Cols()
 	sums, unfinished := make([]float64, dst.Rows()*n), make([]int, n)
 	if len(f) > 0 {
-		f[0].router.Leaves(x, func(t int, leaves []int) {
+		f[0].derived.router.Leaves(x, func(t int, leaves []int) {
 			for columns := own(t); len(columns) > 0; {
-				columns = unfinished[:addNextShares(sums, f[t].Shares, leaves, columns, unfinished)]
+				columns = unfinished[:f[t].addNextShares(sums, leaves, columns, unfinished)]
 			}
 		})
 	}
-	vec.Affine(sums, sums, weight, 0)
 	vec.Copy(dst, vec.Wrap(sums, dst.Rows(), n))
 }
 
 // addNextShares adds one share of each column's leaf to the sums, and moves the leaf on. It lists and counts the
 // columns that have more. A loop over each leaf's shares would end in a branch that the processor cannot guess.
-//
-//go:noinline
-func addNextShares(sums []float64, shares []share, leaves, columns, unfinished []int) (count int) {
+func (t *tree) addNextShares(sums []float64, leaves, columns, unfinished []int) (count int) {
 	for _, i := range columns {
-		s := &shares[^leaves[i]]
+		s := &t.Shares[^leaves[i]]
 		sums[int(s.Class)*len(leaves)+i] += s.Part
 		leaves[i]--
 		unfinished[count] = i
@@ -72,15 +84,34 @@ func addNextShares(sums []float64, shares []share, leaves, columns, unfinished [
 	return count
 }
 
-// route gives the forest its router.
-func (f Forest) route() {
+// dense returns the outputs of each leaf, with those that are 0, as vec.Router.Sum takes them.
+func (t *tree) dense(outputs int) vec.Mat {
+	m := vec.New((outputs+vec.Quad-1)/vec.Quad, vec.Quad*len(t.Shares))
+	for i, s := range slices.Backward(t.Shares) {
+		at := m.Cols() + vec.Quad*^i
+		for q := 0; !s.Last && q < m.Rows(); q++ {
+			copy(m.Row(q)[at:], m.Row(q)[at-vec.Quad:at])
+		}
+		m.Row(int(s.Class) / vec.Quad)[at+int(s.Class)%vec.Quad] += s.Part
+	}
+	return m
+}
+
+// derive readies a forest with so many outputs for use.
+func (f Forest) derive(outputs int) {
+	if len(f) == 0 {
+		return
+	}
 	splits := make([][]vec.Split, len(f))
 	for t := range f {
 		splits[t] = f[t].Splits
 	}
-	if len(f) > 0 {
-		f[0].router = vec.NewRouter(splits)
-	}
+	f[0].derived = &derived{vec.NewRouter(splits), sync.OnceValue(func() (all []vec.Mat) {
+		for t := range f {
+			all = append(all, f[t].dense(outputs))
+		}
+		return all
+	})}
 }
 
 // Restore readies a decoded forest for use. It fails unless every path leads to a leaf, by
@@ -92,7 +123,7 @@ func (f Forest) Restore(features, classes int) (ok bool) {
 			slices.ContainsFunc(t.Shares, func(s share) bool { return s.Class < 0 || int(s.Class) >= classes })
 	})
 	if ok {
-		f.route()
+		f.derive(classes)
 	}
 	return ok
 }

@@ -86,3 +86,35 @@ func TestNumbersGiveTheMomentsOfTheirLeaf(t *testing.T) {
 		t.Errorf("the means are %v and the mean squares %v", moments.Row(0), moments.Row(1))
 	}
 }
+
+// Forests of few and of many classes add up their leaves in different ways.
+func TestSharesAreThoseOfTheLeaves(t *testing.T) {
+	for _, classes := range []int{2, 5, mostDense, mostDense + 1} {
+		rng, x, labels := rand.New(rand.NewPCG(1, 1)), vec.New(3, 300), make([]int, 300)
+		for i := range labels {
+			labels[i], x.Row(0)[i], x.Row(1)[i], x.Row(2)[i] = rng.IntN(classes), rng.Float64(), 1.7e9+float64(i), float64(i%2)
+		}
+		f, _ := Settings{Trees: 8, Tries: 1, Leaf: 6}.Grow(x.Slice(0, 3, 0, 100), labels[:100], classes, 1)
+		got := vec.New(classes, x.Cols())
+		f.Proba(got, x)
+		for i := range labels {
+			want := make([]float64, classes)
+			for _, tree := range f {
+				at := 0
+				for at >= 0 {
+					s := tree.Splits[at]
+					at = []int{s.Left, s.Right}[vec.OneIf(x.At(s.Feature, i) > s.Cut)]
+				}
+				for at, last := ^at, false; !last; at++ {
+					want[tree.Shares[at].Class] += tree.Shares[at].Part / 8
+					last = tree.Shares[at].Last
+				}
+			}
+			for class, share := range want {
+				if got.At(class, i) != share {
+					t.Fatalf("column %d has %g of class %d in %d, want %g", i, got.At(class, i), class, classes, share)
+				}
+			}
+		}
+	}
+}

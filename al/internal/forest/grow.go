@@ -57,11 +57,12 @@ func (s Settings) grow(x vec.Mat, y targets, outputs int, seed uint64) (f Forest
 			f[t] = g.tree(byClass, hands[t])
 		}
 	})
-	if f.route(); s.Folds == 0 {
+	if f.derive(outputs); s.Folds == 0 {
 		return f, heldOut
 	}
 	heldOut = vec.New(outputs, n)
-	f.vote(heldOut, x, float64(s.Folds)/float64(s.Trees), func(t int) []int { return hands[t] })
+	f.vote(heldOut, x, func(t int) []int { return hands[t] })
+	vec.Scale(heldOut, float64(s.Folds)/float64(s.Trees))
 	return f, heldOut
 }
 

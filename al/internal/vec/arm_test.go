@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -29,7 +30,7 @@ func workloads() []workload {
 	for range 16 { // the fewest that the default learner grows
 		trees = append(trees, randomTree(rng, 20, k))
 	}
-	router := NewRouter(trees)
+	router, leaves := NewRouter(trees), slices.Repeat([]int{-1}, Block)
 	return []workload{
 		{"product", func() { Mul(c, a, block) }},
 		{"distances", func() { SqDist(c, a, block) }},
@@ -42,6 +43,7 @@ func workloads() []workload {
 		{"sumAbove", func() { SumAbove(dst[:32], x[:32], x[:k], block.columns(0, 32), counting[:k]) }},
 		{"extremes", func() { Extremes(dst[:32], dst[32:64], block.columns(0, 32), counting[:k]) }},
 		{"leaves", func() { router.Leaves(block, func(int, []int) {}) }},
+		{"addLeaves", func() { kernel.addLeaves(c.data, x, leaves) }},
 		{"exp", func() { Exp(dst, x, 1) }},
 		{"log", func() { Log(x, dst) }},
 		{"axpy", func() { Axpy(dst, 2, x) }},

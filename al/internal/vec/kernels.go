@@ -31,9 +31,10 @@ type kernels struct {
 	distances func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool)
 	gather    gatherKernel
 
-	sumRows  func(dst, weights, x []float64, rows []int, xStep int)
-	sumAbove func(dst, cuts, weights, x []float64, rows []int, xStep int)
-	extremes func(least, most, x []float64, rows []int, xStep int)
+	sumRows   func(dst, weights, x []float64, rows []int, xStep int)
+	sumAbove  func(dst, cuts, weights, x []float64, rows []int, xStep int)
+	addLeaves func(sums, quads []float64, leaves []int)
+	extremes  func(least, most, x []float64, rows []int, xStep int)
 
 	// The portable path has no lanes, and follows trees without these loops. See [Router].
 	markLanes int

@@ -13587,3 +13587,89 @@ next2:
 	JLT          next1
 	VZEROUPPER
 	RET
+
+// func addLeavesAVX2(sums []float64, quads []float64, leaves []int)
+// Requires: AVX
+TEXT ·addLeavesAVX2(SB), NOSPLIT, $0-72
+	MOVQ sums_base+0(FP), AX
+	MOVQ leaves_base+48(FP), CX
+	MOVQ quads_len+32(FP), DX
+	MOVQ quads_base+24(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ leaves_len+56(FP), BX
+	JMP  test2
+
+loop1:
+	MOVQ    (CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD (AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (AX)
+	MOVQ    8(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 32(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	MOVQ    16(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 64(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 64(AX)
+	MOVQ    24(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 96(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 96(AX)
+	MOVQ    32(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 128(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 128(AX)
+	MOVQ    40(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 160(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 160(AX)
+	MOVQ    48(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 192(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 192(AX)
+	MOVQ    56(CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD 224(AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x40, CX
+	SUBQ    $0x08, BX
+
+test2:
+	CMPQ BX, $0x08
+	JGE  loop1
+	JMP  test4
+
+loop3:
+	MOVQ    (CX), SI
+	SHLQ    $0x05, SI
+	VMOVUPD (DX)(SI*1), Y0
+	VMOVUPD (AX), Y1
+	VADDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x08, CX
+	SUBQ    $0x01, BX
+
+test4:
+	CMPQ BX, $0x01
+	JGE  loop3
+	VZEROUPPER
+	RET

@@ -11,6 +11,6 @@ var neon = kernels{
 	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, addGaussians: addGaussiansNEON, product: productNEON, distances: distancesNEON,
 	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
-	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON,
+	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON, addLeaves: addLeavesNEON,
 	markLanes: 8, marks: marksNEON, descend: descendNEON,
 }

@@ -12225,6 +12225,108 @@ next2:
 	BLT   next1
 	RET
 
+// func addLeavesNEON(sums []float64, quads []float64, leaves []int)
+TEXT ·addLeavesNEON(SB), NOSPLIT, $0-72
+	MOVD sums_base+0(FP), R0
+	MOVD leaves_base+48(FP), R1
+	MOVD quads_len+32(FP), R2
+	MOVD quads_base+24(FP), R3
+	ADD  R2<<3, R3, R2
+	MOVD leaves_len+56(FP), R3
+	B    test2
+
+loop1:
+	MOVD  0(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 0(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 0(R0)
+	MOVD  8(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 32(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 32(R0)
+	MOVD  16(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 64(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 64(R0)
+	MOVD  24(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 96(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 96(R0)
+	MOVD  32(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 128(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 128(R0)
+	MOVD  40(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 160(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 160(R0)
+	MOVD  48(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 192(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 192(R0)
+	MOVD  56(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 224(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 224(R0)
+	ADD   $0x00000100, R0
+	ADD   $0x40, R1
+	SUB   $0x08, R3
+
+test2:
+	CMP $0x08, R3
+	BGE loop1
+	B   test4
+
+loop3:
+	MOVD  0(R1), R6
+	LSL   $0x05, R6
+	ADD   R6<<0, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 0(R0), (F2, F3)
+	WORD  $0x4e60d442 // VFADD V0.D2, V2.D2, V2.D2
+	WORD  $0x4e61d463 // VFADD V1.D2, V3.D2, V3.D2
+	FSTPQ (F2, F3), 0(R0)
+	ADD   $0x00000020, R0
+	ADD   $0x08, R1
+	SUB   $0x01, R3
+
+test4:
+	CMP $0x01, R3
+	BGE loop3
+	RET
+
 DATA expNEONConstants<>+0(SB)/8, $0xc08628b76e3a7b61
 DATA expNEONConstants<>+8(SB)/8, $0xc08628b76e3a7b61
 DATA expNEONConstants<>+16(SB)/8, $0xc08628b76e3a7b61

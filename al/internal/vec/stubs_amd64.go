@@ -168,3 +168,6 @@ func kernelSumsAVX512(sums []float32, centres []float32, points []float32, n int
 
 //go:noescape
 func gatherAVX2(dst []float64, x []float64, shift []float64, scale []float64, rows []int, dstStep int, xStep int)
+
+//go:noescape
+func addLeavesAVX2(sums []float64, quads []float64, leaves []int)

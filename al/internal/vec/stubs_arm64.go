@@ -87,3 +87,6 @@ func kernelSumsNEON(sums []float32, centres []float32, points []float32, n int, 
 
 //go:noescape
 func gatherNEON(dst []float64, x []float64, shift []float64, scale []float64, rows []int, dstStep int, xStep int)
+
+//go:noescape
+func addLeavesNEON(sums []float64, quads []float64, leaves []int)

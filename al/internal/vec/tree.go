@@ -34,6 +34,7 @@ func ValidTree(splits []Split, features int) bool {
 type Router struct {
 	trees  [][]Split
 	marked [][]markedSplit // nil for a tree that no vector path takes
+	lowest []int           // each tree's lowest leaf
 	rulers []ruler         // of the features in use
 }
 
@@ -67,12 +68,15 @@ type markedSplit struct {
 
 // NewRouter returns one for valid trees, which must not change.
 func NewRouter(trees [][]Split) *Router {
-	r := &Router{trees: trees, marked: make([][]markedSplit, len(trees))}
+	r := &Router{trees: trees, marked: make([][]markedSplit, len(trees)), lowest: make([]int, len(trees))}
 	rulerOf := r.measure()
 	twice := func(v int) uint32 { return uint32(uint16(v)) * (1<<16 + 1) }
 	for t, splits := range trees {
 		need(ValidTree(splits, math.MaxInt))
-		if len(splits) > splitsPerLane*mostLanes || slices.ContainsFunc(splits, func(s Split) bool { return min(s.Left, s.Right) < math.MinInt16 }) {
+		for _, s := range splits {
+			r.lowest[t] = min(r.lowest[t], s.Left, s.Right)
+		}
+		if len(splits) > splitsPerLane*mostLanes || r.lowest[t] < math.MinInt16 {
 			continue
 		}
 		r.marked[t] = make([]markedSplit, len(splits))
@@ -138,6 +142,38 @@ func (r *Router) Leaves(x Mat, visit func(tree int, leaves []int)) {
 			walk(leaves, &moving, count, splits, x.data[b*Block:], x.rowStep)
 		}
 		visit(t, work.leaves[:x.cols])
+	}
+}
+
+// Quad is the number of outputs that [Router.Sum] adds up at a time.
+const Quad = 4
+
+// Sum stores in each column of dst the sum of the outputs of the leaves that the column of x
+// reaches. Row q of a tree's outputs has, for each leaf, the [Quad] for the rows of dst from q·Quad.
+// As a leaf is negative, it counts them from the end.
+func (r *Router) Sum(dst, x Mat, outputs []Mat) {
+	quads := (dst.rows + Quad - 1) / Quad
+	need(dst.cols == x.cols && len(outputs) == len(r.trees))
+	sums := Borrow(quads, Quad*x.cols)
+	defer sums.Release()
+	clear(sums.data)
+	r.Leaves(x, func(t int, leaves []int) {
+		need(outputs[t].rows == quads && r.lowest[t] >= -outputs[t].cols/Quad)
+		for q := range quads {
+			kernel.addLeaves(sums.Row(q), outputs[t].Row(q), leaves)
+		}
+	})
+	for q := range quads {
+		part := dst.Range(q*Quad, min(dst.rows, (q+1)*Quad))
+		Copy(part, Wrap(sums.Row(q), x.cols, Quad).T().Range(0, part.rows))
+	}
+}
+
+// addLeavesGo adds to quad i of sums the one of quads that leaves[i] counts from the end.
+func addLeavesGo(sums, quads []float64, leaves []int) {
+	for i, leaf := range leaves {
+		to, from := (*[Quad]float64)(sums[Quad*i:]), (*[Quad]float64)(quads[len(quads)+Quad*leaf:])
+		to[0], to[1], to[2], to[3] = to[0]+from[0], to[1]+from[1], to[2]+from[2], to[3]+from[3]
 	}
 }
 

@@ -77,6 +77,23 @@ func follow(splits []Split, x Mat, column int) (at int) {
 	return at
 }
 
+func TestSumsOfLeaves(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
+		for range 50 {
+			x := random(t, r, 1+r.IntN(9), anySize(r))
+			dst, trees, outputs := random(t, r, 1+r.IntN(10), x.cols), make([][]Split, r.IntN(4)), []Mat{}
+			for k := range trees {
+				trees[k] = randomTree(r, 1+anySize(r), x.rows)
+				outputs = append(outputs, random(t, r, (dst.rows+Quad-1)/Quad, Quad*2*len(trees[k])))
+			}
+			NewRouter(trees).Sum(dst, x, outputs)
+			check(t, "Sum", dst, 0, func(j, i int) float64 {
+				return sum(len(trees), func(k int) float64 { return outputs[k].At(j/Quad, outputs[k].cols+Quad*follow(trees[k], x, i)+j%Quad) })
+			})
+		}
+	})
+}
+
 func TestLeavesBeyondSixteenBits(t *testing.T) {
 	onEveryPath(t, func(t *testing.T, _ *rand.Rand) {
 		NewRouter([][]Split{{{0, 1, -1 << 20, -1}}}).Leaves(New(1, Block), func(_ int, leaves []int) {

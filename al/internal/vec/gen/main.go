@@ -53,7 +53,9 @@ func main() {
 		set.single().nearest()
 		set.single().kernelSums()
 	}
-	sets[0].gather() // memory sets its pace, so AVX-512 machines run the AVX2 form
+	// Memory sets the pace of these, so AVX-512 machines run the AVX2 forms.
+	sets[0].gather()
+	sets[0].addLeaves()
 	pass.Compile = pass.Concat(pass.Compile, finish)
 	Generate()
 }

@@ -62,3 +62,25 @@ func (s isa) descend() {
 		})
 	})
 }
+
+// addLeaves works on quads, which are four adjacent values.
+func (s isa) addLeaves() {
+	const quadBytes = 32
+	s.kernel("addLeaves", "(sums, quads []float64, leaves []int)", func() {
+		s, sums, leaves, end := strip{isa: s, vectors: 4 / s.lanes}, base("sums"), base("leaves"), copyOf(length("quads"))
+		LEAQ(Mem{Base: base("quads"), Index: end, Scale: 8}, end)
+		left := copyOf(length("leaves"))
+		for _, count := range []int{8, 1} {
+			consume(left, count, count, func() {
+				for i := range count {
+					offset := copyOf(Mem{Base: leaves, Disp: 8 * i})
+					SHLQ(U8(5), offset)
+					quad := s.loadAll(Mem{Base: end, Index: offset, Scale: 1})
+					s.update(Mem{Base: sums, Disp: quadBytes * i}, func(j int, sum vector) { VADDPD(quad[j], sum, sum) })
+				}
+				ADDQ(U32(quadBytes*count), sums)
+				ADDQ(U8(8*count), leaves)
+			})
+		}
+	})
+}
