@@ -45,15 +45,22 @@ func (t *Table) appendPointLine(dst []byte, row int) ([]byte, bool) {
 	row = t.rows.at(row)
 	line, ok := t.sheet.AppendLine(dst, row)
 	rest, passed := line[len(dst):], 0
-	for j := 0; ok && j < len(t.columns); j++ {
-		if c := t.sheet.Cells(j).At(row); mayBeGrouped(c) {
-			var text []byte
-			for ; passed <= j; passed++ {
-				text, rest, _ = bytes.Cut(rest, []byte{','})
-			}
-			// The middle test spares whole numbers, as pandas writes them, the last.
-			ok = bytes.IndexByte(text, '.') < 0 || bytes.HasSuffix(text, []byte(".0")) || withPoint(c, string(text)) == string(text)
+	for j := t.nextMaybeGrouped(row, 0); ok && j < len(t.columns); j = t.nextMaybeGrouped(row, j+1) {
+		var text []byte
+		for ; passed <= j; passed++ {
+			text, rest, _ = bytes.Cut(rest, []byte{','})
 		}
+		// The middle test spares whole numbers, as pandas writes them, the last.
+		ok = bytes.IndexByte(text, '.') < 0 || bytes.HasSuffix(text, []byte(".0")) || withPoint(t.sheet.Cells(j).At(row), string(text)) == string(text)
 	}
 	return line, ok
+}
+
+// nextMaybeGrouped returns the first column from j on whose cell in a row of the sheet [mayBeGrouped], or the
+// number of columns. Apart from its caller's calls, the loop keeps all in registers.
+func (t *Table) nextMaybeGrouped(row, j int) int {
+	for s := t.sheet; j < len(t.columns) && !mayBeGrouped(s.Cells(j).At(row)); {
+		j++
+	}
+	return j
 }

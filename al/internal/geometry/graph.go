@@ -136,10 +136,7 @@ func (g *graph) embed(dst *vec.Mat, points vec.Mat) {
 		l.find(g, points.Slice(0, points.Rows(), lo, hi))
 		l.weigh(g)
 		sums.Resize(hi-lo, dst.Rows())
-		for i := range hi - lo {
-			nodes, weights := l.of(i)
-			vec.SumRows(sums.Row(i), weights, g.Coords, nodes)
-		}
+		vec.SumRows(*sums, l.weights, g.Coords, l.nodes)
 		part := dst.Slice(0, dst.Rows(), lo, hi)
 		vec.Copy(part, sums.T())
 		unit(part)

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bufio"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,7 +118,9 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 	for k, class := range l.classes {
 		predicted[k] = appendCells(nil, []string{class, Predicted})
 	}
+	given := slices.Sorted(maps.Keys(rows.Given)) // which spares most rows a look in the map
 	return writeLines(w, len(l.Header()), rows.Table.Len(), func(text []byte, lo, hi int) (_ []byte, err error) {
+		next, _ := slices.BinarySearch(given, lo)
 		var all *mat.Dense
 		if rows.Predict != nil {
 			if all, err = rows.Predict(lo, hi); err != nil {
@@ -125,13 +128,17 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 			}
 		}
 		for row := lo; row < hi; row++ {
+			label := ""
+			if next < len(given) && given[next] == row {
+				label, next = rows.Given[row], next+1
+			}
 			var prediction []float64
 			if all != nil {
 				prediction = all.RawRowView(row - lo)
 			}
 			switch text = l.appendOwn(text, rows.Table, row); {
-			case rows.Given[row] != "":
-				text = appendCells(text, []string{rows.Given[row], Given})
+			case label != "":
+				text = appendCells(text, []string{label, Given})
 			case prediction == nil:
 				text = append(text, ',')
 			case l.classes == nil:
@@ -151,7 +158,7 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 }
 
 // appendOwn appends a row's own cells, each with a comma after it. Most lines of a CSV file can be copied.
-func (l Labelled) appendOwn(dst []byte, table Table, row int) []byte {
+func (l *Labelled) appendOwn(dst []byte, table Table, row int) []byte {
 	switch len(l.own) {
 	case 0:
 		return dst
@@ -164,7 +171,7 @@ func (l Labelled) appendOwn(dst []byte, table Table, row int) []byte {
 	return append(appendCells(dst, l.Own(table.PointRecord(row))), ',')
 }
 
-func (l Labelled) appendNumber(dst []byte, v float64) []byte {
+func (l *Labelled) appendNumber(dst []byte, v float64) []byte {
 	if l.classes == nil { // six digits may not tell a mean from the ends of its interval
 		return strconv.AppendFloat(dst, v, 'g', 12, 64)
 	}

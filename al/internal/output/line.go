@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"runtime"
 	"runtime/metrics"
 	"strings"
@@ -46,7 +47,7 @@ const (
 	undecided
 )
 
-func nextState(state uint64, c byte) uint64 {
+func nextState(state uint32, c byte) uint32 {
 	switch {
 	case state == undecided || c == '"' || c < ' ':
 		return undecided
@@ -62,31 +63,43 @@ func nextState(state uint64, c byte) uint64 {
 	return undecided
 }
 
-var transitions = sync.OnceValue(func() *[256]uint64 {
-	var words [256]uint64
-	for c := range words {
-		for state := uint64(atCell); state <= undecided; state += afterSign {
-			words[c] |= nextState(state, byte(c)) << state
+// transitions has a word for each pair of bytes, in which each state's position holds the state after them.
+var transitions = sync.OnceValue(func() *[1 << 16]uint32 {
+	var after [256]uint32
+	for c := range after {
+		for state := uint32(atCell); state <= undecided; state += afterSign {
+			after[c] |= nextState(state, byte(c)) << state
+		}
+	}
+	var words [1 << 16]uint32
+	for pair := range words {
+		for state := atCell; state <= undecided; state += afterSign {
+			words[pair] |= after[pair>>8] >> (after[pair&255] >> state & 31) & 31 << state
 		}
 	}
 	return &words
 })
 
 // isPlain reports whether a line has so many cells between commas, and surely none
-// that needs quotes or an apostrophe. It takes one shift for each byte.
+// that needs quotes or an apostrophe. It takes one shift for each two bytes.
 func isPlain(line []byte, cells int) bool {
-	state, words := uint64(atCell), transitions()
+	state, words := uint32(atCell), transitions()
 	rest := line
-	for ; len(rest) >= 4; rest = rest[4:] {
-		state = words[rest[0]] >> (state & 63)
-		state = words[rest[1]] >> (state & 63)
-		state = words[rest[2]] >> (state & 63)
-		state = words[rest[3]] >> (state & 63)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		pairs := binary.LittleEndian.Uint64(rest)
+		state = words[uint16(pairs)] >> (state & 31)
+		state = words[uint16(pairs>>16)] >> (state & 31)
+		state = words[uint16(pairs>>32)] >> (state & 31)
+		state = words[uint16(pairs>>48)] >> (state & 31)
 	}
-	for _, c := range rest {
-		state = words[c] >> (state & 63)
+	for ; len(rest) >= 2; rest = rest[2:] {
+		state = words[binary.LittleEndian.Uint16(rest)] >> (state & 31)
 	}
-	return words[',']>>(state&63)&63 == atCell && bytes.Count(line, []byte{','}) == cells-1
+	last := uint16(',') // the end of the line is like any number of commas
+	if len(rest) > 0 {
+		last = uint16(rest[0])
+	}
+	return words[last|','<<8]>>(state&31)&31 == atCell && bytes.Count(line, []byte{','}) == cells-1
 }
 
 // writeLines writes n lines of so many cells. It calls fill concurrently, to append lines lo to hi−1 to text.

@@ -51,7 +51,7 @@ func TestLinesAreThoseOfEncodingCSV(t *testing.T) {
 	parts := strings.Split("1|1|1|25|.|.|-|-|+|e|x|é|,|\"|'|=|@| |\t|\n|\r|\\|\u00a0|\u0085|\u1680|\u2003|\u3000|€", "|")
 	for range 50_000 {
 		var cells, safe []string
-		for k := range 1 + rng.IntN(3) {
+		for k := range 1 + rng.IntN(5) {
 			cells = append(cells, "")
 			for range rng.IntN(4) {
 				cells[k] += parts[rng.IntN(len(parts))]

@@ -39,7 +39,7 @@ func workloads() []workload {
 		{"kernelSums", func() { kernel.kernelSums(sums, singles, singles, m, k) }},
 		{"narrow", func() { kernel.narrow(sums, x, 1, 2) }},
 		{"nearest", func() { kernel.nearest(keys, singles, singles, m, k, 7) }},
-		{"sumRows", func() { SumRows(dst[:48], x[:k], block.columns(0, 48), counting[:k]) }},
+		{"sumRows", func() { SumRows(Wrap(dst, 1, 48), Wrap(x, 1, k), block.columns(0, 48), counting[:k]) }},
 		{"sumAbove", func() { SumAbove(dst[:32], x[:32], x[:k], block.columns(0, 32), counting[:k]) }},
 		{"extremes", func() { Extremes(dst[:32], dst[32:64], block.columns(0, 32), counting[:k]) }},
 		{"leaves", func() { router.Leaves(block, func(int, []int) {}) }},

@@ -11,13 +11,18 @@ func listed(x Mat, rows []int, columns int) bool {
 	return len(rows) > 0 && columns > 0
 }
 
-// SumRows sets dst = Σ weights[i]·x[rows[i]].
-func SumRows(dst, weights []float64, x Mat, rows []int) {
-	if need(len(weights) == len(rows)); !listed(x, rows, len(dst)) {
-		clear(dst)
-		return
+// SumRows sets dst[i] = Σⱼ weights[i][j]·x[rows[k·i + j]], where weights has k columns.
+func SumRows(dst, weights, x Mat, rows []int) {
+	k := weights.cols
+	need(weights.rows == dst.rows && len(rows) == k*dst.rows)
+	some := listed(x, rows, dst.cols)
+	for i := range dst.rows {
+		if some {
+			kernel.sumRows(dst.Row(i), weights.Row(i), x.data, rows[k*i:][:k], x.rowStep)
+		} else {
+			clear(dst.Row(i))
+		}
 	}
-	kernel.sumRows(dst, weights, x.data, rows, x.rowStep)
 }
 
 // SumAbove sets dst[j] to the sum of weights[i] over the i with x[rows[i]][j] > cuts[j].

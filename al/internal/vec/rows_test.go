@@ -14,9 +14,11 @@ func TestSumsAndExtremesOfListedRows(t *testing.T) {
 				rows[i] = r.IntN(x.rows)
 			}
 			got, other, weights := randomSlice(t, r, x.cols), randomSlice(t, r, x.cols), randomSlice(t, r, len(rows))
-			SumRows(got, weights, x, rows)
-			checkSlice(t, "SumRows", got, 1e-13, func(j int) float64 {
-				return sum(len(rows), func(i int) float64 { return weights[i] * x.At(rows[i], j) })
+			k := len(rows) / 2
+			sums, halves := random(t, r, 2, x.cols), random(t, r, 2, k)
+			SumRows(sums, halves, x, rows[:2*k])
+			check(t, "SumRows", sums, 1e-13, func(half, j int) float64 {
+				return sum(k, func(i int) float64 { return halves.At(half, i) * x.At(rows[half*k+i], j) })
 			})
 			cuts := x.Row(0) // which is not above itself
 			SumAbove(got, cuts, weights, x, rows)
