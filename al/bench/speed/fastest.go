@@ -69,7 +69,7 @@ func fastest() {
 		if strings.Contains(size.name, *only) {
 			job, round := t.head(size.rows, size.labels).campaign()
 			one := meanRound(round)
-			status := least(round, func() { must(job.Status()) })
+			status := mean(round, func() { must(job.Status()) })
 			printRow(size.name, ms(status), "our own round", ms(one), fmt.Sprintf("%.1f rounds", status.Seconds()/one.Seconds()))
 		}
 	}
@@ -89,15 +89,21 @@ func defaultRound(rows, labels int) func(task) time.Duration {
 	}
 }
 
-// meanRound takes a mean, as the least would hide the work that only some rounds do.
 func meanRound(round func()) time.Duration {
-	const rounds = 20
 	round() // the first label also takes a pass over the table
-	start := processorTime()
-	for range rounds {
-		round()
+	return mean(func() {}, round)
+}
+
+// mean is like least for tasks whose work varies, of which the least would hide some.
+func mean(prepare, task func()) (total time.Duration) {
+	const runs = 20
+	for range runs {
+		prepare()
+		start := processorTime()
+		task()
+		total += processorTime() - start
 	}
-	return (processorTime() - start) / rounds
+	return total / runs
 }
 
 // least returns the least processor time of three runs. Before each it calls prepare, unless that is nil.

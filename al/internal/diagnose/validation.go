@@ -19,6 +19,10 @@ type Validation struct {
 	Labels int
 }
 
+// Past manyLabels, a fold is a run of each class's labels, and the last has the first ones. The
+// other folds' models then start from the same labels as the campaign's, and a GP fits those just once.
+const manyLabels = 1000
+
 // HeldOut is labels, each with the prediction of a model that did not learn from it.
 type HeldOut struct {
 	leak.Labels
@@ -29,27 +33,21 @@ type HeldOut struct {
 // the folds, and each group, if there are groups, stays in one.
 func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
 	h := HeldOut{Labels: known}
-	counts, units := h.counts(), known.Groups
-	if units == nil {
-		units = known.Rows
+	counts, folds := h.counts(), v.deal(known)
+	const fewestThinned = 10 // labels that thinning must leave a class
+	share := 1.0             // of a class, that a model may learn from
+	if len(known.Rows) > v.Labels {
+		share = float64(v.Labels*(v.Folds-1)) / float64(len(known.Rows)*v.Folds)
 	}
-	order := index.UpTo(len(known.Rows))
-	slices.SortStableFunc(order, func(i, j int) int { return known.Classes[i] - known.Classes[j] })
-	folds := map[int]int{}
-	for _, i := range order {
-		if _, dealt := folds[units[i]]; !dealt {
-			folds[units[i]] = len(folds) % v.Folds
-		}
-	}
-	const fewestThinned = 10 // labels that thinning must leave a class, or else it keeps all
-	thinning := 1 + (len(order)-1)/v.Labels
-	for fold := range min(v.Folds, len(folds)) {
+	for fold := range slices.Max(folds) + 1 {
 		var kept, held, places []int
-		for at, i := range order {
-			if folds[units[i]] == fold {
+		taken := make([]int, len(counts))
+		for i, class := range known.Classes {
+			if folds[i] == fold {
 				held, places = append(held, known.Rows[i]), append(places, i)
-			} else if at/v.Folds%thinning == 0 || counts[known.Classes[i]] < fewestThinned*thinning {
+			} else if float64(taken[class]) < max(fewestThinned, share*float64(counts[class])) {
 				kept = append(kept, known.Rows[i])
+				taken[class]++
 			}
 		}
 		p, err := fit(kept)(held)
@@ -64,6 +62,35 @@ func (v Validation) Run(fit Fit, known leak.Labels) (HeldOut, error) {
 		}
 	}
 	return h, nil
+}
+
+// deal returns the fold of each label.
+func (v Validation) deal(known leak.Labels) []int {
+	units := known.Groups
+	if units == nil {
+		units = known.Rows
+	}
+	members := make([][]int, len(known.Names))
+	for i, class := range known.Classes {
+		members[class] = append(members[class], i)
+	}
+	folds, ofUnit := make([]int, len(units)), map[int]int{}
+	for _, class := range members {
+		var dealt []int
+		for _, i := range class {
+			if _, seen := ofUnit[units[i]]; !seen {
+				ofUnit[units[i]] = len(ofUnit) % v.Folds
+			}
+			dealt = append(dealt, ofUnit[units[i]])
+		}
+		if known.Groups == nil && len(units) > manyLabels {
+			slices.SortFunc(dealt, func(a, b int) int { return b - a })
+		}
+		for at, i := range class {
+			folds[i] = dealt[at]
+		}
+	}
+	return folds
 }
 
 func (h HeldOut) counts() []int {

@@ -3,6 +3,7 @@
 package pooled
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -40,21 +41,28 @@ func Derive[K comparable, V any](p Pool, key K, build func() (V, error)) (V, err
 	return once.(func() (V, error))()
 }
 
-// Latest is like [Derive], but keeps only one value of each type: that of the latest key.
+// latestKept is enough for a campaign's own model and the four others of its status.
+const latestKept = 5
+
+// Latest is like [Derive], but keeps only a few values of each type: those of the latest keys.
 func Latest[V any](p Pool, key string, build func() (V, error)) (V, error) {
 	type entry struct {
 		key   string
 		value V
 	}
-	slot, _ := Derive(p, (*entry)(nil), func() (*atomic.Pointer[entry], error) { return new(atomic.Pointer[entry]), nil })
-	if last := slot.Load(); last != nil && last.key == key {
-		return last.value, nil
+	slot, _ := Derive(p, (*entry)(nil), func() (*atomic.Value, error) { return new(atomic.Value), nil })
+	kept, _ := slot.Load().([]*entry) // newest first
+	latest := &entry{key: key}
+	if at := slices.IndexFunc(kept, func(e *entry) bool { return e.key == key }); at >= 0 {
+		latest, kept = kept[at], slices.Concat(kept[:at], kept[at+1:])
+	} else {
+		var err error
+		if latest.value, err = build(); err != nil {
+			return latest.value, err
+		}
 	}
-	value, err := build()
-	if err == nil {
-		slot.Store(&entry{key, value})
-	}
-	return value, err
+	slot.Store(append([]*entry{latest}, kept[:min(len(kept), latestKept-1)]...))
+	return latest.value, nil
 }
 
 // Model is a model that scores rows of the pool that it was fitted on without a copy of them.

@@ -34,7 +34,7 @@ func BenchmarkMul(b *testing.B) {
 }
 
 func BenchmarkCholesky(b *testing.B) {
-	for _, n := range []int{10, 50, 200, 2000} {
+	for _, n := range []int{10, 50, 200, 500, 2000} {
 		a, l, inverse := positiveDefinite(b, rand.New(rand.NewPCG(1, 2)), n), New(n, n), New(n, n)
 		sides, x, v := dense(n, Block), New(n, Block), make([]float64, n)
 		benchFlops(b, fmt.Sprint(n, "/factor"), n*n*n/3, func() { Copy(l, a); Cholesky(l) })
