@@ -51,7 +51,7 @@ func (s Settings) grow(x vec.Mat, y targets, outputs int, seed uint64) (f Forest
 	slices.SortStableFunc(byClass, func(i, j int) int { return y.classes[i] - y.classes[j] })
 	f, hands := make(Forest, s.Trees), s.deal(n, seed)
 	parallel.Workers(s.Trees, 1, func() func(t, _ int) {
-		g := newGrower(s, rows, y)
+		g := newGrower(s, rows, x, y)
 		return func(t, _ int) {
 			g.rng.Seed(seed, uint64(t))
 			f[t] = g.tree(byClass, hands[t])
@@ -82,8 +82,9 @@ func (s Settings) deal(n int, seed uint64) [][]int {
 type grower struct {
 	Settings
 	targets
-	x   vec.Mat // a row for each example
-	rng rand.PCG
+	x        vec.Mat // a row for each example
+	features vec.Mat // the same, transposed
+	rng      rand.PCG
 
 	groups  []vec.Mat // of x's columns
 	order   []int     // of the groups, shuffled as they are drawn
@@ -101,9 +102,9 @@ type run struct {
 	total         float64
 }
 
-func newGrower(s Settings, x vec.Mat, y targets) *grower {
+func newGrower(s Settings, x, features vec.Mat, y targets) *grower {
 	n := x.Rows()
-	g := &grower{Settings: s, targets: y, x: x, examples: make([]int, n), spare: make([]int, n), ones: slices.Repeat([]float64{1}, n)}
+	g := &grower{Settings: s, targets: y, x: x, features: features, examples: make([]int, n), spare: make([]int, n), ones: slices.Repeat([]float64{1}, n)}
 	for lo := 0; lo < x.Cols(); lo += group {
 		g.groups = append(g.groups, x.Slice(0, n, lo, min(lo+group, x.Cols())))
 	}
@@ -183,11 +184,12 @@ func (g *grower) leaf(size int) int {
 
 // partition moves the examples that go left to the front, in order, and counts them.
 func (g *grower) partition(examples []int, split vec.Split) (below int) {
+	values, above := g.features.Row(split.Feature), g.spare
 	for at, i := range examples {
-		examples[below], g.spare[at-below] = i, i
-		below += 1 - vec.OneIf(g.x.At(i, split.Feature) > split.Cut)
+		examples[below], above[at-below] = i, i
+		below += 1 - vec.OneIf(values[i] > split.Cut)
 	}
-	copy(examples[below:], g.spare)
+	copy(examples[below:], above)
 	return below
 }
 
