@@ -5,6 +5,7 @@
 //	go run ./al/bench/speed peers [-python PATH] [-rows 1000,100000,1000000] [-cores 1,2] [-only TEXT]
 //	go run ./al/bench/speed shapes [-only TEXT]
 //	go run ./al/bench/speed scale [-rows 1000000,10000000] [-columns 32]
+//	go run ./al/bench/speed reopen [-rows 1000000] [-only TEXT]
 //	go run ./al/bench/speed text [-python PATH] [-rows 3000,100000,300000]
 //	go run ./al/bench/speed numbers [-python PATH] [-rows 2000,100000] [-cores 1,2]
 //	go run ./al/bench/speed cells
@@ -15,6 +16,7 @@
 // unusual tables. scale gives time and peak memory on large files, and text does so for
 // free text. numbers times rounds on a numeric target, and cells the wait for a notebook
 // cell. features times each job both as its calls and as a whole cell, on small and large tables.
+// reopen gives the processor time to reopen a campaign on a file of each format.
 // GODEBUG set to cpu.avx512f=off or cpu.avx2=off selects the slower vector paths.
 package main
 
@@ -45,9 +47,9 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	commands := map[string]func(){"fastest": fastest, "peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "cells": cells, "features": features, "cold": cold}
+	commands := map[string]func(){"fastest": fastest, "peers": peers, "shapes": shapes, "scale": scale, "text": text, "numbers": regression, "reopen": reopen, "cells": cells, "features": features, "cold": cold}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: speed fastest|peers|shapes|scale|text|numbers|cells|features [flags]")
+		log.Fatal("usage: speed fastest|peers|shapes|scale|reopen|text|numbers|cells|features [flags]")
 	}
 	check(flags.Parse(os.Args[2:]))
 	scratch = must(os.MkdirTemp("", "querist-speed"))
