@@ -251,6 +251,16 @@ func TestAnIndexThatTravelsTellsEqualRowsApart(t *testing.T) {
 	wantLabels(t, d.open(), map[int]string{1: "b"})
 }
 
+func TestALabelStaysWhereItWasWhenAnotherRowBecomesEqual(t *testing.T) {
+	d := newDesk(t, nil)
+	d.write("colour,n", []string{"red,7", "blue,2", "red,1"})
+	check(t, d.open().Label(2, "a"))
+	d.write("colour,n", []string{"red,1", "blue,2", "red,1"})
+	wantLabels(t, d.open(), map[int]string{2: "a"})
+	check(t, d.open().Label(1, "b"))
+	wantLabels(t, d.open(), map[int]string{1: "b", 2: "a"})
+}
+
 func TestTheTablesLabelColumnAndTheJournal(t *testing.T) {
 	d := newDesk(t, nil)
 	d.write("x,kind", []string{"0.5,", "0.5,", "4.5,", "7.5,cat"})

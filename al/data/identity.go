@@ -17,6 +17,7 @@ type identifiable = identity.Source
 func (t *Table) identityView() identity.Table {
 	view := identity.Table{
 		Rows: t.Len(), Keys: t.KeysOver, ID: t.identityColumn(t.id, false), Label: t.identityColumn(t.label, false),
+		Current: func(rows []int) (uint64, []uint64) { return identity.Pin(t.KeyColumns()), t.Subset(rows).Keys() },
 		Column: func(name string) *identity.Column {
 			for _, names := range []names{t.asWritten().names, t.names} {
 				if j, found := names.lookUp(name); found {

@@ -187,25 +187,18 @@ func (t *Table) hashRows(chosen func(j int) bool, omitted []sheet.Constant) []ui
 	for len(salts) > 0 && salts[len(salts)-1] == (salt{}) {
 		salts = salts[:len(salts)-1]
 	}
-	keys := make([]uint64, s.Rows)
+	keys := make([]uint64, t.Len())
 	parallel.Chunks(len(keys), blockRows(len(t.columns)), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			keys[i] = shared + sumTerms(s.Values[i*s.Stride:][:len(salts)], salts)
+			keys[i] = shared + sumTerms(s.Values[t.rows.at(i)*s.Stride:][:len(salts)], salts)
 		}
 		for _, term := range others {
 			for i := lo; i < hi; i++ {
-				keys[i] += term(i)
+				keys[i] += term(t.rows.at(i))
 			}
 		}
 	})
-	if t.rows.chosen == nil {
-		return keys
-	}
-	own := make([]uint64, t.Len())
-	for k, i := range t.rows.chosen {
-		own[k] = keys[i]
-	}
-	return own
+	return keys
 }
 
 func sumTerms(numbers []float64, salts []salt) (sum uint64) {

@@ -84,7 +84,7 @@ type Match struct {
 // before is the latest census of the table, or the zero one if there is none.
 func (f *Finder) Locate(claims []Claim, before Census) []Match {
 	s := search{Finder: f, claims: claims, before: before, matches: slices.Repeat([]Match{{Row: -1}}, len(claims)), owners: map[int]*Fingerprint{}}
-	open := s.byIDs()
+	open := s.byPlaces(s.byIDs())
 	for age := 1; len(open) > 0; age++ {
 		var requests []request
 		for _, c := range open {

@@ -64,6 +64,35 @@ func (s *search) byIDs() (open []int) {
 	return open
 }
 
+// byPlaces settles the open claims if each is of a row that had no equal and is where
+// it was, and otherwise returns them all. It spares an unchanged table the keys of its other rows.
+func (s *search) byPlaces(open []int) []int {
+	var rows []int
+	for _, c := range open {
+		row := s.claims[c].Row
+		if row < 0 || row >= s.table.Rows || s.latest(c).Copies != 1 {
+			return open
+		}
+		rows = append(rows, row)
+	}
+	if rows == nil {
+		return nil
+	}
+	pin, keys := s.table.Current(rows)
+	owners := maps.Clone(s.owners)
+	for k, row := range rows {
+		f := s.latest(open[k])
+		if f.Columns != pin || f.Key != keys[k] || f.Index != s.table.indexHash(row) || f.Label != s.table.labelHash(row) || owners[row] != nil {
+			return open
+		}
+		owners[row] = f
+	}
+	for k, row := range rows {
+		s.matches[open[k]].Row = row
+	}
+	return nil
+}
+
 // byKeys settles requests among the rows that have their keys.
 func (s *search) byKeys(requests []request, first bool) {
 	keys := map[uint64][]uint64{}

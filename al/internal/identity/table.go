@@ -11,7 +11,8 @@
 // the labelled rows keep their places or no row seems to be gone, and 0.001% otherwise. So a
 // deleted row that is replaced by one very like it passes for a correction.
 //
-// Equal rows are told apart by an index that travels with them, or else by the table's
+// Rows that had no equal stay where they were, if all are there unchanged. Otherwise equal
+// rows are told apart by an index that travels with them, or else by the table's
 // own labels and their order.
 package identity
 
@@ -27,6 +28,8 @@ type Table struct {
 	Rows int
 	// Keys returns the rows' keys over some columns, and those of them that are absent.
 	Keys func(columns []string) (keys []uint64, absent []string)
+	// Current returns the [Pin] of the table's own columns, and the keys of some rows over them.
+	Current func(rows []int) (pin uint64, keys []uint64)
 	// Column returns any column by name, or nil.
 	Column func(name string) *Column
 	// Rank orders rows by the table's own labels, the unlabelled first.
