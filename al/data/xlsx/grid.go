@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
@@ -44,7 +43,7 @@ func readGrid(book *workbook, name string, fileSize int64) (*grid, marks, error)
 			used = append(used, make([]bool, j+1-len(used))...)
 		}
 		start := len(g.fields)
-		g.fields = format.AppendField(g.fields, text)
+		g.fields = sheet.AppendField(g.fields, text)
 		g.cells, used[j] = append(g.cells, entry{int32(j), int32(len(g.fields) - start)}), true
 		g.lines[line]++
 		return nil

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func convertARFF(dst io.Writer, text string, o Options) (Plan, error) {
 		if reduce && !at.used && at.zero != "" && cell.FoldName(at.name) != cell.FoldName(o.Label) {
 			plan.Omitted = append(plan.Omitted, sheet.Constant{Name: at.name, Text: at.zero})
 		} else {
-			kept, plan.Declared = append(kept, j), append(plan.Declared, at.declared)
+			kept, plan.Declared, plan.Pickers = append(kept, j), append(plan.Declared, at.declared), append(plan.Pickers, arffPlace(j))
 		}
 	}
 	if len(kept) == 0 {
@@ -200,7 +201,7 @@ func (a *arff) write(dst io.Writer, kept []int) error {
 		}
 		record := out.AvailableBuffer()
 		for _, j := range kept {
-			record = append(AppendField(record, fields[j]), ',')
+			record = append(sheet.AppendField(record, fields[j]), ',')
 		}
 		if len(record) == len(kept) { // an invisible space keeps it from being skipped as an empty line
 			record = append([]byte("\u200b"), record...)
@@ -228,6 +229,17 @@ func (a *arff) isDelimited(line string) bool {
 		}
 	}
 	return !more
+}
+
+// arffPlace picks a value from a row that has commas between its values, and no others.
+type arffPlace int
+
+func (j arffPlace) Pick(line []byte) []byte {
+	value := bytes.TrimSpace(sheet.Dialect{Separator: ','}.Content(line, int(j)))
+	if string(value) == "?" {
+		return nil
+	}
+	return bytes.Trim(value, "'")
 }
 
 // arffContent returns a line from its first value on, or "" for a comment.

@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"unsafe"
@@ -12,7 +13,7 @@ import (
 )
 
 // rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
-const rules = 10
+const rules = 11
 
 // cached is a sheet and its place in the cache. The entry waits for
 // [sheet.Sheet.Cache], since the columns' roles decide what it may hold.
@@ -21,7 +22,8 @@ type cached struct {
 	content store.Hash
 	memo    *sheet.Memo // what the entry held; nil if there was none for this content
 	sheet   *sheet.Sheet
-	plan    *Plan // of the conversion, if a [sheet.Head] could spare most of it
+	plan    *Plan             // of the conversion, if a [sheet.Head] could spare most of it
+	file    *io.SectionReader // that was converted
 
 	mutex   sync.Mutex
 	kept    []bool // the columns that the entry has; nil if there is none
@@ -38,7 +40,7 @@ func (r reading) lookUp(file text) *cached {
 	}
 	e, found := store.Open(c.slot, c.content)
 	m := &sheet.Memo{
-		Starts: recast[int64](e[store.Starts]), RowSums: recast[uint32](e[store.RowSums]),
+		Starts: recast[int64](e[store.Starts]), RowSums: recast[uint32](e[store.RowSums]), Lines: recast[int64](e[store.Lines]),
 		Numbers: recast[float64](e[store.Numbers]), Coded: recast[float64](e[store.Coded]),
 	}
 	if found && json.Unmarshal(e[store.Summaries], m) == nil {
@@ -61,14 +63,15 @@ func (c *cached) update(used func(j int) bool) {
 	if c.settled = true; slices.Equal(kept, c.kept) {
 		return
 	}
-	if c.kept = kept; c.plan != nil && !slices.Contains(kept, false) {
-		m.AddHead(c.sheet, c.plan.Options, c.plan.way())
+	if c.kept = kept; c.plan != nil {
+		m.AddHead(c.sheet, io.NewSectionReader(c.file, 0, c.file.Size()), c.plan.Pickers, c.plan.Options, c.plan.way())
 	}
-	if summaries, err := json.Marshal(m); err == nil {
+	if summaries, err := json.Marshal(m); err == nil && c.sheet.Err() == nil {
 		numbers, coded, _ := m.Split()
 		store.Put(c.slot, c.content, map[store.Section]store.Source{
 			store.Numbers: c.matrix(numbers), store.Coded: c.matrix(coded), store.Starts: store.Bytes(recast[byte](m.Starts)),
-			store.RowSums: store.Bytes(recast[byte](m.RowSums)), store.Summaries: store.Bytes(summaries), store.Mask: store.Bytes(recast[byte](kept)),
+			store.RowSums: store.Bytes(recast[byte](m.RowSums)), store.Lines: store.Bytes(recast[byte](m.Lines)),
+			store.Summaries: store.Bytes(summaries), store.Mask: store.Bytes(recast[byte](kept)),
 		})
 	}
 }

@@ -39,18 +39,8 @@ var (
 	Parquet func(parts []Part, o Options) (*sheet.Sheet, error)
 )
 
-// Written is the options for text that [AppendField] wrote, with a header.
+// Written is the options for text that [sheet.AppendField] wrote, with a header.
 var Written = sheet.Options{Separator: ',', Decimal: '.', Header: sheet.Present, Exact: true}
-
-// AppendField appends text as one comma-separated field.
-func AppendField[Text string | []byte](dst []byte, text Text) []byte {
-	for i := range len(text) {
-		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
-			return sheet.AppendQuoted(dst, string(text))
-		}
-	}
-	return append(dst, text...)
-}
 
 // ItemName returns the name of the column for item k of a list.
 func ItemName(list string, k int) string { return list + "_" + strconv.Itoa(k+1) }

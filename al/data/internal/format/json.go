@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/querist-al/querist/al/data/internal/sheet"
 )
@@ -41,9 +43,9 @@ type jsonTable struct {
 
 // jsonField is one path of keys.
 type jsonField struct {
-	name     string
-	children map[string]*jsonField
-	listed   bool // in jsonTable.fields
+	name, key string
+	children  map[string]*jsonField
+	listed    bool // in jsonTable.fields
 	// Records mostly have their keys in one order, so these spare parsing them and looking them up.
 	firstChild, nextSibling jsonStep
 
@@ -189,7 +191,7 @@ func (t *jsonTable) field(parent *jsonField) (*jsonField, error) {
 	if f := parent.children[key]; f != nil || err != nil {
 		return f, err
 	}
-	f := &jsonField{name: key}
+	f := &jsonField{name: key, key: key}
 	if parent != &t.root {
 		f.name = parent.name + "." + key
 	}
@@ -316,10 +318,22 @@ func (t *jsonTable) appendRow(line int) {
 		case f.kinds == jsonNumber:
 			row = append(append(row, f.text...), ',')
 		default:
-			row = append(AppendField(row, f.text), ',')
+			row = append(sheet.AppendField(row, f.text), ',')
 		}
 	}
 	t.blocks[len(t.blocks)-1] = append(strconv.AppendInt(row, int64(line), 10), '\n')
+}
+
+// jsonKey picks the value that follows it, such as `"id":`.
+type jsonKey []byte
+
+func (key jsonKey) Pick(line []byte) []byte {
+	_, rest, found := bytes.Cut(line, key)
+	if !found {
+		return nil
+	}
+	value, _, _ := (&jsonScanner{text: unsafe.String(unsafe.SliceData(rest), len(rest))}).scalar() // a list or an object has no text
+	return unsafe.Slice(unsafe.StringData(value), len(value))
 }
 
 // write writes the header and the rows.
@@ -339,6 +353,7 @@ func (t *jsonTable) write(dst io.Writer) (Plan, error) {
 				declared = sheet.Text
 			}
 			header, plan.Declared = append(sheet.AppendQuoted(header, name), ','), append(plan.Declared, declared)
+			plan.Pickers = append(plan.Pickers, jsonKey(`"`+t.fields[k].key+`":`))
 		}
 	}
 	header[len(header)-1] = '\n'

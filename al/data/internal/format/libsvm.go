@@ -2,6 +2,7 @@ package format
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -36,6 +37,7 @@ func convertLIBSVM(dst io.Writer, text string, o Options) (Plan, error) {
 	}
 	plan := Plan{Options: Written, Note: "The file is in LIBSVM format, with the label first.", Binary: true, Origin: sheet.FromOne}
 	plan.Header, plan.Names, plan.Declared = sheet.Absent, []string{sheet.DefaultName(0)}, []sheet.Declared{sheet.Target}
+	plan.Pickers = []sheet.Picker{libsvmKey(nil)}
 	lowest := 1
 	if used[0] {
 		plan.Origin, lowest = sheet.FromZero, 0
@@ -46,6 +48,7 @@ func convertLIBSVM(dst io.Writer, text string, o Options) (Plan, error) {
 			plan.Omitted = append(plan.Omitted, sheet.Constant{Name: name, Text: "0"})
 		} else {
 			place[index], plan.Names, plan.Declared = len(plan.Names), append(plan.Names, name), append(plan.Declared, sheet.Numeric)
+			plan.Pickers = append(plan.Pickers, libsvmKey(fmt.Appendf(nil, " %d:", index)))
 		}
 	}
 	if err := sheet.ForCells.Check(rows, len(plan.Names), o.FileSize); err != nil {
@@ -73,6 +76,18 @@ func writeLIBSVM(dst io.Writer, text string, place []int, width int) error {
 		return err
 	})
 	return cmp.Or(err, out.Flush())
+}
+
+// libsvmKey picks the value that follows it, such as " 3:". The empty one picks the label.
+type libsvmKey []byte
+
+func (key libsvmKey) Pick(line []byte) []byte {
+	_, rest, found := bytes.Cut(line, key)
+	if !found {
+		return []byte("0")
+	}
+	value, _, _ := bytes.Cut(rest, []byte(" "))
+	return value
 }
 
 // libsvmRow is one line. It has no label if it is no row.

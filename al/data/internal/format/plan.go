@@ -16,6 +16,7 @@ type Plan struct {
 	Omitted []sheet.Constant // see sheet.Layout
 	Origin  sheet.Origin     // likewise
 	Names   []string         // of the columns of a file that has an Origin
+	Pickers []sheet.Picker   // by column, if a row may be a line of the file
 
 	// Finish, if it is not nil, adds to the parsed sheet what rests on all of its rows.
 	Finish func(*sheet.Sheet) (*sheet.Sheet, error)

@@ -27,7 +27,7 @@ type text struct {
 	Plan
 	bytes   []byte
 	scratch *store.Scratch // if that holds the bytes
-	inPlace *store.InPlace // if the file itself does
+	inPlace *store.InPlace // if the file itself does, or is the source of a head
 	rest    sheet.Lender   // of the whole text, if the bytes are only its head
 }
 
@@ -52,11 +52,8 @@ func (r reading) readVerbatim(start int) (*sheet.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.Options = r.options.Options; t.inPlace != nil {
-		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // for Read to recover from
-		defer t.inPlace.Unmap()
-	}
-	if len(t.bytes) < cacheFrom || !store.Enabled() {
+	defer t.unmap()
+	if t.Options = r.options.Options; len(t.bytes) < cacheFrom || !store.Enabled() {
 		return t.parse(nil)
 	}
 	return t.parse(r.lookUp(t))
@@ -71,9 +68,14 @@ func (r reading) readConverted() (*sheet.Sheet, error) {
 			return nil, err
 		}
 		c, r.file = r.lookUp(file), file.reader()
+		c.file = r.file
 		if t, ok := r.head(c.memo); ok {
+			defer file.unmap()
+			c.plan, t.inPlace = new(t.Plan), file.inPlace
+			c.memo.Source = sheet.Source{Pickers: t.Pickers, Text: file.bytes, Lend: file.lend}
 			return t.parse(c)
 		}
+		file.unmap()
 	}
 	t, err := r.convertAll()
 	switch {
@@ -100,11 +102,17 @@ func (r reading) hold(start int) (t text, err error) {
 	return t, err
 }
 
-// reader returns the bytes that a file was holding, which are valid no longer.
+// unmap ends the life of the bytes, if they are the file's own.
+func (t text) unmap() {
+	if t.inPlace != nil {
+		t.inPlace.Unmap()
+	}
+}
+
+// reader returns the bytes that a file is holding.
 func (t text) reader() *io.SectionReader {
 	var from io.ReaderAt = bytes.NewReader(t.bytes)
 	if t.inPlace != nil {
-		t.inPlace.Unmap()
 		from = t.inPlace
 	}
 	return io.NewSectionReader(from, 0, int64(len(t.bytes)))
@@ -174,6 +182,7 @@ func (t text) lend(from, to int, use func([]byte)) error {
 
 // parse returns the sheet of a text, with the help of its place in the cache if that is not nil.
 func (t text) parse(c *cached) (*sheet.Sheet, error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // for Read to recover from, if a mapped file is cut short
 	var done func([]byte)
 	if t.inPlace != nil || t.scratch != nil && len(t.bytes) >= inPlaceFrom {
 		done = store.Release
@@ -187,7 +196,7 @@ func (t text) parse(c *cached) (*sheet.Sheet, error) {
 		return nil, err
 	}
 	if t.rest != nil {
-		s.Borrow(memo.Lender(s, t.way(), t.rest))
+		memo.Lend(s, t.way(), t.rest)
 	} else if t.inPlace != nil || t.scratch != nil {
 		s.Borrow(t.lend)
 	}

@@ -17,6 +17,8 @@ type Memo struct {
 
 	Starts  []int64  `json:"-"` // of the rows, a footer's included
 	RowSums []uint32 `json:"-"` // see Head
+	Lines   []int64  `json:"-"` // where the rows begin in Source, if a Head needs that
+	Source  Source   `json:"-"` // which a reader that has only the head supplies
 	// Row-major matrices of the columns without words, and of those with some.
 	// There a word is the [cell.Code] of its place among the column's levels.
 	Numbers, Coded []float64 `json:"-"`
@@ -72,7 +74,11 @@ func (s *Sheet) recall(m *Memo, marks []byte, done func([]byte)) error {
 	if others == nil {
 		return nil
 	}
-	values, err := s.scan(others, marks, done)
+	from := s
+	if m.Source.Text != nil {
+		from = s.linesIn(m)
+	}
+	values, err := from.scan(others, marks, done)
 	s.setViews(others, values)
 	return err
 }
@@ -88,7 +94,7 @@ func (s *Sheet) decode(columns []int, codes []float64, marks []byte) []float64 {
 	for _, j := range columns {
 		for k := range s.Columns[j].Levels {
 			l := &s.Columns[j].Levels[k]
-			text := cell.Trim(s.Dialect.content(s.row(l.First), j))
+			text := cell.Trim(s.Dialect.Content(s.row(l.First), j))
 			l.Cell, l.Text = cell.Read(text, marks[j]), string(text)
 		}
 	}

@@ -63,6 +63,16 @@ func (s *Sheet) writeRows(rows [][]string) error {
 	return nil
 }
 
+// AppendField appends text as one comma-separated field.
+func AppendField[Text string | []byte](dst []byte, text Text) []byte {
+	for i := range len(text) {
+		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
+			return AppendQuoted(dst, string(text))
+		}
+	}
+	return append(dst, text...)
+}
+
 // AppendQuoted appends text as one field in quotes.
 func AppendQuoted(dst []byte, text string) []byte {
 	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')

@@ -11,15 +11,16 @@ import (
 // wrong, so its caller must check.
 type rowWriter struct {
 	*Sheet
+	lines     *Sheet                 // of its source, or nil
 	fields    []map[cell.Cell][]byte // by column, with their quotes
 	notations []notation             // for the numbers that fields lack
-	firstLine int                    // of row 0, if the rows are Numbered
+	firstLine int                    // of row 0
 	ending    []byte                 // what follows the last field
 }
 
 // newRowWriter learns from a sample of the rows in s.Text, and from the first row of each level.
-func (s *Sheet) newRowWriter() *rowWriter {
-	w := &rowWriter{Sheet: s}
+func (s *Sheet) newRowWriter(lines *Sheet) *rowWriter {
+	w := &rowWriter{Sheet: s, lines: lines}
 	for range s.Columns {
 		w.fields = append(w.fields, map[cell.Cell][]byte{})
 	}
@@ -30,16 +31,14 @@ func (s *Sheet) newRowWriter() *rowWriter {
 		}
 	}
 	for j, c := range s.Columns {
-		for _, l := range c.Levels {
+		for k := 0; k < len(c.Levels) && c.picked == nil; k++ {
+			l := c.Levels[k]
 			p, _ := s.Dialect.skip(s.row(l.First), 0, j)
 			w.learn(l.First, j, p)
 		}
 		w.notations = append(w.notations, notationOf(w.fields[j]))
 	}
-	if s.Numbered {
-		w.firstLine, _ = strconv.Atoi(s.field(0, len(s.Columns)))
-	}
-	w.ending = s.row(0)[len(bytes.TrimRight(s.row(0), "\r\n")):]
+	w.firstLine, w.ending = s.lineOf(0), s.row(0)[len(bytes.TrimRight(s.row(0), "\r\n")):]
 	return w
 }
 
@@ -55,9 +54,12 @@ func (w *rowWriter) learn(i, j, p int) (next int) {
 func (w *rowWriter) row(i int) (text []byte) {
 	for j, fields := range w.fields {
 		v := w.Cells(j).At(i)
-		if field, seen := fields[v]; seen || v.Kind() != cell.Number {
+		switch field, seen := fields[v]; {
+		case w.lines != nil && (w.Columns[j].picked != nil || v.Kind() == cell.Date):
+			text = AppendField(text, w.lines.pick(i, j))
+		case seen || v.Kind() != cell.Number:
 			text = append(text, field...)
-		} else {
+		default:
 			text = w.notations[j].append(text, v.Float())
 		}
 		text = append(text, w.Dialect.Separator)

@@ -42,13 +42,20 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 		mu.Lock()
 		defer mu.Unlock()
 		scanners = append(scanners, w)
+		read := w.row
+		if s.pickers != nil {
+			read = w.pickRow
+		}
 		return func(lo, hi int) {
 			defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may be cut short
 			mu.Lock()
 			hi = max(lo, min(hi, failedRow))
 			mu.Unlock()
 			for i := lo; i < hi; i++ {
-				if err := w.row(i, values[i*width:][:width]); err != nil {
+				if (i-lo)%rowsAhead == 0 {
+					w.fetch(i, min(i+rowsAhead, hi))
+				}
+				if err := read(i, values[i*width:][:width]); err != nil {
 					mu.Lock()
 					if i < failedRow {
 						failure, failedRow = err, i
@@ -85,6 +92,20 @@ type scanner struct {
 	fields  []scanField
 	tallies []tally
 	extremes
+	fetched byte
+}
+
+// rowsAhead is how many rows are fetched together.
+const rowsAhead = 64
+
+// fetch touches the first bytes of some rows. A scan of few columns leaps through the text, and
+// would otherwise wait for memory at each row in turn.
+func (w *scanner) fetch(lo, hi int) {
+	text, sum := w.Text, w.fetched
+	for _, start := range w.Starts[lo:hi] {
+		sum += text[start] + text[min(int(start)+63, len(text)-1)]
+	}
+	w.fetched = sum // which keeps the loop from being removed
 }
 
 // scanField is how a scanner reads one column.

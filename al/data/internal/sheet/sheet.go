@@ -57,9 +57,10 @@ type Sheet struct {
 	// journals that name those. It is nil if s has them all, and may return nil.
 	Unspread func() *Sheet
 
-	record func(row int) []string // if it is quicker than taking cell by cell
-	loan   *loan                  // see Borrow
-	joined []*Sheet               // whose columns it has too
+	record  func(row int) []string // if it is quicker than taking cell by cell
+	loan    *loan                  // see Borrow
+	joined  []*Sheet               // whose columns it has too
+	pickers []Picker               // if its rows are the lines of a Source
 
 	apart               int  // columns of the text that lie outside Values
 	footer              int  // rows of the text below the table
@@ -142,6 +143,7 @@ type Column struct {
 	view   Cells // if the cells lie outside Values
 	stored Cells // see Sheet.Stored
 	text   func(row int) string
+	picked *Sheet // the lines of a Source, if its cells are from those
 }
 
 // Summary is what reading a column's cells shows. The cache keeps its JSON.
@@ -230,6 +232,9 @@ func (s *Sheet) Record(row int) []string {
 func (s *Sheet) Cell(row, j int) string {
 	if text := s.Columns[j].text; text != nil {
 		return text(row)
+	}
+	if lines := s.Columns[j].picked; lines != nil {
+		return lines.pick(row, j)
 	}
 	if s.Starts == nil {
 		return cell.Format(s.Values[row*s.Stride+j])
@@ -334,16 +339,21 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Errorf returns an error about a row, and about column j unless j is negative.
 func (s *Sheet) Errorf(row, j int, format string, args ...any) error {
-	e := &Error{Row: s.FirstRow + row, Err: fmt.Errorf(format, args...)}
+	e := &Error{Line: s.lineOf(row), Row: s.FirstRow + row, Err: fmt.Errorf(format, args...)}
 	if j >= 0 {
 		e.Column = s.Columns[j].Name
 	}
-	if s.Numbered {
-		e.Line, _ = strconv.Atoi(s.field(row, s.Stride+s.apart))
-	} else if s.Starts != nil && !s.noLines {
-		e.Line = s.line(row)
-	}
 	return e
+}
+
+// lineOf returns the line of the user's file on which a row begins, or 0.
+func (s *Sheet) lineOf(row int) (line int) {
+	if s.Numbered {
+		line, _ = strconv.Atoi(s.field(row, s.Stride+s.apart))
+	} else if s.Starts != nil && !s.noLines {
+		line = s.line(row)
+	}
+	return line
 }
 
 // LineErrorf returns an error about a line that is not known to be a row.

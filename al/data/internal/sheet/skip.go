@@ -71,8 +71,8 @@ func (d Dialect) leap(text []byte, p, n, size int) (next int, more bool) {
 	return d.skip(text, p, n)
 }
 
-// content returns field j of a row, without its quotes.
-func (d Dialect) content(row []byte, j int) []byte {
+// Content returns field j of a row, without its quotes.
+func (d Dialect) Content(row []byte, j int) []byte {
 	p, _ := d.skip(row, d.skipRun(row, 0), j)
 	from, to, _, _ := d.field(row, p)
 	return unquote(row[from:to], from > p)

@@ -48,7 +48,7 @@ func (s *Sheet) row(i int) []byte { return s.Text[s.Starts[i]:s.Starts[i+1]] }
 
 // field returns the content of a field of the text.
 func (s *Sheet) field(row, j int) (content string) {
-	s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { content = string(s.Dialect.content(text, j)) })
+	s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { content = string(s.Dialect.Content(text, j)) })
 	return content
 }
 
@@ -71,14 +71,14 @@ func (s *Sheet) AppendLine(dst []byte, row int) (_ []byte, ok bool) {
 // EachText passes the text of each cell in column j to use, which must not keep it.
 // It is far quicker than asking for them one by one.
 func (s *Sheet) EachText(j int, use func(row int, text []byte)) {
-	if s.Starts == nil || s.Columns[j].text != nil {
+	if c := &s.Columns[j]; s.Starts == nil || c.text != nil || c.picked != nil {
 		for i := range s.Rows {
 			use(i, []byte(s.Cell(i, j)))
 		}
 		return
 	}
 	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
-		s.eachRow(lo, min(lo+rowsAtOnce, s.Rows), func(i int, text []byte) { use(i, s.Dialect.content(text, j)) })
+		s.eachRow(lo, min(lo+rowsAtOnce, s.Rows), func(i int, text []byte) { use(i, s.Dialect.Content(text, j)) })
 	}
 }
 

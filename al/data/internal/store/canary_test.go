@@ -88,6 +88,14 @@ func canaryCSV() string {
 	})
 }
 
+func canaryARFF() string {
+	header := "@relation Confidential\n"
+	for j, kind := range strings.Fields("numeric numeric numeric numeric string string string string") {
+		header += fmt.Sprintln("@attribute", canaryHeader[j], kind)
+	}
+	return header + "@data\n" + lines(func(i int) string { return fmt.Sprintf("%v,%v,%v,%v,%v,'%v',%v,%v", canaryRow(i)...) })
+}
+
 func canaryFiles(t *testing.T) map[string]string {
 	var packed bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // leaves the file large enough to be cached
@@ -106,7 +114,7 @@ func canaryFiles(t *testing.T) map[string]string {
 	if err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
-	return map[string]string{"CSV": canaryCSV(), "gzip": packed.String(), "JSON Lines": records, "workbook": saved.String()}
+	return map[string]string{"CSV": canaryCSV(), "gzip": packed.String(), "JSON Lines": records, "workbook": saved.String(), "ARFF": canaryARFF()}
 }
 
 // readable returns the names, and the columns of row 7, that some file in the cache holds as text, as a cell or as a hash.
@@ -202,21 +210,33 @@ func TestEveryWayOfLeavingOutAColumnHidesIt(t *testing.T) {
 }
 
 func TestADroppedColumnLeavesNoTraceInAnEntry(t *testing.T) {
-	var contents [2][]byte
-	for k, text := range []string{canaryCSV(), strings.NewReplacer("scurvy", "rabies", ".0625", ".1875", "remark", "secret", "77000", "88000", "wombat", "dingoe").Replace(canaryCSV())} {
+	entry := func(text string) []byte {
 		entries, path := newCache(t), write(t, text)
 		load(t, data.File(path, data.Label("outcome"), data.Drop("salary", "disease")))
-		contents[k], _ = os.ReadFile(entries()[0])
-		contents[k], _, _ = bytes.Cut(contents[k], []byte(os.TempDir())) // the path and the footer follow
+		content, _ := os.ReadFile(entries()[0])
+		content, _, _ = bytes.Cut(content, []byte(os.TempDir())) // the path and the footer follow
+		return content
 	}
-	same(t, "the entries are equal", len(contents[0]) > 8*canaryRows && bytes.Equal(contents[0], contents[1]), true)
+	changes := []string{"scurvy", "rabies", ".0625", ".1875", "remark", "secret", "77000", "88000"}
+	got := entry(strings.NewReplacer(append(changes, "wombat", "dingoe")...).Replace(canaryCSV()))
+	same(t, "the entries are equal", len(got) > 8*canaryRows && bytes.Equal(got, entry(canaryCSV())), true)
+	// A converted file's first lines have a hash, as the whole file has in the footer.
+	for _, text := range []string{canaryARFF(), canaryFiles(t)["JSON Lines"]} {
+		got := entry(text[:len(text)*2/3] + strings.NewReplacer(changes...).Replace(text[len(text)*2/3:]))
+		same(t, "the entries of a converted file are equal", bytes.Contains(got, []byte(`"Head":{`)) && bytes.Equal(got, entry(text)), true)
+	}
 }
 
 func TestALargeFileIsReadInPlace(t *testing.T) {
+	for _, header := range []string{"\ufeffx,note,pet\n", "@attribute x real\n@attribute note string\n@attribute pet {cat,dog}\n@data\n"} {
+		checkReadInPlace(t, header)
+	}
+}
+
+func checkReadInPlace(t *testing.T, header string) {
 	newCache(t)
-	note := strings.Repeat("word ", 3000)
-	text := "\ufeffx,note,pet\n" + lines(func(i int) string { return fmt.Sprint(i, ".5,", note, i, ",", []string{"cat", "dog"}[i%2]) })
-	path := write(t, text)
+	note := strings.Repeat("word-", 3000)
+	path := write(t, header+lines(func(i int) string { return fmt.Sprint(i, ".5,", note, i, ",", []string{"cat", "dog"}[i%2]) }))
 	first, second := load(t, data.File(path)), load(t, data.File(path))
 	want := []string{"7.5", note + "7", "dog"}
 	same(t, "the rows", [][]string{first.Record(7), second.Record(7)}, [][]string{want, want})

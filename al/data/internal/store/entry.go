@@ -24,6 +24,7 @@ const (
 	Coded
 	Starts
 	RowSums
+	Lines
 	Summaries
 	Mask // a byte for each column: 1 if the entry has it, and otherwise 0
 	sections

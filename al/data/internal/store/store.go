@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	version     = 4
+	version     = 5
 	suffix      = ".table"
 	draftPrefix = "draft-"
 	maxEntries  = 256 // keeps a Sweep short
