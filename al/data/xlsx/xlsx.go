@@ -13,6 +13,7 @@ import (
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/index"
 )
 
 func init() { format.Excel = convert }
@@ -26,12 +27,18 @@ func init() { format.Excel = convert }
 // an error if there is none. In the table, each cell of a merged range has its value.
 func File(path string, opts ...data.Option) data.Source { return data.File(path, opts...) }
 
-func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.Plan, err error) {
+func convert(dst io.Writer, file *io.SectionReader, lines int, o format.Options) (_ format.Plan, err error) {
 	defer func() { // excelize trusts some of a file's own indices
 		if cause := recover(); cause != nil {
 			err = damaged(fmt.Errorf("%v", cause))
 		}
 	}()
+	size := file.Size()
+	if lines > 0 {
+		if file, err = firstRows(file, lines); err != nil {
+			return format.Plan{}, damaged(err)
+		}
+	}
 	book, err := open(file)
 	if err != nil {
 		return format.Plan{}, damaged(err)
@@ -41,7 +48,7 @@ func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.
 	if err != nil {
 		return format.Plan{}, err
 	}
-	g, marks, err := readGrid(book, name, file.Size())
+	g, marks, err := readGrid(book, name, size)
 	if err != nil {
 		return format.Plan{}, err
 	}
@@ -52,6 +59,9 @@ func convert(dst io.Writer, file *io.SectionReader, o format.Options) (_ format.
 	}
 	o.Separator = ','
 	plan := format.Plan{Options: o.Options, Binary: o.Decimal == 0, Note: fmt.Sprintf("The table is on the worksheet %q.", name)}
+	if marks.merged == nil && marks.unsaved == nil && slices.Equal(g.columns, index.UpTo(len(g.columns))) {
+		return plan, g.write(dst)
+	}
 	plan.Finish = func(s *sheet.Sheet) (*sheet.Sheet, error) {
 		g.name(s)
 		for _, a := range marks.unsaved { // those in a title or a total do no harm

@@ -1,6 +1,7 @@
 package xlsx_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -111,6 +112,37 @@ func TestEachCellOfAMergedRangeHasItsValue(t *testing.T) {
 	const inJournals = "[4c3bb9258c5da7a1 75d427489d9bcd7b 882c364014d6d437 6b706ab647f307db]"
 	if got := fmt.Sprintf("%x", table.Keys()); got != inJournals {
 		t.Errorf("the keys are %s", got)
+	}
+}
+
+func TestAWorkbookReadsTheSameFromItsFirstRows(t *testing.T) {
+	const rows = 9000
+	for name, change := range map[string]func(book *excelize.File) error{
+		"plain":               func(*excelize.File) error { return nil },
+		"a late merged range": func(book *excelize.File) error { return book.MergeCell("Sheet1", "A8000", "A8002") },
+		"a late column":       func(book *excelize.File) error { return book.SetCellValue("Sheet1", "E8000", 1.5) },
+		"a late spelling":     func(book *excelize.File) error { return book.SetCellValue("Sheet1", "A9001", "1.50") },
+	} {
+		cache, path, book := t.TempDir(), filepath.Join(t.TempDir(), "table.xlsx"), excelize.NewFile()
+		t.Setenv("QUERIST_CACHE", cache)
+		_ = book.SetSheetRow("Sheet1", "A1", &[]any{"x", "y", "pet", "z"})
+		for i := range rows {
+			_ = book.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &[]any{1 + float64(i)/7, 1 + float64(i%977)/13, []string{"cat", "a, dog"}[i%2], 0.5})
+		}
+		if err := errors.Join(change(book), book.SaveAs(path)); err != nil {
+			t.Fatal(err)
+		}
+		shown := func(table *data.Table) string {
+			return fmt.Sprint(table, table.Keys(), table.Record(rows-1), table.Record(7999))
+		}
+		want, second := shown(load(t, xlsx.File(path))), load(t, xlsx.File(path))
+		_ = os.RemoveAll(filepath.Join(cache, "tables")) // a whole conversion makes it again, for its scratch file
+		if shown(second) != want {
+			t.Errorf("%s: the table differs from the cache", name)
+		}
+		if made, _ := os.ReadDir(cache); len(made) > 0 != (name == "a late spelling") {
+			t.Errorf("%s: showing a row made %v", name, made)
+		}
 	}
 }
 

@@ -33,8 +33,8 @@ type Options struct {
 
 // These are set by the packages that read the formats, which are too heavy to link into every program.
 var (
-	// Excel writes the table in a workbook as delimited text.
-	Excel func(dst io.Writer, file *io.SectionReader, o Options) (Plan, error)
+	// Excel writes the table in a workbook as delimited text: at least so many lines of it, or all for 0.
+	Excel func(dst io.Writer, file *io.SectionReader, lines int, o Options) (Plan, error)
 	// Parquet reads one Parquet file, or those of a folder.
 	Parquet func(parts []Part, o Options) (*sheet.Sheet, error)
 )

@@ -159,11 +159,11 @@ func (r reading) convertInMemory(lines int) (text, error) {
 	return text{Plan: plan, bytes: converted.Bytes()}, err
 }
 
-// convert writes the first lines of the file as delimited text. A workbook has no lines.
+// convert writes the first lines of the file as delimited text.
 func (r reading) convert(dst io.Writer, lines int) (Plan, error) {
 	whole := io.NewSectionReader(r.file, 0, r.file.Size())
 	if r.workbook {
-		return Excel(dst, whole, r.options)
+		return Excel(dst, whole, lines, r.options)
 	}
 	plan, err := convertText(dst, whole, lines, r.options)
 	plan.FileSize, plan.Label = whole.Size(), r.options.Label
