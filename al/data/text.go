@@ -34,7 +34,8 @@ var (
 // names or addresses of people or places, which a saved model's vocabulary would give away.
 func (t *Table) holdsText(c *column) bool {
 	const sampledRows, enoughValues, namesShare = 1 << 13, 300, 0.8
-	var filled, words, names, addresses float64
+	const bareShare = 0.9 // without small letters, a name shows only in that hardly any value is long or has a number
+	var filled, words, names, bare, addresses float64
 	seen := map[string]bool{} // stock answers such as "none" must not outweigh the rest
 	for _, row := range index.Sample(t.sheet.Rows, sampledRows) {
 		if c.cells.At(row).Kind() != cell.Word {
@@ -51,6 +52,9 @@ func (t *Table) holdsText(c *column) bool {
 		}
 		if !slices.ContainsFunc(fields, func(field string) bool { return !isCapitalised(field) }) {
 			names++
+		}
+		if isBareName(fields) {
+			bare++
 		}
 		if isAddress(value) {
 			addresses++
@@ -71,7 +75,7 @@ func (t *Table) holdsText(c *column) bool {
 	case mean >= proseWords:
 		return true
 	default:
-		return mean >= phraseWords && names < namesShare*filled && !nameName.MatchString(c.name)
+		return mean >= phraseWords && names < namesShare*filled && bare < bareShare*filled && !nameName.MatchString(c.name)
 	}
 }
 
@@ -99,6 +103,15 @@ func wordsIn(field string) float64 {
 func isCapitalised(field string) bool {
 	letters := []rune(strings.Trim(field, `"(),.`))
 	return len(letters) == 0 || unicode.IsUpper(letters[0]) && (len(letters) == 1 || slices.ContainsFunc(letters, unicode.IsLower))
+}
+
+// isBareName reports whether a value is a few words that each begin with a capital, as JOHN A. SMITH is.
+func isBareName(fields []string) bool {
+	const mostWords = 6
+	return len(fields) <= mostWords && !slices.ContainsFunc(fields, func(field string) bool {
+		first, _ := utf8.DecodeRuneInString(strings.TrimLeft(field, `"(`))
+		return !unicode.IsUpper(first) || wordsIn(field) == 0
+	})
 }
 
 // isAddress reports whether a value is written as a postal address is: with a number, a

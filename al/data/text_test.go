@@ -56,6 +56,10 @@ func TestFreeTextIsToldFromIDsAndNames(t *testing.T) {
 		{"Chinese addresses", phrases("地址", 8, "北京市 朝阳区 建国路 花园 小区 #号", ""), false},
 		{"names", phrases("s", 3, capitalWords, " "), false},
 		{"names in capitals", phrases("full_name", 3, strings.ToUpper(capitalWords), " "), false},
+		{"names in capitals under a neutral header", phrases("s", 3, strings.ToUpper(capitalWords), " "), false},
+		{"surnames in capitals", phrases("holder", 4, "O'NEIL, MÜLLER ИВАНОВ Jean-Luc Anna J. (DR.) DE Li", " "), false},
+		{"sentences in capitals", phrases("s", 7, strings.ToUpper(everydayWords), " "), true},
+		{"notes in capitals", phrases("notes", 3, strings.ToUpper(everydayWords), " "), true},
 		{"names under a header that starts like review", phrases("reviewer_name", 2, capitalWords, " "), false},
 		{"headlines", phrases("Headlines", 4, capitalWords, " "), true},
 		{"Chinese names", phrases("s", 3, "山 水 木 林 石 田 河 海 云 风", ""), false},
@@ -153,4 +157,15 @@ func TestOneColumnOfTextIsNotSplitAtSpaces(t *testing.T) {
 	}
 	words := read(t, "colour size shape\n"+lines(60, func(i int) string { return []string{"red big round", "blue small flat"}[i%2] }))
 	same(t, "columns of words", words.Columns(), []string{"colour", "size", "shape"})
+}
+
+func TestPhrasesThatAllHaveASeparatorAreNotSplitInSilence(t *testing.T) {
+	for _, mark := range []string{"; ", ", ", " | "} {
+		rows := lines(30, func(i int) string { return fmt.Sprint("order ", i, " came late", mark, "the box was open") })
+		path := write(t, "review\n"+rows)
+		refused(t, data.File(path), "line 1: this line may be the name of one column of text")
+		same(t, "one column", load(t, data.File(path, data.Separator('\t'))).Header(), []string{"review"})
+		same(t, "below the title", len(load(t, data.File(path, data.SkipLines(1))).Header()), 2)
+		same(t, "with names", read(t, "Reviews\nwhen"+mark+"what\n"+rows).Header(), []string{"when", "what"})
+	}
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -202,6 +203,20 @@ func (h heading) isFooter(r sampleRow) bool {
 		!slices.ContainsFunc(h.rows, func(other sampleRow) bool { return other.start != r.start && other.texts[0] == first })
 }
 
+// mayBeOneColumn reports whether the rows could as well be whole phrases under one name, as
+// cells under a title: they have only words, a space follows each separator, and no names begin them.
+func (h heading) mayBeOneColumn(text []byte, label string) bool {
+	rows := h.rows[h.remarks:]
+	if !h.guessed || h.width == 1 || h.Runs || len(rows) < 2 || rows[0].width > 1 || h.names(h.remarks+1, label) {
+		return false
+	}
+	return slices.ContainsFunc(rows[1].texts, func(name string) bool { return strings.Contains(name, " ") }) &&
+		!slices.ContainsFunc(rows[1:], func(r sampleRow) bool {
+			return r.width == 1 || bytes.Count(text[r.start:r.end], []byte{h.Separator, ' '}) < r.width-1 ||
+				slices.ContainsFunc(r.kinds, func(k cell.Kind) bool { return k != cell.Word })
+		})
+}
+
 // begin names the columns of s, and returns the first row of data, which may be len(h.rows).
 func (h *heading) begin(s *Sheet, o Options) (int, error) {
 	header, top := -1, -1
@@ -209,6 +224,11 @@ func (h *heading) begin(s *Sheet, o Options) (int, error) {
 	case Present:
 		header = 0
 	case Detect:
+		if h.mayBeOneColumn(s.Text, o.Label) {
+			line := lineAt(s.Text, h.rows[h.remarks].start)
+			return 0, LineErrorf(line, "this line may be the name of one column of text, or a title above cells that are separated by %v; "+
+				"for one column, give data.Separator a character that the text lacks, as in data.Separator('\\t'), and otherwise add data.SkipLines(%d)", h.Dialect, line)
+		}
 		header = h.header(o.Label)
 		if top = h.twoLines(); header < 0 {
 			header = top

@@ -77,6 +77,7 @@ type sample struct {
 	Dialect
 	start   int
 	short   bool // more text might have changed the sample
+	guessed bool // no option or line states the separator
 	rows    []sampleRow
 	remarks int // rows at the start that are comments
 	width   int // the commonest
@@ -159,6 +160,6 @@ func sniff(text []byte, p int, separator byte) sample {
 	if highest == 0 {
 		best = Dialect{Separator: ','}.sample(text, p)
 	}
-	best.short = best.short || short
+	best.short, best.guessed = best.short || short, true
 	return best
 }
