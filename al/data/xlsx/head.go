@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 )
@@ -46,7 +47,7 @@ func copyRows(to *zip.Writer, part *zip.File, rows int) error {
 	}
 	if err == nil {
 		text = append(text, "</sheetData></worksheet>"...)
-	} else if err != io.EOF {
+	} else if !errors.Is(err, io.EOF) {
 		return err
 	}
 	w, err := to.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store})

@@ -89,11 +89,11 @@ func canaryCSV() string {
 }
 
 func canaryARFF() string {
-	header := "@relation Confidential\n"
+	header := []byte("@relation Confidential\n")
 	for j, kind := range strings.Fields("numeric numeric numeric numeric string string string string") {
-		header += fmt.Sprintln("@attribute", canaryHeader[j], kind)
+		header = fmt.Appendln(header, "@attribute", canaryHeader[j], kind)
 	}
-	return header + "@data\n" + lines(func(i int) string { return fmt.Sprintf("%v,%v,%v,%v,%v,'%v',%v,%v", canaryRow(i)...) })
+	return string(header) + "@data\n" + lines(func(i int) string { return fmt.Sprintf("%v,%v,%v,%v,%v,'%v',%v,%v", canaryRow(i)...) })
 }
 
 func canaryFiles(t *testing.T) map[string]string {
