@@ -52,7 +52,7 @@ func (s *Sheet) scan(columns []int, marks []byte, done func([]byte)) ([]float64,
 			hi = max(lo, min(hi, failedRow))
 			mu.Unlock()
 			for i := lo; i < hi; i++ {
-				if (i-lo)%rowsAhead == 0 {
+				if (i-lo)%rowsAhead == 0 && width < len(s.Columns) {
 					w.fetch(i, min(i+rowsAhead, hi))
 				}
 				if err := read(i, values[i*width:][:width]); err != nil {
