@@ -82,11 +82,6 @@ type cursor struct {
 	unread        pq.ValueReader // the rest of the page
 	buffer, ready []pq.Value
 	list          []pq.Value
-
-	// If the page has a dictionary:
-	dictionary pq.Dictionary
-	entries    []int32 // those of its remaining values that are not null
-	firstRows  []int32 // by entry, from 1; 0 until a row has had it
 }
 
 func (t *table) newCursor(path []string) *cursor {
@@ -101,60 +96,31 @@ func (c *cursor) refill() error {
 				return err
 			}
 			c.unread = c.page.Values()
-			c.readEntries()
 		}
-		n, err := c.unread.ReadValues(c.buffer)
-		if c.ready = c.buffer[:n]; errors.Is(err, io.EOF) {
-			c.unread = nil
-		} else if err != nil {
-			return damaged(err)
+		if err := c.readValues(); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (c *cursor) readEntries() {
-	dictionary := c.page.Dictionary()
-	if c.entries = nil; dictionary == nil {
-		return
+// readValues makes more of the page ready.
+func (c *cursor) readValues() error {
+	n, err := c.unread.ReadValues(c.buffer)
+	if c.ready = c.buffer[:n]; errors.Is(err, io.EOF) {
+		c.unread = nil
+	} else if err != nil {
+		return damaged(err)
 	}
-	if dictionary != c.dictionary {
-		c.dictionary, c.firstRows = dictionary, make([]int32, dictionary.Len())
-	}
-	data := c.page.Data()
-	c.entries = data.Int32()
-}
-
-// firstRow returns the first row that had a value, as far as a dictionary shows, and otherwise
-// the value's own. It must be asked about each of [cursor.values] in turn, or about none.
-func (c *cursor) firstRow(row int, v *pq.Value) int {
-	if len(c.entries) == 0 || v.IsNull() {
-		return row
-	}
-	first := &c.firstRows[c.entries[0]]
-	if c.entries = c.entries[1:]; *first == 0 {
-		*first = int32(row + 1)
-	}
-	return int(*first - 1)
-}
-
-// values returns the next values of a column that is no list: at least one, and up to most.
-func (c *cursor) values(most int) ([]pq.Value, error) {
-	if err := c.refill(); err != nil || len(c.ready) == 0 {
-		return nil, endedEarly(err)
-	}
-	values := c.ready[:min(most, len(c.ready))]
-	c.ready = c.ready[len(values):]
-	return values, nil
+	return nil
 }
 
 // row returns the items of the next row, which are none for a null or an empty list.
 func (c *cursor) row() ([]pq.Value, error) {
-	first, err := c.values(1)
-	if err != nil {
-		return nil, err
+	if err := c.refill(); err != nil || len(c.ready) == 0 {
+		return nil, endedEarly(err)
 	}
-	c.list = append(c.list[:0], first[0].Clone())
+	c.list, c.ready = append(c.list[:0], c.ready[0].Clone()), c.ready[1:]
 	for {
 		if err := c.refill(); err != nil {
 			return nil, err

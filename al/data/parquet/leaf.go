@@ -96,25 +96,34 @@ func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
 	case l.plain != nil:
 		l.stored = make([]float64, l.table.rows)
 	}
-	c, store := l.table.newCursor(l.path), l.storeValues
+	c := &codes{cursor: l.table.newCursor(l.path)}
 	if l.repeated {
-		store = l.storeLists
+		return func(first, end int) error { return l.storeLists(b, c.cursor, column, first, end) }, c.close
 	}
-	return func(first, end int) error { return store(b, c, column, first, end) }, c.close
+	return func(first, end int) error { return l.storeValues(b, c, column, first, end) }, c.close
 }
 
-func (l *leaf) storeValues(b *sheet.Builder, c *cursor, column, row, end int) error {
+func (l *leaf) storeValues(b *sheet.Builder, c *codes, column, row, end int) error {
 	for row < end {
-		values, err := c.values(end - row)
+		codes, values, err := c.next(end - row)
 		if err != nil {
 			return err
 		}
-		for k := range values {
-			if first := c.firstRow(row, &values[k]); first < row {
-				if b.Repeat(row, column, first); l.plain != nil {
-					l.stored[row] = l.stored[first]
+		for _, code := range codes {
+			if first := &c.firstRows[code-nullCode]; *first > 0 {
+				if b.Repeat(row, column, int(*first-1)); l.plain != nil {
+					l.stored[row] = l.stored[*first-1]
 				}
-			} else if err := l.storeValue(b, row, column, &values[k]); err != nil {
+			} else {
+				*first, c.buffer[0] = int32(row+1), c.value(code)
+				if err := l.storeValue(b, row, column, &c.buffer[0]); err != nil {
+					return err
+				}
+			}
+			row++
+		}
+		for k := range values {
+			if err := l.storeValue(b, row, column, &values[k]); err != nil {
 				return err
 			}
 			row++

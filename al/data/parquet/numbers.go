@@ -36,7 +36,8 @@ func (c *numbers) refill() error {
 		}
 		c.ready, c.repeats = c.decode(), c.page.RepetitionLevels()
 		if levels := c.page.DefinitionLevels(); len(c.ready) < len(levels) {
-			c.spread(levels)
+			c.decoded = spread(c.decoded, c.ready, levels, c.defined, null.Float())
+			c.ready = c.decoded
 		}
 	}
 	return nil
@@ -63,7 +64,7 @@ func (c *numbers) decode() []float64 {
 	return decoded
 }
 
-func resize(values []float64, n int) []float64 { return slices.Grow(values[:0], n)[:n] }
+func resize[T any](values []T, n int) []T { return slices.Grow(values[:0], n)[:n] }
 
 // widen returns values as float64s, in dst if they fit.
 func (c *numbers) widen(dst []float64, values encoding.Values) []float64 {
@@ -91,22 +92,6 @@ func convert[T float32 | int32 | int64](dst []float64, values []T) []float64 {
 		dst[i] = float64(v)
 	}
 	return dst
-}
-
-// spread puts the nulls among the numbers that are ready. It works backwards, as it may do so in place.
-func (c *numbers) spread(levels []byte) {
-	next := bytes.Count(levels, []byte{c.defined})
-	c.decoded = resize(c.decoded, len(levels))
-	for k := range levels {
-		i := len(levels) - 1 - k
-		v := null.Float()
-		if levels[i] == c.defined {
-			next--
-			v = c.ready[next]
-		}
-		c.decoded[i] = v
-	}
-	c.ready = c.decoded
 }
 
 // read fills dst with the next numbers of a column that is no list.

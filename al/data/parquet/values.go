@@ -21,7 +21,7 @@ import (
 type encoder struct {
 	annotated func(dst []byte, v pq.Value) []byte // writes a value that is no plain number; else nil
 	number    func(v *pq.Value) float64           // if an annotated value is a number that needs no text
-	time      func(v pq.Value) time.Time          // likewise, if it is a time
+	time      func(v *pq.Value) time.Time         // likewise, if it is a time
 	layout    string                              // of that time
 	numeric   bool                                // a list of them may be spread over columns
 	text      bool
@@ -53,11 +53,11 @@ func plainEncoder(t pq.Type) encoder {
 	}
 	switch logical := annotation.(type) {
 	case *pqformat.DateType:
-		return timeEncoder(time.DateOnly, func(v pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
+		return timeEncoder(time.DateOnly, func(v *pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
 	case *pqformat.TimestampType:
 		unit := logical.Unit.Value.Duration()
 		perSecond := int64(time.Second / unit)
-		return timeEncoder(instantLayout, func(v pq.Value) time.Time { return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)) })
+		return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)) })
 	case *pqformat.DecimalType:
 		const mostDecimals = 100 // writers allow 76, and a damaged footer may claim billions
 		decimals := int(min(logical.Scale, mostDecimals))
@@ -75,7 +75,7 @@ func plainEncoder(t pq.Type) encoder {
 	switch t.Kind() {
 	case pq.Int96: // nanoseconds into a Julian day
 		const epoch = 2440588 // the one on which 1970 began
-		return timeEncoder(instantLayout, func(v pq.Value) time.Time {
+		return timeEncoder(instantLayout, func(v *pq.Value) time.Time {
 			return time.Unix((int64(v.Int96()[2])-epoch)*secondsPerDay, v.Int96().Int64())
 		})
 	case pq.ByteArray, pq.FixedLenByteArray:
@@ -94,8 +94,8 @@ const (
 	secondsPerDay = 24 * 60 * 60
 )
 
-func timeEncoder(layout string, timeOf func(v pq.Value) time.Time) encoder {
-	return encoder{time: timeOf, layout: layout, annotated: func(dst []byte, v pq.Value) []byte { return timeOf(v).UTC().AppendFormat(dst, layout) }}
+func timeEncoder(layout string, timeOf func(v *pq.Value) time.Time) encoder {
+	return encoder{time: timeOf, layout: layout, annotated: func(dst []byte, v pq.Value) []byte { return timeOf(&v).UTC().AppendFormat(dst, layout) }}
 }
 
 // unscaled returns the digits of a decimal, which is an integer or big-endian two's complement.
@@ -124,7 +124,7 @@ func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
 		b.Number(row, j, e.number(v))
 		return
 	case e.time != nil && !v.IsNull():
-		b.Time(row, j, e.time(*v), e.layout)
+		b.Time(row, j, e.time(v), e.layout)
 		return
 	case e.text && utf8.Valid(v.ByteArray()): // which needs no copy
 		b.Text(row, j, v.ByteArray())
