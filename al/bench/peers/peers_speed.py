@@ -13,11 +13,13 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import faiss
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow.csv
 import pyarrow.parquet
@@ -60,15 +62,27 @@ def read_csv(path: Path) -> Timing:
     return quickest({"polars": lambda: pl.read_csv(path), "pyarrow": lambda: pyarrow.csv.read_csv(path, one_thread)})
 
 
-def read_parquet(pool: Array, path: Path) -> Timing:
-    """Write a Parquet file, and time reading it."""
-    pl.DataFrame(pool).write_parquet(path, compression="snappy")
+def read_parquet(write: Callable[[Path], None], path: Path, matrix: bool = True) -> Timing:
+    """Write a Parquet file, and time reading it, as far as a matrix if it is all numbers."""
+    write(path)
     return quickest(
         {
-            "polars": lambda: pl.read_parquet(path).to_numpy(),
+            "polars": lambda: pl.read_parquet(path).to_numpy() if matrix else pl.read_parquet(path),
             "pyarrow": lambda: pyarrow.parquet.read_table(path, use_threads=False).to_pandas(),
         }
     )
+
+
+def mixed(pool: Array) -> pd.DataFrame:
+    """Turn columns into four of whole numbers, four of words, and one each of flags, gaps and times."""
+    frame = pd.DataFrame(pool)
+    for j in range(0, FEATURES, 4):
+        frame[j + 1] = (40 + 10 * pool[:, j + 1]).astype(int)
+        frame[j + 2] = np.array(["north", "south", "east", "west"])[np.digitize(pool[:, j + 2], [-1, 0, 1])]
+    frame[3] = pool[:, 3] > 0
+    frame[7] = np.where(pool[:, 7] < 1.3, pool[:, 7].round(2), np.nan)
+    frame[15] = pd.to_datetime((1.7e9 + 1e7 * pool[:, 15]).round(), unit="s")
+    return frame
 
 
 def boosting() -> CatBoostClassifier:
@@ -161,12 +175,14 @@ def serve(folder: Path, checkpoints: list[int]) -> None:
     pool = np.fromfile(folder / "pool.f64").reshape(-1, FEATURES)
     classes = np.fromfile(folder / "pool.classes", dtype=np.uint8)
     x, y = pool[:LABELS], classes[:LABELS]
-    single = pool.astype(np.float32)
+    single, parquet = pool.astype(np.float32), folder / "pool.parquet"
     tasks: dict[str, Callable[[], Timing]] = {
         "modAL round": lambda: typical(lambda: margin_round(pool, x, y)),
         "modAL loop": lambda: typical(lambda: comparison(pool, classes, checkpoints)),
         "csv": lambda: read_csv(folder / "pool.csv"),
-        "parquet": lambda: read_parquet(pool, folder / "pool.parquet"),
+        "parquet": lambda: read_parquet(partial(pl.DataFrame(pool).write_parquet, compression="snappy"), parquet),
+        "parquet of pandas": lambda: read_parquet(pd.DataFrame(pool).add_prefix("x").to_parquet, parquet),
+        "parquet of mixed": lambda: read_parquet(mixed(pool).add_prefix("x").to_parquet, parquet, matrix=False),
         "export": lambda: export(pool, y, folder / "peer.csv"),
         "many labels": lambda: tree_round(pool[:20000], classes[: min(2000, len(pool) // 2)]),
         "few labels": lambda: tree_round(pool[:2000], y),

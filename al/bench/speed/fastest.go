@@ -26,6 +26,10 @@ var sprints = []sprint{
 	{"First read of a CSV, cache entry included", "csv", func(task) time.Duration { return least(emptyCache, read("pool.csv")) }},
 	{"The same file in the next cell", "csv", func(task) time.Duration { return least(read("pool.csv"), read("pool.csv")) }},
 	{"Read Parquet", "parquet", func(task) time.Duration { return least(nil, read("pool.parquet")) }},
+	{"Read Parquet as pandas writes it", "parquet of pandas", func(task) time.Duration { return least(nil, read("pool.parquet")) }},
+	{"Read Parquet with mixed columns", "parquet of mixed", func(task) time.Duration {
+		return least(nil, func() { must(data.File(inScratch("pool.parquet")).Load()) }) // neither side encodes them
+	}},
 	{"Export with the default", "export", func(t task) time.Duration {
 		pool := must(data.File(inScratch("pool.csv")).Load())
 		job := al.NewCampaign(t.journal(pool), pool)
@@ -56,7 +60,7 @@ func fastest() {
 	defer stop()
 	printHeader("Task", "Querist (ms)", "Fastest peer", "Peer (ms)", "Ratio")
 	for _, s := range sprints {
-		if strings.Contains(s.name, *only) && (*python != "" || s.peer != "parquet") { // the peer writes that file
+		if strings.Contains(s.name, *only) && (*python != "" || !strings.HasPrefix(s.peer, "parquet")) { // the peer writes that file
 			theirs := timePeer(s.peer)
 			ours := s.time(t)
 			printRow(s.name, ms(ours), theirs.tool, ms(theirs.took), fmt.Sprintf("%.1f", theirs.took.Seconds()/ours.Seconds()))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	pq "github.com/parquet-go/parquet-go"
 )
@@ -34,6 +35,35 @@ func TestNumbersOutlastPagesNullsAndDictionaries(t *testing.T) {
 	}
 	for version := 1; version <= 2; version++ {
 		table := load(t, writePart(t, t.TempDir(), "numbers.parquet", rows, pq.DataPageVersion(version), pq.PageBufferSize(500), pq.MaxRowsPerRowGroup(1100)))
+		for i := range want {
+			if got := table.Record(i); !slices.Equal(got, want[i]) {
+				t.Fatalf("row %d is %q, want %q", i, got, want[i])
+			}
+		}
+	}
+}
+
+func TestCodesOutlastPagesNullsAndDictionaries(t *testing.T) {
+	type row struct {
+		Flag  *bool   `parquet:"flag,optional"`
+		Sure  bool    `parquet:"sure"`
+		Coded *string `parquet:"coded,optional,dict"`
+		Plain *string `parquet:"plain,optional"`
+		Time  int64   `parquet:"time,timestamp(millisecond),dict"`
+	}
+	var rows []row
+	var want [][]string
+	for i := range 3000 {
+		word, when := fmt.Sprint("w", i*i%13+i/1000), time.Date(1969, 12, 31, 23, 59, 58, i%9*5e8, time.UTC)
+		r := row{new(i%3 == 0), i%5 == 0, &word, &word, when.UnixMilli()}
+		record := []string{fmt.Sprint(*r.Flag), fmt.Sprint(r.Sure), word, word, when.Format("2006-01-02 15:04:05.999")}
+		if i%7 == 3 || i/600 == 2 {
+			r.Flag, r.Coded, r.Plain, record[0], record[2], record[3] = nil, nil, nil, "", "", ""
+		}
+		rows, want = append(rows, r), append(want, record)
+	}
+	for version := 1; version <= 2; version++ {
+		table := load(t, writePart(t, t.TempDir(), "codes.parquet", rows, pq.DataPageVersion(version), pq.PageBufferSize(100), pq.MaxRowsPerRowGroup(1100)))
 		for i := range want {
 			if got := table.Record(i); !slices.Equal(got, want[i]) {
 				t.Fatalf("row %d is %q, want %q", i, got, want[i])

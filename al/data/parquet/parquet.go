@@ -5,6 +5,7 @@ package parquet
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/querist-al/querist/al/data"
@@ -41,8 +42,8 @@ type field interface {
 // filler sets the rows from first to before end, which follow those of its last call.
 type filler func(first, end int) error
 
-// groupSize is the number of fields that one core reads side by side.
-const groupSize = 8
+// One core reads at least a cache line's worth of fields side by side, and two if that leaves no core idle.
+const leastGroup = 8
 
 func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	defer explainPanic(&err)
@@ -77,7 +78,11 @@ func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	b := sheet.NewBuilder(names, t.rows)
 	b.FileSize = t.size
 	failures := make([]error, len(fields))
-	parallel.Chunks(len(fields), groupSize, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
+	group := leastGroup
+	if len(fields) >= 2*leastGroup*runtime.GOMAXPROCS(0) {
+		group *= 2
+	}
+	parallel.Chunks(len(fields), group, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}

@@ -55,9 +55,13 @@ func plainEncoder(t pq.Type) encoder {
 	case *pqformat.DateType:
 		return timeEncoder(time.DateOnly, func(v *pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
 	case *pqformat.TimestampType:
-		unit := logical.Unit.Value.Duration()
-		perSecond := int64(time.Second / unit)
-		return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)) })
+		switch logical.Unit.Value.Duration() {
+		case time.Millisecond:
+			return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.UnixMilli(v.Int64()) })
+		case time.Microsecond:
+			return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.UnixMicro(v.Int64()) })
+		}
+		return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.Unix(0, v.Int64()) })
 	case *pqformat.DecimalType:
 		const mostDecimals = 100 // writers allow 76, and a damaged footer may claim billions
 		decimals := int(min(logical.Scale, mostDecimals))
