@@ -49,10 +49,10 @@ type kernels struct {
 type gatherKernel = func(dst, x, shift, scale []float64, rows []int, dstStep, xStep int)
 
 // gatherWide keeps from the assembly the shapes that are smaller than its step.
-func gatherWide(assembly gatherKernel) gatherKernel {
+func gatherWide(assembly gatherKernel, columns int) gatherKernel {
 	return func(dst, x, shift, scale []float64, rows []int, dstStep, xStep int) {
 		gather := assembly
-		if len(rows) < 4 || len(shift) < 2 {
+		if len(rows) < 4 || len(shift) < columns {
 			gather = gatherGo
 		}
 		gather(dst, x, shift, scale, rows, dstStep, xStep)

@@ -13556,35 +13556,34 @@ next1:
 	MOVQ    $-2, R11
 
 next2:
-	ADDQ         $0x02, R11
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVQ         R11, R13
-	SHLQ         $0x05, R13
-	PREFETCHT0   1536(DI)(R13*1)
-	MOVQ         R11, R13
-	IMULQ        DX, R13
-	ADDQ         (SP), R13
-	VMOVUPD      (DI)(R11*8), X0
-	VINSERTF128  $0x01, (R9)(R11*8), Y0, Y0
-	VMOVUPD      (R8)(R11*8), X1
-	VINSERTF128  $0x01, (R10)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y3
-	VBROADCASTSD (AX)(R11*8), Y4
-	VSUBPD       Y4, Y2, Y2
-	VBROADCASTSD (CX)(R11*8), Y4
-	VMULPD       Y4, Y2, Y2
-	VMOVUPD      Y2, (R13)
-	VBROADCASTSD 8(AX)(R11*8), Y2
-	VSUBPD       Y2, Y3, Y2
-	VBROADCASTSD 8(CX)(R11*8), Y3
-	VMULPD       Y3, Y2, Y2
-	VMOVUPD      Y2, (R13)(DX*1)
-	CMPQ         R11, R12
-	JLT          next2
-	CMPQ         BX, SI
-	JLT          next1
+	ADDQ           $0x02, R11
+	CMPQ           R11, R12
+	CMOVQGT        R12, R11
+	MOVQ           R11, R13
+	SHLQ           $0x05, R13
+	PREFETCHT0     1536(DI)(R13*1)
+	MOVQ           R11, R13
+	IMULQ          DX, R13
+	ADDQ           (SP), R13
+	VBROADCASTF128 (AX)(R11*8), Y0
+	VBROADCASTF128 (CX)(R11*8), Y1
+	VMOVUPD        (DI)(R11*8), X2
+	VINSERTF128    $0x01, (R9)(R11*8), Y2, Y2
+	VSUBPD         Y0, Y2, Y2
+	VMULPD         Y1, Y2, Y2
+	VMOVUPD        (R8)(R11*8), X3
+	VINSERTF128    $0x01, (R10)(R11*8), Y3, Y3
+	VSUBPD         Y0, Y3, Y3
+	VMULPD         Y1, Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y0
+	VMOVUPD        Y0, (R13)
+	ADDQ           DX, R13
+	VUNPCKHPD      Y3, Y2, Y0
+	VMOVUPD        Y0, (R13)
+	CMPQ           R11, R12
+	JLT            next2
+	CMPQ           BX, SI
+	JLT            next1
 	VZEROUPPER
 	RET
 

@@ -10,7 +10,7 @@ var neon = kernels{
 	quadratic: quadraticNEON, symmetricDots: symmetricDotsNEON, symmetricRankOne: symmetricRankOneNEON,
 	lower: lowerNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, addGaussians: addGaussiansNEON, product: productNEON, distances: distancesNEON,
-	gather: gatherWide(gatherNEON), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
+	gather: gatherWide(gatherNEON, 4), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
 	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON, addLeaves: addLeavesNEON,
 	markLanes: 8, marks: marksNEON, descend: descendNEON,
 }

@@ -6,9 +6,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// gather transposes four rows by two columns at a time, and so needs at least
-// that many. An uneven end is met by stepping back over work already done.
+// gather transposes four rows by two columns at a time, or by four on NEON, and so needs
+// at least that many. An uneven end is met by stepping back over work already done.
 func (s isa) gather() {
+	columns := 2
+	if s.is(neon) {
+		columns = 4
+	}
 	s.kernel("gather", "(dst, x, shift, scale []float64, rows []int, dstStep, xStep int)", func() {
 		shift, scale, dstStep := base("shift"), base("scale"), step("dstStep")
 		overlapping(length("rows"), 4, func(i reg.Register) {
@@ -19,7 +23,7 @@ func (s isa) gather() {
 				LEAQ(Mem{Base: base("x"), Index: from[r], Scale: 8}, from[r])
 			}
 			dst := local(strip{isa: s, column: i}.cursor(base("dst")))
-			overlapping(length("shift"), 2, func(j reg.Register) {
+			overlapping(length("shift"), columns, func(j reg.Register) {
 				if !s.is(neon) { // where the distance has not been tuned
 					// Each step reads a cache line's worth. Most calls take consecutive rows, so ask for one ahead.
 					ahead := copyOf(j)
@@ -29,10 +33,22 @@ func (s isa) gather() {
 				s, to := strip{s, 4 / s.lanes, j, nil}, copyOf(j)
 				IMULQ(dstStep, to)
 				ADDQ(dst, to)
-				for c, vs := range s.transposed(func(r int) Mem { return s.in(from[r]) }) {
-					vs = s.with(VSUBPD, s.apply(VBROADCASTSD, s.in(shift).Offset(8*c)), vs)
-					vs = s.with(VMULPD, s.apply(VBROADCASTSD, s.in(scale).Offset(8*c)), vs)
-					s.storeAll(vs, []Mem{{Base: to}, {Base: to, Index: dstStep, Scale: 1}}[c])
+				shifts, scales := s.pairs(s.in(shift), s.in(shift), columns), s.pairs(s.in(scale), s.in(scale), columns)
+				var rows [][]vector
+				for r := range s.vectors * 2 {
+					pairs := s.pairs(s.in(from[r]), s.in(from[r|2]), columns)
+					for p, v := range pairs {
+						VSUBPD(shifts[p], v, v)
+						VMULPD(scales[p], v, v)
+					}
+					rows = append(rows, pairs)
+				}
+				for c := range columns {
+					if c > 0 {
+						ADDQ(dstStep, to)
+					}
+					unpack := []func(...Op){VUNPCKLPD, VUNPCKHPD}[c%2]
+					s.storeAll(s.each(func(i int) vector { return s.apply(unpack, rows[2*i+1][c/2], rows[2*i][c/2]) }), Mem{Base: to})
 				}
 			})
 		})

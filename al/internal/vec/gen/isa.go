@@ -302,23 +302,21 @@ func (s isa) narrowed(low, high vector) vector {
 	return both
 }
 
-// transposed reads two adjacent elements of four rows, and returns the two
-// columns. There is no AVX-512 form.
-func (s isa) transposed(row func(r int) Mem) (columns [2][]vector) {
-	for first := 0; first < 4; first += s.lanes {
-		even, odd := s.vector(), s.vector()
-		for r, v := range []vector{even, odd} {
-			if s.is(neon) {
-				VMOVUPD(row(first+r), v)
-			} else {
-				VMOVUPD(row(r), v.AsX())
-				VINSERTF128(U8(1), row(r+2), v, v)
-			}
+// pairs reads n adjacent elements, two to a vector. On AVX2, each vector's upper half
+// has those of a second place. There is no AVX-512 form.
+func (s isa) pairs(first, second Mem, n int) (vs []vector) {
+	for at := 0; at < 8*n; at += 16 {
+		v := s.vector()
+		if vs = append(vs, v); s.is(neon) {
+			VMOVUPD(first.Offset(at), v)
+		} else if first == second {
+			VBROADCASTF128(first.Offset(at), v)
+		} else {
+			VMOVUPD(first.Offset(at), v.AsX())
+			VINSERTF128(U8(1), second.Offset(at), v, v)
 		}
-		columns[0] = append(columns[0], s.apply(VUNPCKLPD, odd, even))
-		columns[1] = append(columns[1], s.apply(VUNPCKHPD, odd, even))
 	}
-	return columns
+	return vs
 }
 
 // total adds up the lanes of all the vectors, which it overwrites.
