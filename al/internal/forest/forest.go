@@ -28,9 +28,6 @@ type derived struct {
 	outputs func() []vec.Mat // as vec.Router.Sum takes them
 }
 
-// mostDense is the most outputs for which adding all of a leaf's is quicker than finding those that it has.
-const mostDense = 3 * vec.Quad
-
 // share is a class's part of the examples in a leaf, or one of the moments of their values.
 type share struct {
 	Part  float64
@@ -48,7 +45,7 @@ func Variance(moments vec.Mat, point int) float64 {
 
 // Proba stores the trees' mean class shares or moments in dst, for each column of x.
 func (f Forest) Proba(dst, x vec.Mat) {
-	if len(f) > 0 && dst.Rows() <= mostDense {
+	if len(f) > 0 && dst.Rows() <= vec.MostSummed() {
 		f[0].derived.router.Sum(dst, x, f[0].derived.outputs())
 	} else {
 		all := index.UpTo(x.Cols())

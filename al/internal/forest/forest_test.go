@@ -89,7 +89,7 @@ func TestNumbersGiveTheMomentsOfTheirLeaf(t *testing.T) {
 
 // Forests of few and of many classes add up their leaves in different ways.
 func TestSharesAreThoseOfTheLeaves(t *testing.T) {
-	for _, classes := range []int{2, 5, mostDense, mostDense + 1} {
+	for _, classes := range []int{2, 5, vec.MostSummed(), vec.MostSummed() + 1} {
 		rng, x, labels := rand.New(rand.NewPCG(1, 1)), vec.New(3, 300), make([]int, 300)
 		for i := range labels {
 			labels[i], x.Row(0)[i], x.Row(1)[i], x.Row(2)[i] = rng.IntN(classes), rng.Float64(), 1.7e9+float64(i), float64(i%2)

@@ -148,6 +148,14 @@ func (r *Router) Leaves(x Mat, visit func(tree int, leaves []int)) {
 // Quad is the number of outputs that [Router.Sum] adds up at a time.
 const Quad = 4
 
+// MostSummed returns the most outputs for which [Router.Sum] is quicker than finding the few that are not 0 at a leaf.
+func MostSummed() int {
+	if kernel.markLanes == 0 {
+		return Quad
+	}
+	return 3 * Quad
+}
+
 // Sum stores in each column of dst the sum of the outputs of the leaves that the column of x
 // reaches. Row q of a tree's outputs has, for each leaf, the [Quad] for the rows of dst from q·Quad.
 // As a leaf is negative, it counts them from the end.
