@@ -159,6 +159,27 @@ func TestOneColumnOfTextIsNotSplitAtSpaces(t *testing.T) {
 	same(t, "columns of words", words.Columns(), []string{"colour", "size", "shape"})
 }
 
+func TestOneColumnIsFoundBelowATitleOrInAFence(t *testing.T) {
+	for _, body := range []string{
+		lines(60, func(i int) string { return fmt.Sprint("parcel ", i, " has not come to my door") }),
+		lines(60, func(i int) string { return fmt.Sprint(i*i%61, ".5") }),
+	} {
+		_, want, err := data.Cells(write(t, "value\n"+body))
+		same(t, "the error", err, nil)
+		for _, text := range []string{
+			"Survey of 2024\nSaved on Monday\n\nvalue\n" + body,
+			strings.ReplaceAll("Survey of 2024\n\nvalue\n"+body, "\n", "\r\n"),
+			"```csv\nvalue\n" + body + "```\n",
+			"Here it is:\n\n```\nvalue\n" + body + "```\n",
+			"value\n\n" + body,
+		} {
+			header, rows, err := data.Cells(write(t, text))
+			same(t, text[:20], []any{header, rows, err}, []any{[]string{"value"}, want, nil})
+		}
+	}
+	same(t, "a name with a space", read(t, "what they said\n"+strings.Repeat("it has not come yet\n", 60)).Header(), []string{"what they said"})
+}
+
 func TestPhrasesThatAllHaveASeparatorAreNotSplitInSilence(t *testing.T) {
 	for _, mark := range []string{"; ", ", ", " | "} {
 		rows := lines(30, func(i int) string { return fmt.Sprint("order ", i, " came late", mark, "the box was open") })

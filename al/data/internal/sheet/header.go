@@ -37,7 +37,30 @@ func newHeading(s sample) heading {
 			h.span++
 		}
 	}
+	if s.width == 1 {
+		h.remarks = max(h.remarks, s.titles())
+	}
 	return h
+}
+
+var (
+	fence     = regexp.MustCompile("^```\\w*$")
+	shortName = regexp.MustCompile(`^\pL[\pL\d_.-]*( \pL+)?$`)
+)
+
+// titles returns the number of rows above a single column. They are as wide as it is, so only a
+// Markdown fence sets them apart, or a blank line above a short name where no other line is blank.
+func (s sample) titles() int {
+	const mostTitles = 5
+	top := s.rows[:min(mostTitles, len(s.rows)-1)]
+	if at := slices.IndexFunc(top, func(r sampleRow) bool { return fence.MatchString(r.texts[0]) }); at >= 0 {
+		return at + 1
+	}
+	if len(s.gaps) == 1 && s.gaps[0] < len(top) && strings.Contains(top[0].texts[0], " ") &&
+		shortName.MatchString(top[s.gaps[0]].texts[0]) && !s.ordinary(s.gaps[0]) {
+		return s.gaps[0]
+	}
+	return 0
 }
 
 // count returns how many of r's cells in the quantities are numbers or dates, and how many are words.
@@ -67,11 +90,6 @@ func (h heading) wide(r sampleRow) bool {
 func (h heading) isData(r sampleRow) bool {
 	numbers, words := h.count(r)
 	return h.wide(r) && numbers > 0 && numbers >= words && r.width >= h.width
-}
-
-// recurs reports whether cell j of row i appears again further down its column.
-func (h heading) recurs(i, j int) bool {
-	return slices.ContainsFunc(h.rows[i+1:], func(r sampleRow) bool { return j < len(r.texts) && r.texts[j] == h.rows[i].texts[j] })
 }
 
 // names reports whether row i has the given column name.
@@ -136,16 +154,6 @@ func isInteger(text string) bool {
 	return err == nil
 }
 
-// ordinary reports whether any cell of row i appears again further down its column.
-func (h heading) ordinary(i int) bool {
-	for j, text := range h.rows[i].texts {
-		if text != "" && h.recurs(i, j) {
-			return true
-		}
-	}
-	return false
-}
-
 var positional = regexp.MustCompile(`^c\d+$`)
 
 // header returns the row of column names, or -1. label is a name that it may hold.
@@ -153,7 +161,7 @@ func (h heading) header(label string) int {
 	headless := positional.MatchString(label) // the user expects no header, which settles the close cases
 	best, most := -1, 0
 	for i, r := range h.rows {
-		if i < h.remarks-1 { // only the last comment may be the header, as NumPy writes it
+		if i < h.remarks-1 || i < h.remarks && !strings.HasPrefix(r.texts[0], "#") { // only the last comment may be the header, as NumPy writes it
 			continue
 		}
 		if h.wide(r) && r.width >= h.width-1 && h.names(i, label) && (best < 0 || len(label) > 1) { // a lone y may be a value
@@ -196,8 +204,11 @@ func (h heading) isTitle(r sampleRow) bool {
 // isFooter reports whether r, at the end of the file, is a remark or a total.
 func (h heading) isFooter(r sampleRow) bool {
 	first := r.texts[0]
+	if r.used() == 1 && fence.MatchString(first) {
+		return true
+	}
 	if r.used() == 1 && h.span > 1 && r.kinds[0] == cell.Word {
-		return strings.HasPrefix(first, "```") || strings.ContainsAny(first, " #") && (r.width == 1 || h.quantity[0])
+		return strings.ContainsAny(first, " #") && (r.width == 1 || h.quantity[0])
 	}
 	return slices.Contains([]string{"total", "totals", "grand total"}, strings.TrimSuffix(cell.Fold(first), ":")) &&
 		!slices.ContainsFunc(h.rows, func(other sampleRow) bool { return other.start != r.start && other.texts[0] == first })

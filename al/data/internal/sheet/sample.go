@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 )
@@ -79,9 +80,10 @@ type sample struct {
 	short   bool // more text might have changed the sample
 	guessed bool // no option or line states the separator
 	rows    []sampleRow
-	remarks int // rows at the start that are comments
-	width   int // the commonest
-	agree   int // rows of that width
+	gaps    []int // the rows that follow a blank line
+	remarks int   // rows at the start that are comments
+	width   int   // the commonest
+	agree   int   // rows of that width
 }
 
 func (d Dialect) sample(text []byte, p int) sample {
@@ -94,6 +96,9 @@ func (d Dialect) sample(text []byte, p int) sample {
 			break
 		}
 		row := d.sampleRow(text, start, end)
+		if n := len(s.rows); n > 0 && countLines(text[s.rows[n-1].end:start]) > 1 {
+			s.gaps = append(s.gaps, n)
+		}
 		s.rows = append(s.rows, row)
 		if s.remarks == len(s.rows)-1 && s.remarks < maxRemarks && remark.Match(text[start:min(end, start+2)]) {
 			s.remarks++
@@ -129,12 +134,33 @@ func (s sample) score() float64 {
 	agreement := float64(s.agree) / float64(len(s.rows)-s.remarks)
 	if s.Separator == ' ' { // spaces occur inside cells more than any other separator does
 		// Words are one column of text, unless they line up under as many names.
-		if agreement < 0.5 || 2*words > cells && (agreement < 0.95 || s.rows[s.remarks].width == 1) {
+		if agreement < 0.5 || 2*words > cells && (agreement < 0.95 || s.nameless()) {
 			return 0
 		}
 		agreement *= 0.85
 	}
 	return agreement * agreement * (2 - words/cells)
+}
+
+// nameless reports whether the rows of the commonest width lie under a shorter line, with no names of their own.
+func (s sample) nameless() bool {
+	first := s.remarks + slices.IndexFunc(s.rows[s.remarks:], func(r sampleRow) bool { return r.width == s.width })
+	return first > s.remarks && (s.rows[first-1].width == 1 || s.ordinary(first))
+}
+
+// recurs reports whether cell j of row i appears again further down its column.
+func (s sample) recurs(i, j int) bool {
+	return slices.ContainsFunc(s.rows[i+1:], func(r sampleRow) bool { return j < len(r.texts) && r.texts[j] == s.rows[i].texts[j] })
+}
+
+// ordinary reports whether any cell of row i appears again further down its column.
+func (s sample) ordinary(i int) bool {
+	for j, text := range s.rows[i].texts {
+		if text != "" && s.recurs(i, j) {
+			return true
+		}
+	}
+	return false
 }
 
 // sniff returns the sample in the dialect that fits the text best. The order
