@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"slices"
 
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -79,9 +80,9 @@ func (c *codes) value(code int32) pq.Value {
 func spread[T any](dst, values []T, levels []byte, defined byte, null T) []T {
 	next := bytes.Count(levels, []byte{defined})
 	dst = resize(dst, len(levels))
-	for i := len(levels) - 1; i >= 0; i-- {
+	for i, level := range slices.Backward(levels) {
 		v := null
-		if levels[i] == defined {
+		if level == defined {
 			next--
 			v = values[next]
 		}

@@ -42,7 +42,7 @@ func TestFoldsHoldOutEachLabelOnceAndEachClassEvenly(t *testing.T) {
 				t.Fatalf("of %d labels, %d has another's prediction", n, row)
 			}
 		}
-		if front := known.Rows[:n/10]; n > manyLabels && !(slices.Equal(fitted[0][:n/10], front) && slices.Equal(fitted[1][:n/10], front)) {
+		if front := known.Rows[:n/10]; n > manyLabels && (!slices.Equal(fitted[0][:n/10], front) || !slices.Equal(fitted[1][:n/10], front)) {
 			t.Errorf("of %d labels, the first two models do not start from the first tenth", n)
 		}
 	}

@@ -15,13 +15,13 @@ func TestAValueInSteadyUseOutlastsOthers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	built := ""
+	var built []string
 	for key := range strings.SplitSeq("aabcdeafab", "") {
-		if got, _ := pooled.Latest(pool, key, func() (string, error) { built += key; return key, nil }); got != key {
+		if got, _ := pooled.Latest(pool, key, func() (string, error) { built = append(built, key); return key, nil }); got != key {
 			t.Errorf("the key %s gave %s", key, got)
 		}
 	}
-	if built != "abcdefb" {
+	if strings.Join(built, "") != "abcdefb" {
 		t.Errorf("%s were built", built)
 	}
 }
