@@ -16,6 +16,7 @@ import (
 	"github.com/querist-al/querist/al"
 	"github.com/querist-al/querist/al/data"
 	"github.com/querist-al/querist/al/density"
+	"github.com/querist-al/querist/al/kernel"
 	"github.com/querist-al/querist/al/learner"
 	"github.com/querist-al/querist/al/metric"
 	"github.com/querist-al/querist/al/strategy"
@@ -89,6 +90,21 @@ func TestTheLabelsDecideHowMuchTextCounts(t *testing.T) {
 				t.Errorf("%s, where it is %t that the text tells the class: error %.3f", name, textTells, got)
 			}
 		}
+	}
+}
+
+// Without topics, only the unlabelled rows can tie a word to a class.
+func TestWordsThatNoLabelledRowHasAreLearntFromTheOthers(t *testing.T) {
+	rows := english.messages(1, 300, true)
+	for _, row := range rows[30:] {
+		row[0] += map[string]string{"billing": " xyzzy", "shipping": " qwqwq"}[row[2]]
+		row[2] = ""
+	}
+	words := learner.GP{NoTrees: true, Kernel: kernel.Sum{{View: kernel.Words, Weight: 3}, {View: kernel.Phrases, Weight: 1}}}
+	c := al.NewCampaign(filepath.Join(t.TempDir(), "t.labels"), messageTable(rows), al.Using(al.Method{Learner: words}))
+	p := must(c.Predict(data.Records([]string{"message", "x"}, [][]string{{"xyzzy", "0"}, {"qwqwq", "0"}})))
+	if first, second := p.Proba.At(0, 0), p.Proba.At(1, 0); first < 0.6 || second > 0.4 {
+		t.Errorf("billing has the probabilities %.3f for its word and %.3f for the other's", first, second)
 	}
 }
 

@@ -27,8 +27,9 @@ import (
 //
 // Its logits are a weighted sum of the latent means and the log votes of a random
 // forest. The weights are those that best predict labels left out of the fit, and where
-// that is no better than chance the logits shrink towards the class shares. See
-// docs/default-method.md.
+// that is no better than chance the logits shrink towards the class shares. On text, if
+// the kernel has both Words and Phrases, they are then self-trained on those 2,048 rows.
+// See docs/default-method.md.
 //
 // For a numeric target, see [GP.FitNumbers].
 type GP struct {

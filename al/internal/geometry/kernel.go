@@ -23,6 +23,9 @@ type Term struct {
 	Relevance []float64
 }
 
+// TextSource is the [Term.Source] of the text, if there is any.
+const TextSource = 1
+
 // Sources returns one more than the largest [Term.Source].
 func (g *Geometry) Sources() int { return 1 + len(g.Topics) }
 
@@ -43,7 +46,7 @@ func (g *Geometry) Kernel(k kernel.Sum) (terms Kernel) {
 			add(int(t.View), 0, 1)
 		case t.View.Sparse():
 			for column, share := range g.Texts {
-				add(2*column+int(t.View-kernel.Words), 1, share/sources)
+				add(2*column+int(t.View-kernel.Words), TextSource, share/sources)
 			}
 		case t.View >= kernel.Topics:
 			for i := range g.Topics {

@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -10,6 +11,7 @@ import (
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/forest"
 	"github.com/querist-al/querist/al/internal/geometry"
+	"github.com/querist-al/querist/al/internal/index"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
@@ -37,7 +39,7 @@ func treesFor(n int) forest.Settings {
 }
 
 // Classifier gives logits, as a weighted sum of the latent means, a forest's log
-// probabilities and the pool's log class shares. Its fields, and theirs, are part of the model file's format.
+// probabilities and a constant for each class. Its fields, and theirs, are part of the model file's format.
 type Classifier struct {
 	Classes  int
 	Geometry geometry.Geometry
@@ -45,7 +47,7 @@ type Classifier struct {
 	Trees    forest.Forest
 
 	MeanWeight, TreeWeight float64
-	Offsets                []float64 // the log shares, times their weight
+	Offsets                []float64 // what is the same for every row
 }
 
 // examples is the first treeRows labels in pool order, with their inputs.
@@ -82,7 +84,21 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 	kept := trust(known.labels, heldOut, shares)
 	c.MeanWeight, c.TreeWeight = kept*means.weight, kept*votes.weight
 	floats.ScaleTo(c.Offsets, 1-kept, shares)
+	m.allowForUnseen(c, known.labels)
 	return c
+}
+
+// allowForUnseen raises each class that has no label to the share that Laplace's rule of succession
+// gives it. While no label opposes it, the evidence would otherwise rule the class out.
+func (m *Latent) allowForUnseen(c *Classifier, labels []int) {
+	unseen := slices.DeleteFunc(index.UpTo(m.classes), func(class int) bool { return slices.Contains(labels, class) })
+	if len(unseen) == 0 {
+		return
+	}
+	shares, least := c.logShares(m.probes(shareRows)), -math.Log(float64(len(labels)+m.classes))
+	for _, class := range unseen {
+		c.Offsets[class] += max(0, least-shares[class])
+	}
 }
 
 // probes returns up to n rows of the pool, drawn at random.

@@ -56,7 +56,11 @@ func Fit(s Settings, pool pooled.Pool, rows, labels []int, classes int) (*Latent
 	}
 	n := min(len(rows), treeRows)
 	known := examples{vec.Of(pool.Gather(rows[:n])), labels[:n], pool.Seed()}
-	return m, sync.OnceValue(func() *Classifier { return m.classifier(s, known) }), nil
+	return m, sync.OnceValue(func() *Classifier {
+		c := m.classifier(s, known)
+		m.selfTrain(c, len(rows))
+		return c
+	}), nil
 }
 
 // fitKey stands for all that the exact fit to the first labels depends on. Once there are more

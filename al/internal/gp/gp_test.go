@@ -273,3 +273,13 @@ func TestEarlierFitsLeaveNoTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestAClassWithoutALabelKeepsLaplacesShare(t *testing.T) {
+	for _, labels := range []int{20, 100} {
+		s, _ := drawn(t, 256, 3, labels, 2, func([]float64) int { return 0 })
+		_, p := gpFit(t, learner.GP{}, s)
+		if share, want := stat.Mean(mat.Col(nil, 1, p), nil), 1/float64(labels+2); math.Abs(share/want-1) > 0.2 {
+			t.Errorf("after %d labels of one class, the other has the share %g, want %g", labels, share, want)
+		}
+	}
+}

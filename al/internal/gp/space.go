@@ -3,10 +3,12 @@ package gp
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/querist-al/querist/al/internal/encoded"
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/internal/vec"
 	"github.com/querist-al/querist/al/kernel"
 )
@@ -22,6 +24,8 @@ type space struct {
 	geometry *geometry.Geometry
 	anchors  geometry.Points // the rows that the geometry was learnt from
 	small    bool            // enough to keep the views of all its rows
+	// wordGraphs returns the links among the anchors, for each sparse block.
+	wordGraphs func() []sparse.Graph
 }
 
 // spaceOf returns the space for a kernel. One without a term for text or embeddings
@@ -44,6 +48,7 @@ func spaceOf(p pooled.Pool, k kernel.Sum, classes int) (*space, error) {
 			return nil, fmt.Errorf("learning the pool's geometry: %w", err)
 		}
 		s := &space{geometry: g, anchors: g.Embed(anchors, nil)}
+		s.wordGraphs = sync.OnceValue(func() []sparse.Graph { return wordGraphs(s.anchors, latents(classes)) })
 		s.small = p.Len()*s.anchors.Size() <= keptValues*len(rows) || p.Len() == len(rows)
 		if p.Len() == len(rows) { // the anchors are the pool, in another order
 			positions := make([]int, len(rows))

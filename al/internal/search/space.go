@@ -120,7 +120,7 @@ func fullSpace(g *geometry.Geometry, pool *learner.Pool, anchors encoded.Rows, s
 	}
 	brevity := 1 / (1 + meanBytes*meanBytes/(longDocument*longDocument))
 	for i, t := range s.text {
-		if t.Source == 1 && !t.View.Sparse() {
+		if t.Source == geometry.TextSource && !t.View.Sparse() {
 			s.text[i].Weight *= brevity
 		}
 	}

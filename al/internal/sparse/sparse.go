@@ -111,6 +111,26 @@ func Combine(alpha vec.Mat, basis []Vector) Linear {
 	return l
 }
 
+// Plus returns the functions l + weight·other.
+func (l Linear) Plus(weight float64, other Linear) Linear {
+	sum, used := Linear{Rows: make([]int32, max(len(l.Rows), len(other.Rows)))}, int32(l.Slopes.Rows())
+	copy(sum.Rows, l.Rows)
+	for index, row := range other.Rows {
+		if row != 0 && sum.Rows[index] == 0 {
+			sum.Rows[index] = used
+			used++
+		}
+	}
+	sum.Slopes = vec.New(int(used), l.Slopes.Cols())
+	vec.Copy(sum.Slopes.Range(0, l.Slopes.Rows()), l.Slopes)
+	for index, row := range other.Rows {
+		if row != 0 {
+			addTimes(sum.Slopes.Row(int(sum.Rows[index])), weight, other.Slopes.Row(int(row)))
+		}
+	}
+	return sum
+}
+
 // AddValues adds weight times the functions' values to dst, which has a column for each vector.
 func (l Linear) AddValues(dst vec.Mat, weight float64, vectors []Vector) {
 	sums := make([]float64, l.Slopes.Cols())

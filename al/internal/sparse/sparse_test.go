@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/vec"
@@ -41,5 +42,22 @@ func TestProductsAndCombinationsMatchDenseOnes(t *testing.T) {
 		if l.AddValues(values, 2, others); !mat.EqualApprox(values.Dense(), &wantValues, 1e-12) || !l.Valid(c.functions) {
 			t.Errorf("%+v: the functions' values differ", c)
 		}
+	}
+}
+
+func TestAGraphPassesVotesThroughItsCommonestIndices(t *testing.T) {
+	// The totals are 4, 2 and 1, so the last index is left out. The mean value is 7/5, and the sum 7.
+	vectors := []Vector{{{0, 1}, {1, 1}}, {{0, 3}, {2, 1}}, {{1, 1}}}
+	const scale, first, second = 3.0 / 7, 4 + 7.0, 2 + 7.0
+	got := vec.New(1, 3)
+	passed := NewGraph(vectors, 5, 2).Pass(got, 2, vec.Wrap([]float64{1, 10, 100}, 1, 3))
+	if want := []float64{2 * scale * (30/first + 100/second), 2 * scale * 3 / first, 2 * scale / second}; !floats.EqualApprox(got.Row(0), want, 1e-5) {
+		t.Errorf("the vectors got %v, want %v", got.Row(0), want)
+	}
+
+	got = vec.New(1, 3)
+	Combine(vec.Wrap([]float64{7}, 1, 1), []Vector{{{2, 1}, {0, 2}}}).Plus(3, passed).AddValues(got, 1, []Vector{{{0, 1}}, {{1, 1}}, {{2, 1}}})
+	if want := []float64{14 + 3*scale*31/first, 3 * scale * 101 / second, 7}; !floats.EqualApprox(got.Row(0), want, 1e-5) {
+		t.Errorf("the sum of two functions has the slopes %v, want %v", got.Row(0), want)
 	}
 }
