@@ -2,6 +2,7 @@ package gp
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -45,15 +46,19 @@ func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.Points(pool, rows[lo:hi]))
 	})
 
-	precision, prior := fit.precision(p), vec.Clone(fit.gram)
-	if !vec.Cholesky(precision) || !vec.Cholesky(prior) {
+	precision, covariance := fit.precision(p), vec.New(basis.Len(), basis.Len())
+	if !vec.Cholesky(precision) {
 		return errIndefinite
 	}
-	gain, covariance := vec.New(basis.Len(), basis.Len()), vec.New(basis.Len(), basis.Len())
-	vec.Inverse(gain, prior)
 	vec.Inverse(covariance, precision)
-	vec.Add(gain, -1, covariance)
-	m.mean, m.gains = geometry.Expand(k, basis, fit.solve(m.classes, covariance)), []vec.Mat{gain}
+	m.mean = geometry.Expand(k, basis, fit.solve(m.classes, covariance))
+	prior, gain := fit.gram, precision // whose memory is free now
+	m.gains = sync.OnceValue(func() []vec.Mat {
+		vec.Cholesky(prior) // its jitter makes it definite, and the precision showed it finite
+		vec.Inverse(gain, prior)
+		vec.Add(gain, -1, covariance)
+		return []vec.Mat{gain}
+	})
 	return nil
 }
 

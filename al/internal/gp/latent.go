@@ -13,7 +13,7 @@ type Latent struct {
 	space   *space
 	classes int
 	mean    geometry.Expansion
-	gains   []vec.Mat // as in belief
+	gains   func() []vec.Mat // as in belief; a model that only predicts may never need them
 	// heldOut is as in belief, for every label. Those that expectation propagation did
 	// not take have the means that it gave.
 	heldOut  vec.Mat
@@ -31,7 +31,7 @@ func (m *Latent) adopt(k geometry.Kernel, basis geometry.Points, fit belief) {
 		vec.Scale(gain, 1/(scale*scale))
 	}
 	vec.Scale(fit.heldOut, scale)
-	m.mean, m.gains, m.heldOut = geometry.Expand(k, basis, fit.alpha), fit.gains, fit.heldOut
+	m.mean, m.gains, m.heldOut = geometry.Expand(k, basis, fit.alpha), func() []vec.Mat { return fit.gains }, fit.heldOut
 }
 
 // Points returns the views of pool rows.
@@ -55,7 +55,7 @@ func means(dst vec.Mat, e geometry.Expansion, p geometry.Points) {
 
 // Posterior returns the joint distribution at the points.
 func (m *Latent) Posterior(p geometry.Points) pooled.Posterior {
-	post := posterior(m.mean, m.gains, p)
+	post := posterior(m.mean, m.gains(), p)
 	post.Noise = probitToLogit(m.classes) * probitToLogit(m.classes)
 	return post
 }
