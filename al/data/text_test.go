@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -178,6 +179,21 @@ func TestOneColumnIsFoundBelowATitleOrInAFence(t *testing.T) {
 		}
 	}
 	same(t, "a name with a space", read(t, "what they said\n"+strings.Repeat("it has not come yet\n", 60)).Header(), []string{"what they said"})
+}
+
+func TestABlankLineInOneColumnDoesNotMakeTitlesOfTheRowsAbove(t *testing.T) {
+	numbers := lines(60, func(i int) string { return fmt.Sprint(i, ".5") })
+	phrases := lines(60, func(i int) string { return fmt.Sprint("parcel ", i, " has not come to my door") })
+	for _, text := range []string{
+		"weight in kg\n1.25\n2.25\n\nNA\n" + numbers,
+		"body weight\n\nNA\n" + numbers,
+		"customer comment\nit came a week late\n\nThanks\n" + phrases,
+		"sample id\nA1\nA2\n\n" + lines(60, func(i int) string { return fmt.Sprint("B", i) }),
+	} {
+		want := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+		header, rows, err := data.Cells(write(t, text))
+		same(t, want[0], []any{header, slices.Concat(rows...), err}, []any{want[:1], want[1:], nil})
+	}
 }
 
 func TestPhrasesThatAllHaveASeparatorAreNotSplitInSilence(t *testing.T) {

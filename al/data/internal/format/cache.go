@@ -13,7 +13,7 @@ import (
 )
 
 // rules is part of each cache slot. Raise it with any change to how a file becomes a sheet.
-const rules = 13
+const rules = 14
 
 // cached is a sheet and its place in the cache. The entry waits for
 // [sheet.Sheet.Cache], since the columns' roles decide what it may hold.

@@ -38,7 +38,7 @@ func newHeading(s sample) heading {
 		}
 	}
 	if s.width == 1 {
-		h.remarks = max(h.remarks, s.titles())
+		h.remarks = max(h.remarks, h.titles())
 	}
 	return h
 }
@@ -48,17 +48,32 @@ var (
 	shortName = regexp.MustCompile(`^\pL[\pL\d_.-]*( \pL+)?$`)
 )
 
+// mostTitles is the number of rows among which a fence may open, or a single column begin.
+const mostTitles = 5
+
+func (r sampleRow) isFence() bool { return r.used() == 1 && fence.MatchString(r.texts[0]) }
+
+// top returns the rows that may lie above a table.
+func (s sample) top() []sampleRow { return s.rows[:min(mostTitles, len(s.rows)-1)] }
+
 // titles returns the number of rows above a single column. They are as wide as it is, so only a
 // Markdown fence sets them apart, or a blank line above a short name where no other line is blank.
-func (s sample) titles() int {
-	const mostTitles = 5
-	top := s.rows[:min(mostTitles, len(s.rows)-1)]
-	if at := slices.IndexFunc(top, func(r sampleRow) bool { return fence.MatchString(r.texts[0]) }); at >= 0 {
+func (h heading) titles() int {
+	top := h.top()
+	if at := slices.IndexFunc(top, sampleRow.isFence); at >= 0 {
 		return at + 1
 	}
-	if len(s.gaps) == 1 && s.gaps[0] < len(top) && strings.Contains(top[0].texts[0], " ") &&
-		shortName.MatchString(top[s.gaps[0]].texts[0]) && !s.ordinary(s.gaps[0]) {
-		return s.gaps[0]
+	if len(h.gaps) != 1 || h.gaps[0] >= len(top) {
+		return 0
+	}
+	// A missing value is a blank line too, so the rows above it must not pass for a name and its values.
+	name, first := h.gaps[0], top[0].texts[0]
+	if slices.ContainsFunc(top[:name+1], func(r sampleRow) bool { return r.kinds[0] != cell.Word }) ||
+		name > 1 && !h.quantity[0] && shortName.MatchString(first) {
+		return 0
+	}
+	if strings.Contains(first, " ") && shortName.MatchString(top[name].texts[0]) && !h.ordinary(name) {
+		return name
 	}
 	return 0
 }
@@ -204,7 +219,7 @@ func (h heading) isTitle(r sampleRow) bool {
 // isFooter reports whether r, at the end of the file, is a remark or a total.
 func (h heading) isFooter(r sampleRow) bool {
 	first := r.texts[0]
-	if r.used() == 1 && fence.MatchString(first) {
+	if r.isFence() {
 		return true
 	}
 	if r.used() == 1 && h.span > 1 && r.kinds[0] == cell.Word {
