@@ -57,6 +57,9 @@ var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 // showValues replaces the workbook's number formats, in memory, so that dates
 // come out in ISO form and other numbers are not rounded for display.
 func (b *workbook) showValues() error {
+	if b.Styles.CellXfs == nil { // styles are optional, but excelize cannot add the first
+		return nil
+	}
 	iso, err := b.NewStyle(&excelize.Style{CustomNumFmt: new(isoDate)})
 	if err != nil {
 		return err

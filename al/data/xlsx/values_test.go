@@ -130,6 +130,22 @@ func TestCellsAreThoseOfExcelize(t *testing.T) {
 	}
 }
 
+func TestAWorkbookNeedsNoStyles(t *testing.T) {
+	styled := bookOf(t, `<row><c t="inlineStr"><is><t>a &amp; b</t></is></c><c><v>1.5</v></c></row></sheetData></worksheet>`, false)
+	from, _ := zip.NewReader(bytes.NewReader(styled), int64(len(styled)))
+	var file bytes.Buffer
+	to := zip.NewWriter(&file)
+	for _, part := range from.File {
+		if part.Name != "xl/styles.xml" {
+			_ = to.Copy(part)
+		}
+	}
+	_ = to.Close()
+	if cells, err := cellsOf(file.Bytes()); err != nil || strings.Join(cells, ", ") != `0 0 "a & b", 0 1 "1.5"` {
+		t.Errorf("the cells are %v, and the error is %v", cells, err)
+	}
+}
+
 func TestAWorksheetThatIsCutShortIsRefused(t *testing.T) {
 	const rows = `<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c><!-- b --><c><v>1</v></c></row></sheetData`
 	for size := range len(rows) + 1 {
