@@ -62,6 +62,7 @@ func savedAgain() map[string]string {
 		"groups and units":      "Shape,,Look,\n" + swap("kind\n", "kind\ncm,g,,\n"),
 		"dashes for units":      swap("kind\n", "kind\n-,-,,\n"),
 		"footer":                clean + "Total,0.875,,\nSource: our own\n",
+		"words below a fence":   "```csv\n" + clean + "```\nWell, that is all.\n",
 		"code fence":            "```csv\n" + clean + "```\n",
 		"names restyled":        swap("size", "SIZE ", "kind", " Kind"),
 		"accents apart":         strings.Replace(clean, "é", "e\u0301", 1),

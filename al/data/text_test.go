@@ -172,6 +172,7 @@ func TestOneColumnIsFoundBelowATitleOrInAFence(t *testing.T) {
 			strings.ReplaceAll("Survey of 2024\n\nvalue\n"+body, "\n", "\r\n"),
 			"```csv\nvalue\n" + body + "```\n",
 			"Here it is:\n\n```\nvalue\n" + body + "```\n",
+			"```\nvalue\n" + body + "```\n\nI hope that this helps.\nBye\n",
 			"value\n\n" + body,
 		} {
 			header, rows, err := data.Cells(write(t, text))

@@ -214,9 +214,18 @@ const maxFooter = 10
 
 // dropFooter removes and returns the remarks and totals at the end, but never a table's first row.
 func (s *Sheet) dropFooter(h heading) (footer []sampleRow) {
+	row := func(i int) sampleRow { return s.Dialect.sampleRow(s.Text, int(s.Starts[i]), int(s.Starts[i+1])) }
+	end := s.Rows
+	if slices.ContainsFunc(h.top(), sampleRow.isFence) { // all that follows the closing one is a remark
+		for i := s.Rows - 1; i >= max(0, s.Rows-maxFooter) && end == s.Rows; i-- {
+			if row(i).isFence() {
+				end = i
+			}
+		}
+	}
 	for s.Rows > 0 && s.FirstRow+s.Rows > 1 && len(footer) < maxFooter {
-		last := s.Dialect.sampleRow(s.Text, int(s.Starts[s.Rows-1]), int(s.Starts[s.Rows]))
-		if last.start += s.offset; !h.isFooter(last) {
+		last := row(s.Rows - 1)
+		if last.start += s.offset; s.Rows <= end && !h.isFooter(last) {
 			break
 		}
 		footer = slices.Insert(footer, 0, last)
