@@ -197,6 +197,13 @@ func TestABlankLineInOneColumnDoesNotMakeTitlesOfTheRowsAbove(t *testing.T) {
 	}
 }
 
+func TestATitleAboveShortValuesIsAskedAbout(t *testing.T) {
+	path := write(t, "customer comment\n\nGreat service\nit came a week late\nThanks\nthe box was open\n")
+	refused(t, data.File(path), "line 3: this line may be the name of one column", "data.SkipLines(2)")
+	same(t, "with a missing value", load(t, data.File(path, data.Header(true))).Header(), []string{"customer comment"})
+	same(t, "with a title", load(t, data.File(path, data.SkipLines(2))).Header(), []string{"Great service"})
+}
+
 func TestPhrasesThatAllHaveASeparatorAreNotSplitInSilence(t *testing.T) {
 	for _, mark := range []string{"; ", ", ", " | "} {
 		rows := lines(30, func(i int) string { return fmt.Sprint("order ", i, " came late", mark, "the box was open") })

@@ -37,9 +37,6 @@ func newHeading(s sample) heading {
 			h.span++
 		}
 	}
-	if s.width == 1 {
-		h.remarks = max(h.remarks, h.titles())
-	}
 	return h
 }
 
@@ -58,24 +55,22 @@ func (s sample) top() []sampleRow { return s.rows[:min(mostTitles, len(s.rows)-1
 
 // titles returns the number of rows above a single column. They are as wide as it is, so only a
 // Markdown fence sets them apart, or a blank line above a short name where no other line is blank.
-func (h heading) titles() int {
+// That is not sure if values further down would pass for names too.
+func (h heading) titles() (rows int, sure bool) {
 	top := h.top()
 	if at := slices.IndexFunc(top, sampleRow.isFence); at >= 0 {
-		return at + 1
+		return at + 1, true
 	}
 	if len(h.gaps) != 1 || h.gaps[0] >= len(top) {
-		return 0
+		return 0, true
 	}
 	// A missing value is a blank line too, so the rows above it must not pass for a name and its values.
-	name, first := h.gaps[0], top[0].texts[0]
-	if slices.ContainsFunc(top[:name+1], func(r sampleRow) bool { return r.kinds[0] != cell.Word }) ||
-		name > 1 && !h.quantity[0] && shortName.MatchString(first) {
-		return 0
+	name, isName := h.gaps[0], func(r sampleRow) bool { return r.kinds[0] == cell.Word && shortName.MatchString(r.texts[0]) }
+	if !strings.Contains(top[0].texts[0], " ") || !isName(top[name]) || h.ordinary(name) || name > 1 && !h.quantity[0] && isName(top[0]) ||
+		slices.ContainsFunc(top[:name], func(r sampleRow) bool { return r.kinds[0] != cell.Word }) {
+		return 0, true
 	}
-	if strings.Contains(first, " ") && shortName.MatchString(top[name].texts[0]) && !h.ordinary(name) {
-		return name
-	}
-	return 0
+	return name, h.quantity[0] || !slices.ContainsFunc(h.rows[name+1:], isName)
 }
 
 // count returns how many of r's cells in the quantities are numbers or dates, and how many are words.
@@ -250,6 +245,14 @@ func (h *heading) begin(s *Sheet, o Options) (int, error) {
 	case Present:
 		header = 0
 	case Detect:
+		if h.width == 1 {
+			titles, sure := h.titles()
+			if line := lineAt(s.Text, h.rows[titles].start); !sure {
+				return 0, LineErrorf(line, "this line may be the name of one column below a title, or a value below a missing one; "+
+					"for the name, add data.SkipLines(%d), and otherwise data.Header(true)", line-1)
+			}
+			h.remarks = max(h.remarks, titles)
+		}
 		if h.mayBeOneColumn(s.Text, o.Label) {
 			line := lineAt(s.Text, h.rows[h.remarks].start)
 			return 0, LineErrorf(line, "this line may be the name of one column of text, or a title above cells that are separated by %v; "+
