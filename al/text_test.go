@@ -108,6 +108,38 @@ func TestWordsThatNoLabelledRowHasAreLearntFromTheOthers(t *testing.T) {
 	}
 }
 
+// Each class has 60 words of its own, and a row has one of them among others that say nothing.
+func TestManyLabelsTeachRareWordsWithTheRightConfidence(t *testing.T) {
+	const classes = 12
+	rng, common := rand.New(rand.NewPCG(1, 2)), strings.Fields(english.common)
+	words := make([]string, 60*classes)
+	for i := range words {
+		for range 7 {
+			words[i] += string(rune('a' + rng.IntN(26)))
+		}
+	}
+	table := func(n int) data.Source {
+		var rows [][]string
+		for range n {
+			word := rng.IntN(len(words))
+			text := words[word]
+			for range 6 {
+				text += " " + common[rng.IntN(len(common))]
+			}
+			rows = append(rows, []string{text, "0", fmt.Sprint("class ", word%classes)})
+		}
+		return messageTable(rows)
+	}
+	c, test := al.NewCampaign(filepath.Join(t.TempDir(), "t.labels"), table(4000)), table(500)
+	p, confidence := must(c.Predict(test)), 0.0
+	for row := range 500 {
+		confidence += floats.Max(p.Proba.RawRowView(row)) / 500
+	}
+	if wrong := errorOn(p, test); wrong > 0.08 || math.Abs(confidence-(1-wrong)) > 0.1 {
+		t.Errorf("the error is %.3f, and the mean confidence %.3f", wrong, confidence)
+	}
+}
+
 func TestEveryMethodLearnsFromText(t *testing.T) {
 	methods := []al.Method{{Learner: learner.RBA{}, Strategy: strategy.DensityRatio{}}}
 	for _, l := range []learner.Learner{learner.Logistic{}, learner.RBA{}, learner.Reweighted{}, learner.Forest{}} {

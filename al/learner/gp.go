@@ -23,7 +23,8 @@ import (
 // adjusts the weights of the kernel's terms and the scale of each column.
 // That costs the cube of the labels, up to 736 of them for two classes, 341 for
 // ten and 158 for a hundred. Past that, every label still counts, but the
-// functions rest on at most 512 rows, and the cost is linear in the labels.
+// functions rest on at most 512 rows and a slope for each term of the view
+// Phrases, and the cost is linear in the labels.
 //
 // Its logits are a weighted sum of the latent means and the log votes of a random
 // forest. The weights are those that best predict labels left out of the fit, and where

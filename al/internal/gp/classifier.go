@@ -25,6 +25,9 @@ const (
 	multiclassWeight = 2
 	meanSD           = 0.5 // of the log of that weight
 
+	restackSD      = 0.35
+	mostFlattening = 4 // a larger ratio comes from logits that say nothing
+
 	treeWeight  = 0.6
 	treeSD      = 0.7
 	treeLabels  = 40  // at which the trees are expected to have half their weight
@@ -63,7 +66,7 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 	c := &Classifier{Classes: m.classes, Geometry: *m.space.geometry, Mean: m.mean.WithoutBasisWords(), Offsets: make([]float64, m.classes)}
 	n, trees := len(known.labels), treesFor(len(known.labels))
 	means, votes := member{weight: 1, sd: meanSD, heldOut: m.heldOut.Slice(0, m.classes, 0, n)}, member{sd: treeSD}
-	if !m.extended {
+	if !m.extended() {
 		means.weight = m.tempering()
 		if m.classes > 2 {
 			means.weight *= multiclassWeight
@@ -79,6 +82,9 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 		return c
 	}
 	heldOut := stack(known.labels, &means, &votes)
+	if m.extended() {
+		m.restack(known.labels, &means, &votes)
+	}
 	c.MeanWeight, c.TreeWeight = means.weight, votes.weight
 	shares := c.logShares(m.probes(shareRows))
 	kept := trust(known.labels, heldOut, shares)
@@ -86,6 +92,18 @@ func (m *Latent) classifier(s Settings, known examples) *Classifier {
 	floats.ScaleTo(c.Offsets, 1-kept, shares)
 	m.allowForUnseen(c, known.labels)
 	return c
+}
+
+// restack moves the weights that suit the first labels' model to those that suit the mode, by its trials.
+// A mode is flatter than a posterior mean, with many classes by far, so its weight starts that much higher.
+func (m *Latent) restack(labels []int, means, votes *member) {
+	tried := func(logits vec.Mat) vec.Mat { return logits.Slice(0, m.classes, 0, m.trials.Cols()) }
+	first := tried(means.heldOut)
+	means.weight *= max(1, min(mostFlattening, math.Sqrt(vec.Inner(first, first)/(1e-9+vec.Inner(m.trials, m.trials)))))
+	if means.heldOut, means.sd = m.trials, restackSD; votes.weight > 0 {
+		votes.heldOut, votes.sd = tried(votes.heldOut), restackSD
+	}
+	stack(labels[:m.trials.Cols()], means, votes)
 }
 
 // allowForUnseen raises each class that has no label to the share that Laplace's rule of succession

@@ -1,14 +1,12 @@
 package gp
 
 import (
-	"math"
 	"sync"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/querist-al/querist/al/internal/geometry"
 	"github.com/querist-al/querist/al/internal/parallel"
 	"github.com/querist-al/querist/al/internal/pooled"
+	"github.com/querist-al/querist/al/internal/sparse"
 	"github.com/querist-al/querist/al/internal/top"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -20,39 +18,60 @@ const (
 	// though never below minBasis.
 	crossValues = 1 << 25
 	minBasis    = 128
-	// curvatureRows is the number of labels that stand for all in the Hessian.
-	curvatureRows = 4096
-	descentSteps  = 25
+
+	// One label in so many, up to mostTrials, is left out at first, to show how sure the mode may be.
+	trialPeriod, mostTrials = 5, 1024
+
+	// The words of a basis are few of those that many labels have, so each phrase gets a slope of its own. Its
+	// variance is this many times the kernel's on words, whose worth the first labels were too few to show.
+	phraseVariance   = 8
+	mostPhraseSlopes = 1 << 21
 )
 
-// extend turns the model of the first labels into that of them all. It keeps
-// the kernel. The mean is the posterior mode under a softmax
-// likelihood, among expansions on a bounded basis, and the functions share the
-// covariance of one Laplace approximation.
+// extend turns the model of the first labels into that of them all. It keeps the kernel. The mean is the
+// posterior mode under a softmax likelihood, among expansions on a bounded basis plus a slope for each
+// phrase. The functions share the covariance of one Laplace approximation on the basis.
 func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
-	n, k := len(rows), m.mean.Kernel
-	first := m.heldOut
-	m.heldOut = vec.New(m.classes, n)
-	parallel.Chunks(n, vec.Block, func(lo, hi int) {
-		m.Means(m.heldOut.Slice(0, m.classes, lo, hi), m.Points(pool, rows[lo:hi]))
-	})
-	p := vec.Clone(m.heldOut)
-	vec.Softmax(p, nil)
-	vec.Copy(m.heldOut.Slice(0, m.classes, 0, first.Cols()), first)
-	m.extended = true
+	n, k, functions := len(rows), m.mean.Kernel, latents(m.classes)
+	p := m.guess(pool, rows)
 	basis := m.Points(pool, chooseBasis(rows, classBasis, func(i int) float64 { return p.At(labels[i], i) }))
-	fit := mode{labels: labels, gram: basisGram(k, basis), cross: make([]vec.Mat, (n+vec.Block-1)/vec.Block)}
+	cross, phrases := make([]vec.Mat, (n+vec.Block-1)/vec.Block), make([][]sparse.Vector, len(m.space.geometry.Texts))
+	for column := range phrases {
+		phrases[column] = make([]sparse.Vector, n)
+	}
 	parallel.Chunks(n, vec.Block, func(lo, hi int) {
-		fit.cross[lo/vec.Block] = geometry.Gram(k, basis, m.Points(pool, rows[lo:hi]))
+		points := m.Points(pool, rows[lo:hi])
+		cross[lo/vec.Block] = geometry.Gram(k, basis, points)
+		for column := range phrases {
+			copy(phrases[column][lo:], points.Sparse[2*column+1])
+		}
 	})
 
-	precision, covariance := fit.precision(p), vec.New(basis.Len(), basis.Len())
+	prior, curvatures := basisGram(k, basis), likeliestCurvatures(p)
+	precision, covariance := basisPrecision(prior, cross, curvatures), vec.New(basis.Len(), basis.Len())
 	if !vec.Cholesky(precision) {
 		return errIndefinite
 	}
 	vec.Inverse(covariance, precision)
-	m.mean = geometry.Expand(k, basis, fit.solve(m.classes, covariance))
-	prior, gain := fit.gram, precision // whose memory is free now
+	fit := mode{labels, []*part{basisPart(functions, prior, covariance, cross)}, vec.New(m.classes, n)}
+	weights, slopes := m.wordWeights(), map[int]sparse.Linear{}
+	for column, vectors := range phrases {
+		if b := 2*column + 1; weights[b] > 0 {
+			vectors = sparse.Commonest(vectors, mostPhraseSlopes/functions/len(phrases))
+			slopes[b] = sparse.Combine(vec.New(functions, n), vectors)
+			fit.parts = append(fit.parts, slopePart(slopes[b], phraseVariance*(weights[b-1]+weights[b]), vectors, curvatures))
+		}
+	}
+	trials := min(n/trialPeriod, mostTrials)
+	fit.descend(trials)
+	m.trials = vec.Clone(fit.logits.Slice(0, m.classes, 0, trials))
+	fit.descend(0)
+
+	m.mean = geometry.Expand(k, basis, fit.parts[0].x)
+	for b, own := range slopes {
+		m.mean.Words[b] = m.mean.Words[b].Plus(1/weights[b], own)
+	}
+	gain := precision // whose memory is free now
 	m.gains = sync.OnceValue(func() []vec.Mat {
 		vec.Cholesky(prior) // its jitter makes it definite, and the precision showed it finite
 		vec.Inverse(gain, prior)
@@ -60,6 +79,19 @@ func (m *Latent) extend(pool pooled.Pool, rows, labels []int) error {
 		return []vec.Mat{gain}
 	})
 	return nil
+}
+
+// guess returns the present model's probabilities at all the labelled rows, and gives heldOut those that it lacks.
+func (m *Latent) guess(pool pooled.Pool, rows []int) vec.Mat {
+	p := vec.New(m.classes, len(rows))
+	parallel.Chunks(len(rows), vec.Block, func(lo, hi int) {
+		m.Means(p.Slice(0, m.classes, lo, hi), m.Points(pool, rows[lo:hi]))
+	})
+	first := m.heldOut
+	m.heldOut = vec.Clone(p)
+	vec.Copy(m.heldOut.Slice(0, m.classes, 0, first.Cols()), first)
+	vec.Softmax(p, nil)
+	return p
 }
 
 // basisGram returns the kernel on a basis, with a jitter, since equal rows make it singular.
@@ -84,107 +116,4 @@ func chooseBasis(rows []int, most int, known func(i int) float64) []int {
 		best.Offer(e)
 	}
 	return best.Rows()
-}
-
-// mode is the problem of minimising over α, which has a row for each function,
-//
-//	½·tr(α·gram·αᵀ) − Σᵢ ln softmax(α·crossᵢ)[labelᵢ].
-type mode struct {
-	labels []int
-	gram   vec.Mat   // on the basis
-	cross  []vec.Mat // between the basis and each block of labelled rows
-}
-
-// precision returns a Hessian that serves every function, from a rough guess p
-// at the rows' probabilities: each row has the curvature of its likeliest class.
-func (f mode) precision(p vec.Mat) vec.Mat {
-	blocks := f.cross[:min(len(f.cross), curvatureRows/vec.Block)]
-	n := min(len(f.labels), curvatureRows)
-	first, second := make([]float64, n), make([]float64, n)
-	vec.TopTwo(first, second, p.Slice(0, p.Rows(), 0, n))
-	weighted := vec.New(f.gram.Rows(), n)
-	for i, best := range first {
-		first[i] = math.Sqrt((0.02 + best*(1-best)) * float64(len(f.labels)) / float64(n))
-	}
-	for b, block := range blocks {
-		lo, hi := b*vec.Block, b*vec.Block+block.Cols()
-		for j := range block.Rows() {
-			vec.Times(weighted.Row(j)[lo:hi], block.Row(j), first[lo:hi])
-		}
-	}
-	h := vec.Clone(f.gram)
-	parallel.Chunks(h.Rows(), 128, func(lo, hi int) { // Cholesky reads the lower triangle alone
-		vec.MulAdd(h.Slice(lo, hi, 0, hi), 1, weighted.Range(lo, hi), weighted.Range(0, hi).T())
-	})
-	return h
-}
-
-// solve runs conjugate gradients, preconditioned by an inverse Hessian.
-func (f mode) solve(classes int, inverse vec.Mat) vec.Mat {
-	count, n := latents(classes), len(f.labels)
-	alpha, direction := vec.New(count, f.gram.Rows()), vec.New(count, f.gram.Rows())
-	z, change, p := vec.New(classes, n), vec.New(classes, n), vec.New(classes, n)
-	parts, previous, before := make([]vec.Mat, len(f.cross)), vec.New(count, f.gram.Rows()), math.Inf(1)
-	for range descentSteps {
-		vec.Copy(p, z)
-		vec.Softmax(p, nil)
-		for i, label := range f.labels {
-			p.Row(label)[i]--
-		}
-		parallel.Chunks(n, vec.Block, func(lo, hi int) {
-			parts[lo/vec.Block] = vec.Product(f.cross[lo/vec.Block], p.Slice(0, count, lo, hi).T())
-		})
-		for _, part := range parts[1:] {
-			vec.Add(parts[0], 1, part)
-		}
-		pull, gradient := vec.Product(alpha, f.gram), vec.Clone(parts[0].T())
-		vec.Add(gradient, 1, pull)
-
-		newton := vec.Product(gradient, inverse)
-		decrement := vec.Inner(newton, gradient)
-		if decrement < 1e-4*float64(n) {
-			break
-		}
-		vec.Scale(direction, max(0, decrement-vec.Inner(newton, previous))/before) // Polak and Ribière
-		vec.Add(direction, -1, newton)
-		previous, before = gradient, decrement
-
-		parallel.Chunks(n, vec.Block, func(lo, hi int) {
-			vec.Mul(change.Slice(0, count, lo, hi), direction, f.cross[lo/vec.Block])
-		})
-		step := f.lineSearch(z, change, p, vec.Inner(pull, direction), vec.Inner(vec.Product(direction, f.gram), direction))
-		vec.Add(alpha, step, direction)
-		vec.Add(z, step, change)
-	}
-	return alpha
-}
-
-// lineSearch returns about the best step for the logits z + step·change, where
-// the prior adds slope·step + curvature·step²/2. It uses p as scratch.
-func (f mode) lineSearch(z, change, p vec.Mat, slope, curvature float64) (step float64) {
-	for i, label := range f.labels {
-		slope -= change.At(label, i)
-	}
-	lo, hi, expected := 0.0, math.Inf(1), make([]float64, z.Cols())
-	for range 4 {
-		vec.Copy(p, z)
-		vec.Add(p, step, change)
-		vec.Softmax(p, nil)
-		clear(expected)
-		vec.AddColumnDots(expected, p, change)
-		for c := range p.Rows() {
-			vec.Times(p.Row(c), p.Row(c), change.Row(c))
-		}
-		g := slope + curvature*step + floats.Sum(expected)
-		h := curvature + vec.Inner(p, change) - vec.Dot(expected, expected)
-		if g < 0 {
-			lo = step
-		} else {
-			hi = step
-		}
-		if step -= g / h; !(lo <= step && step <= hi) { // Newton's step left the bracket
-			step = (lo + hi) / 2
-		}
-	}
-	return step
 }

@@ -16,9 +16,13 @@ type Latent struct {
 	gains   func() []vec.Mat // as in belief; a model that only predicts may never need them
 	// heldOut is as in belief, for every label. Those that expectation propagation did
 	// not take have the means that it gave.
-	heldOut  vec.Mat
-	extended bool // the mean is a softmax mode; see extend
+	heldOut vec.Mat
+	// If the mean is a softmax mode, trials has its values at the first labelled rows before it learnt from those.
+	trials vec.Mat
 }
+
+// extended reports whether the mean is a softmax mode; see [Latent.extend].
+func (m *Latent) extended() bool { return m.trials.Cols() > 0 }
 
 // adopt takes over a belief that is on the probit scale.
 func (m *Latent) adopt(k geometry.Kernel, basis geometry.Points, fit belief) {
@@ -56,6 +60,9 @@ func means(dst vec.Mat, e geometry.Expansion, p geometry.Points) {
 // Posterior returns the joint distribution at the points.
 func (m *Latent) Posterior(p geometry.Points) pooled.Posterior {
 	post := posterior(m.mean, m.gains(), p)
+	if m.extended() { // whose mean has more than its basis
+		m.mean.Evaluate(post.Mean, p)
+	}
 	post.Noise = probitToLogit(m.classes) * probitToLogit(m.classes)
 	return post
 }

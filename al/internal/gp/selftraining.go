@@ -27,7 +27,7 @@ const (
 
 func wordGraphs(anchors geometry.Points, functions int) (graphs []sparse.Graph) {
 	for _, block := range anchors.Sparse {
-		graphs = append(graphs, sparse.NewGraph(block, wordSmoothing, mostSlopes/functions/len(anchors.Sparse)))
+		graphs = append(graphs, sparse.NewGraph(sparse.Commonest(block, mostSlopes/functions/len(anchors.Sparse)), wordSmoothing))
 	}
 	return graphs
 }

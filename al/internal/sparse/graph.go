@@ -1,7 +1,7 @@
 package sparse
 
 import (
-	"slices"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -18,29 +18,16 @@ type Graph struct {
 }
 
 // NewGraph returns the graph of vectors whose values are positive. The smoothing is in units of their mean
-// value, and the links to a vector sum to about 1. It uses at most so many indices, those with the largest totals.
-func NewGraph(vectors []Vector, smoothing float64, mostIndices int) Graph {
-	totals, sum, count := make([]float64, width(vectors)), 0.0, 0
-	for _, v := range vectors {
-		for _, e := range v {
-			totals[e.Index] += float64(e.Value)
-			sum += float64(e.Value)
-		}
-		count += len(v)
-	}
-	leftOut := 0.0
-	if len(totals) > mostIndices {
-		leftOut = slices.Sorted(slices.Values(totals))[len(totals)-mostIndices-1]
-	}
+// value, and the links to a vector sum to about 1.
+func NewGraph(vectors []Vector, smoothing float64) Graph {
+	totals, count := totalsOf(vectors)
 	g, shares := Graph{vectors, make([]Vector, len(vectors)), make([]float64, len(vectors))}, make(Vector, 0, count)
-	scale, added := float64(len(vectors))/sum, smoothing*sum/float64(count)
+	scale, added := float64(len(vectors))/floats.Sum(totals), smoothing*floats.Sum(totals)/float64(count)
 	for i, v := range vectors {
 		for _, e := range v {
-			if totals[e.Index] > leftOut {
-				share := e.Value * float32(scale/(totals[e.Index]+added))
-				shares = append(shares, Element{e.Index, share})
-				g.own[i] += float64(share) * float64(e.Value)
-			}
+			share := e.Value * float32(scale/(totals[e.Index]+added))
+			shares = append(shares, Element{e.Index, share})
+			g.own[i] += float64(share) * float64(e.Value)
 		}
 		g.shares[i], shares = shares, shares[len(shares):]
 	}

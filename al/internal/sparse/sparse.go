@@ -3,6 +3,8 @@
 package sparse
 
 import (
+	"slices"
+
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -31,6 +33,33 @@ func width(vectors []Vector) (n int32) {
 		}
 	}
 	return n
+}
+
+// totalsOf returns the sum of the values at each index, and the number of elements.
+func totalsOf(vectors []Vector) (totals []float64, count int) {
+	totals = make([]float64, width(vectors))
+	for _, v := range vectors {
+		for _, e := range v {
+			totals[e.Index] += float64(e.Value)
+		}
+		count += len(v)
+	}
+	return totals, count
+}
+
+// Commonest returns vectors of positive values with at most so many indices, those with the largest totals.
+func Commonest(vectors []Vector, indices int) []Vector {
+	totals, _ := totalsOf(vectors)
+	used := slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total == 0 })
+	if len(used) <= indices {
+		return vectors
+	}
+	slices.Sort(used)
+	leftOut, kept := used[len(used)-indices-1], make([]Vector, len(vectors))
+	for i, v := range vectors {
+		kept[i] = slices.DeleteFunc(slices.Clone(v), func(e Element) bool { return totals[e.Index] <= leftOut })
+	}
+	return kept
 }
 
 // Transposed is a matrix of vectors, listed by index: elements[starts[i]:starts[i+1]]

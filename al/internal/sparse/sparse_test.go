@@ -46,11 +46,11 @@ func TestProductsAndCombinationsMatchDenseOnes(t *testing.T) {
 }
 
 func TestAGraphPassesVotesThroughItsCommonestIndices(t *testing.T) {
-	// The totals are 4, 2 and 1, so the last index is left out. The mean value is 7/5, and the sum 7.
+	// The totals are 4, 2 and 1, so the last index is left out. The mean value is then 3/2, and the sum 6.
 	vectors := []Vector{{{0, 1}, {1, 1}}, {{0, 3}, {2, 1}}, {{1, 1}}}
-	const scale, first, second = 3.0 / 7, 4 + 7.0, 2 + 7.0
+	const scale, first, second = 3.0 / 6, 4 + 6.0, 2 + 6.0
 	got := vec.New(1, 3)
-	passed := NewGraph(vectors, 5, 2).Pass(got, 2, vec.Wrap([]float64{1, 10, 100}, 1, 3))
+	passed := NewGraph(Commonest(vectors, 2), 4).Pass(got, 2, vec.Wrap([]float64{1, 10, 100}, 1, 3))
 	if want := []float64{2 * scale * (30/first + 100/second), 2 * scale * 3 / first, 2 * scale / second}; !floats.EqualApprox(got.Row(0), want, 1e-5) {
 		t.Errorf("the vectors got %v, want %v", got.Row(0), want)
 	}
