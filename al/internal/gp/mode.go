@@ -8,7 +8,7 @@ import (
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
-const descentSteps = 20
+const descentSteps = 15
 
 // mode is the problem of minimising, over the unknowns x of some parts,
 //
