@@ -122,11 +122,11 @@ func TestManyLabelsTeachRareWordsWithTheRightConfidence(t *testing.T) {
 		var rows [][]string
 		for range n {
 			word := rng.IntN(len(words))
-			text := words[word]
+			text := []string{words[word]}
 			for range 6 {
-				text += " " + common[rng.IntN(len(common))]
+				text = append(text, common[rng.IntN(len(common))])
 			}
-			rows = append(rows, []string{text, "0", fmt.Sprint("class ", word%classes)})
+			rows = append(rows, []string{strings.Join(text, " "), "0", fmt.Sprint("class ", word%classes)})
 		}
 		return messageTable(rows)
 	}
