@@ -23,23 +23,21 @@ func plainNumbers(fields []field) (leaves []*leaf) {
 // startColumns is like [field.start] for some [plainNumbers]. Setting them together
 // spares a pass over the rows for each.
 func startColumns(b *sheet.Builder, column int, leaves []*leaf) (filler, func()) {
-	columns := make([]*numbers, len(leaves))
+	columns, runs := make([]*numbers, len(leaves)), make([][]float64, len(leaves))
 	for k, l := range leaves {
 		columns[k] = l.numbers()
 	}
-	var block vec.Mat
-	other := func(row, j int, v float64) { columns[j-column].set(b, row, j, v) }
-	fill := inBlocks(len(columns), func(first, end int) error {
-		block.Resize(len(columns), end-first)
+	write := func(cells vec.Mat) (err error) {
 		for k, c := range columns {
-			if err := c.read(block.Row(k)); err != nil {
+			if runs[k], err = c.next(cells.Rows()); err != nil {
 				return err
 			}
 		}
-		b.Numbers(first, column, block.T(), other)
+		vec.Interleave(cells, runs)
 		return nil
-	})
-	return fill, func() {
+	}
+	other := func(row, j int, v float64) { columns[j-column].set(b, row, j, v) }
+	return inBlocks(b, column, len(columns), write, other), func() {
 		for _, c := range columns {
 			c.close()
 		}
@@ -48,31 +46,29 @@ func startColumns(b *sheet.Builder, column int, leaves []*leaf) (filler, func())
 
 // startLists is like [field.start] for lists of numbers that have the given length.
 func startLists(b *sheet.Builder, column int, lists *numbers, length int) (filler, func()) {
-	var block vec.Mat
-	other := func(row, j int, v float64) { lists.set(b, row, j, v) }
-	return inBlocks(length, func(first, end int) error {
-		block.Resize(end-first, length)
-		for i := range block.Rows() {
+	write := func(cells vec.Mat) error {
+		for i := range cells.Rows() {
 			items, err := lists.row()
 			if err != nil {
 				return err
 			}
-			for k := copy(block.Row(i), items); k < length; k++ {
-				block.Row(i)[k] = null.Float()
+			for k := copy(cells.Row(i), items); k < length; k++ {
+				cells.Row(i)[k] = null.Float()
 			}
 		}
-		b.Numbers(first, column, block, other)
 		return nil
-	}), lists.close
+	}
+	other := func(row, j int, v float64) { lists.set(b, row, j, v) }
+	return inBlocks(b, column, length, write, other), lists.close
 }
 
-// inBlocks returns a filler that hands fill a block of rows at a time.
-func inBlocks(width int, fill filler) filler {
+// inBlocks returns a filler that calls [sheet.Builder.Numbers] for a block of rows at a time.
+func inBlocks(b *sheet.Builder, column, width int, write func(cells vec.Mat) error, other func(row, j int, v float64)) filler {
 	const fewestRows = 16
 	rows := max(fewestRows, blockCells/width)
 	return func(first, end int) (err error) {
 		for ; first < end && err == nil; first += rows {
-			err = fill(first, min(end, first+rows))
+			err = b.Numbers(first, min(end, first+rows), column, column+width, write, other)
 		}
 		return err
 	}

@@ -94,16 +94,21 @@ func convert[T float32 | int32 | int64](dst []float64, values []T) []float64 {
 	return dst
 }
 
-// read fills dst with the next numbers of a column that is no list.
-func (c *numbers) read(dst []float64) error {
-	for len(dst) > 0 {
-		if err := c.refill(); err != nil || len(c.ready) == 0 {
-			return endedEarly(err)
-		}
-		n := copy(dst, c.ready)
-		dst, c.ready = dst[n:], c.ready[n:]
+// next returns n numbers of a column that is no list, which are valid until the next call.
+// They are copied only where a page ends among them.
+func (c *numbers) next(n int) (run []float64, err error) {
+	if len(c.ready) >= n {
+		run, c.ready = c.ready[:n], c.ready[n:]
+		return run, nil
 	}
-	return nil
+	for c.list = c.list[:0]; len(c.list) < n; {
+		if err := c.refill(); err != nil || len(c.ready) == 0 {
+			return nil, endedEarly(err)
+		}
+		taken := min(n-len(c.list), len(c.ready))
+		c.list, c.ready = append(c.list, c.ready[:taken]...), c.ready[taken:]
+	}
+	return c.list, nil
 }
 
 // row returns the items of the next row, which are none for a null or an empty list.

@@ -70,23 +70,25 @@ func (b *Builder) Number(row, j int, v float64) {
 	}
 }
 
-// Numbers sets the cells from a row and column j on to a block of them, which may be
-// a transposed view. It leaves those that are not finite for other to set.
-func (b *Builder) Numbers(row, j int, block vec.Mat, other func(row, j int, v float64)) {
-	end := j + block.Cols()
-	cells := vec.Wrap(b.sheet.Values, b.sheet.Rows, b.sheet.Stride).Slice(row, row+block.Rows(), j, end)
-	vec.Copy(cells, block)
+// Numbers has write store numbers in the rows from row to before below, and the columns from
+// j to before end. It leaves those that are not finite for other to set.
+func (b *Builder) Numbers(row, below, j, end int, write func(cells vec.Mat) error, other func(row, j int, v float64)) error {
+	cells := vec.Wrap(b.sheet.Values, b.sheet.Rows, b.sheet.Stride).Slice(row, below, j, end)
+	if err := write(cells); err != nil {
+		return err
+	}
 	vec.Widen(b.low[j:end], b.high[j:end], cells)
 	for k := j; k < end; k++ {
 		if vec.Finite(b.low[k]) && vec.Finite(b.high[k]) {
 			continue
 		}
-		for i := range block.Rows() {
-			if v := block.At(i, k-j); !vec.Finite(v) {
+		for i := range cells.Rows() {
+			if v := cells.At(i, k-j); !vec.Finite(v) {
 				other(row+i, k, v)
 			}
 		}
 	}
+	return nil
 }
 
 // Text sets a cell as if a file had this text, which must be UTF-8.
