@@ -85,20 +85,13 @@ func transpose(dst, x Mat, rows []int, mean, sd []float64) {
 // Interleave copies columns, which may lie anywhere in memory, to those of dst.
 func Interleave(dst Mat, columns [][]float64) {
 	need(dst.flat() && len(columns) == dst.cols)
-	n, step, j := dst.rows, dst.rowStep, 0
-	for ; n > 0 && j+8 <= len(columns); j += 8 { // a cache line of each row
-		from, to := columns[j:j+8], dst.data[j:]
-		c0, c1, c2, c3, c4, c5, c6, c7 := from[0][:n], from[1][:n], from[2][:n], from[3][:n], from[4][:n], from[5][:n], from[6][:n], from[7][:n]
-		for i := range n {
-			row := (*[8]float64)(to[i*step:])
-			row[0], row[1], row[2], row[3] = c0[i], c1[i], c2[i], c3[i]
-			row[4], row[5], row[6], row[7] = c4[i], c5[i], c6[i], c7[i]
-		}
+	for _, column := range columns {
+		need(len(column) == dst.rows)
 	}
-	for ; j < len(columns); j++ {
-		for i, v := range columns[j][:n] {
-			dst.data[i*step+j] = v
-		}
+	if min(dst.rows, dst.cols) < 4 { // the assembly's step
+		interleaveGo(dst.data, columns, dst.rowStep, dst.rows)
+	} else {
+		kernel.interleave(dst.data, columns, dst.rowStep, dst.rows)
 	}
 }
 

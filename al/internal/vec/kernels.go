@@ -21,6 +21,7 @@ type kernels struct {
 	symmetricRankOne func(x, a []float64, aStep int, alpha float64)
 
 	lower      func(least, z []float64, zStep, rows int)
+	widen      func(least, most, z []float64, zStep, rows int)
 	topTwo     func(first, second, z []float64, zStep, rows int)
 	deviations func(sums, squares, centre, z []float64, zStep, rows int)
 	addKernels func(sums, shift, weights, z []float64, zStep, rows int, gamma float64)
@@ -30,6 +31,8 @@ type kernels struct {
 	product   func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool, alpha float64)
 	distances func(c, a, b []float64, cStep, aRowStep, aColStep, bStep, m, n, k int, add bool)
 	gather    gatherKernel
+
+	interleave func(dst []float64, columns [][]float64, dstStep, rows int)
 
 	sumRows   func(dst, weights, x []float64, rows []int, xStep int)
 	sumAbove  func(dst, cuts, weights, x []float64, rows []int, xStep int)

@@ -1892,6 +1892,143 @@ test5:
 	VZEROUPPER
 	RET
 
+// func widenAVX2(least []float64, most []float64, z []float64, zStep int, rows int)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-88
+	MOVQ least_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	MOVQ    least_base+0(FP), DX
+	MOVQ    most_base+24(FP), BX
+	VMOVUPD (DX)(CX*8), Y0
+	VMOVUPD 32(DX)(CX*8), Y1
+	VMOVUPD 64(DX)(CX*8), Y2
+	VMOVUPD 96(DX)(CX*8), Y3
+	VMOVUPD (BX)(CX*8), Y4
+	VMOVUPD 32(BX)(CX*8), Y5
+	VMOVUPD 64(BX)(CX*8), Y6
+	VMOVUPD 96(BX)(CX*8), Y7
+	MOVQ    z_base+48(FP), SI
+	LEAQ    (SI)(CX*8), SI
+	MOVQ    zStep+72(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows+80(FP), R8
+
+repeat3:
+	VMOVUPD   (SI), Y8
+	VMINPD    Y0, Y8, Y0
+	VMAXPD    Y4, Y8, Y4
+	VCMPPD    $0x03, Y8, Y8, Y9
+	VBLENDVPD Y9, Y8, Y4, Y4
+	VMOVUPD   32(SI), Y8
+	VMINPD    Y1, Y8, Y1
+	VMAXPD    Y5, Y8, Y5
+	VCMPPD    $0x03, Y8, Y8, Y9
+	VBLENDVPD Y9, Y8, Y5, Y5
+	VMOVUPD   64(SI), Y8
+	VMINPD    Y2, Y8, Y2
+	VMAXPD    Y6, Y8, Y6
+	VCMPPD    $0x03, Y8, Y8, Y9
+	VBLENDVPD Y9, Y8, Y6, Y6
+	VMOVUPD   96(SI), Y8
+	VMINPD    Y3, Y8, Y3
+	VMAXPD    Y7, Y8, Y7
+	VCMPPD    $0x03, Y8, Y8, Y9
+	VBLENDVPD Y9, Y8, Y7, Y7
+	ADDQ      DI, SI
+	DECQ      R8
+	JNZ       repeat3
+	VMOVUPD   Y0, (DX)(CX*8)
+	VMOVUPD   Y1, 32(DX)(CX*8)
+	VMOVUPD   Y2, 64(DX)(CX*8)
+	VMOVUPD   Y3, 96(DX)(CX*8)
+	VMOVUPD   Y4, (BX)(CX*8)
+	VMOVUPD   Y5, 32(BX)(CX*8)
+	VMOVUPD   Y6, 64(BX)(CX*8)
+	VMOVUPD   Y7, 96(BX)(CX*8)
+	ADDQ      $0x10, CX
+	SUBQ      $0x10, AX
+
+test2:
+	CMPQ AX, $0x10
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	MOVQ    least_base+0(FP), DX
+	MOVQ    most_base+24(FP), BX
+	VMOVUPD (DX)(CX*8), Y0
+	VMOVUPD 32(DX)(CX*8), Y1
+	VMOVUPD (BX)(CX*8), Y2
+	VMOVUPD 32(BX)(CX*8), Y3
+	MOVQ    z_base+48(FP), SI
+	LEAQ    (SI)(CX*8), SI
+	MOVQ    zStep+72(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows+80(FP), R8
+
+repeat6:
+	VMOVUPD   (SI), Y4
+	VMINPD    Y0, Y4, Y0
+	VMAXPD    Y2, Y4, Y2
+	VCMPPD    $0x03, Y4, Y4, Y5
+	VBLENDVPD Y5, Y4, Y2, Y2
+	VMOVUPD   32(SI), Y4
+	VMINPD    Y1, Y4, Y1
+	VMAXPD    Y3, Y4, Y3
+	VCMPPD    $0x03, Y4, Y4, Y5
+	VBLENDVPD Y5, Y4, Y3, Y3
+	ADDQ      DI, SI
+	DECQ      R8
+	JNZ       repeat6
+	VMOVUPD   Y0, (DX)(CX*8)
+	VMOVUPD   Y1, 32(DX)(CX*8)
+	VMOVUPD   Y2, (BX)(CX*8)
+	VMOVUPD   Y3, 32(BX)(CX*8)
+	ADDQ      $0x08, CX
+	SUBQ      $0x08, AX
+
+test5:
+	CMPQ AX, $0x08
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         least_base+0(FP), DX
+	MOVQ         most_base+24(FP), BX
+	VMASKMOVPD   (DX)(CX*8), Y0, Y1
+	VMASKMOVPD   (BX)(CX*8), Y0, Y2
+	MOVQ         z_base+48(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         zStep+72(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows+80(FP), R8
+
+repeat9:
+	VMASKMOVPD (SI), Y0, Y3
+	VMINPD     Y1, Y3, Y1
+	VMAXPD     Y2, Y3, Y2
+	VCMPPD     $0x03, Y3, Y3, Y4
+	VBLENDVPD  Y4, Y3, Y2, Y2
+	ADDQ       DI, SI
+	DECQ       R8
+	JNZ        repeat9
+	VMASKMOVPD Y1, Y0, (DX)(CX*8)
+	VMASKMOVPD Y2, Y0, (BX)(CX*8)
+	ADDQ       $0x04, CX
+	SUBQ       $0x04, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
 // func deviationsAVX2(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 // Requires: AVX, AVX2, FMA3
 TEXT ·deviationsAVX2(SB), NOSPLIT, $0-112
@@ -8578,6 +8715,143 @@ test5:
 	VZEROUPPER
 	RET
 
+// func widenAVX512(least []float64, most []float64, z []float64, zStep int, rows int)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512(SB), NOSPLIT, $0-88
+	MOVQ least_len+8(FP), AX
+	MOVQ $0x00000000, CX
+	JMP  test2
+
+loop1:
+	MOVQ    least_base+0(FP), DX
+	MOVQ    most_base+24(FP), BX
+	VMOVUPD (DX)(CX*8), Z0
+	VMOVUPD 64(DX)(CX*8), Z1
+	VMOVUPD 128(DX)(CX*8), Z2
+	VMOVUPD 192(DX)(CX*8), Z3
+	VMOVUPD (BX)(CX*8), Z4
+	VMOVUPD 64(BX)(CX*8), Z5
+	VMOVUPD 128(BX)(CX*8), Z6
+	VMOVUPD 192(BX)(CX*8), Z7
+	MOVQ    z_base+48(FP), SI
+	LEAQ    (SI)(CX*8), SI
+	MOVQ    zStep+72(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows+80(FP), R8
+
+repeat3:
+	VMOVUPD (SI), Z8
+	VMINPD  Z0, Z8, Z0
+	VMAXPD  Z4, Z8, Z4
+	VCMPPD  $0x03, Z8, Z8, K1
+	VMOVAPD Z8, K1, Z4
+	VMOVUPD 64(SI), Z8
+	VMINPD  Z1, Z8, Z1
+	VMAXPD  Z5, Z8, Z5
+	VCMPPD  $0x03, Z8, Z8, K1
+	VMOVAPD Z8, K1, Z5
+	VMOVUPD 128(SI), Z8
+	VMINPD  Z2, Z8, Z2
+	VMAXPD  Z6, Z8, Z6
+	VCMPPD  $0x03, Z8, Z8, K1
+	VMOVAPD Z8, K1, Z6
+	VMOVUPD 192(SI), Z8
+	VMINPD  Z3, Z8, Z3
+	VMAXPD  Z7, Z8, Z7
+	VCMPPD  $0x03, Z8, Z8, K1
+	VMOVAPD Z8, K1, Z7
+	ADDQ    DI, SI
+	DECQ    R8
+	JNZ     repeat3
+	VMOVUPD Z0, (DX)(CX*8)
+	VMOVUPD Z1, 64(DX)(CX*8)
+	VMOVUPD Z2, 128(DX)(CX*8)
+	VMOVUPD Z3, 192(DX)(CX*8)
+	VMOVUPD Z4, (BX)(CX*8)
+	VMOVUPD Z5, 64(BX)(CX*8)
+	VMOVUPD Z6, 128(BX)(CX*8)
+	VMOVUPD Z7, 192(BX)(CX*8)
+	ADDQ    $0x20, CX
+	SUBQ    $0x20, AX
+
+test2:
+	CMPQ AX, $0x20
+	JGE  loop1
+	JMP  test5
+
+loop4:
+	MOVQ    least_base+0(FP), DX
+	MOVQ    most_base+24(FP), BX
+	VMOVUPD (DX)(CX*8), Z0
+	VMOVUPD 64(DX)(CX*8), Z1
+	VMOVUPD (BX)(CX*8), Z2
+	VMOVUPD 64(BX)(CX*8), Z3
+	MOVQ    z_base+48(FP), SI
+	LEAQ    (SI)(CX*8), SI
+	MOVQ    zStep+72(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    rows+80(FP), R8
+
+repeat6:
+	VMOVUPD (SI), Z4
+	VMINPD  Z0, Z4, Z0
+	VMAXPD  Z2, Z4, Z2
+	VCMPPD  $0x03, Z4, Z4, K1
+	VMOVAPD Z4, K1, Z2
+	VMOVUPD 64(SI), Z4
+	VMINPD  Z1, Z4, Z1
+	VMAXPD  Z3, Z4, Z3
+	VCMPPD  $0x03, Z4, Z4, K1
+	VMOVAPD Z4, K1, Z3
+	ADDQ    DI, SI
+	DECQ    R8
+	JNZ     repeat6
+	VMOVUPD Z0, (DX)(CX*8)
+	VMOVUPD Z1, 64(DX)(CX*8)
+	VMOVUPD Z2, (BX)(CX*8)
+	VMOVUPD Z3, 64(BX)(CX*8)
+	ADDQ    $0x10, CX
+	SUBQ    $0x10, AX
+
+test5:
+	CMPQ AX, $0x10
+	JGE  loop4
+	JMP  test8
+
+loop7:
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	MOVQ         least_base+0(FP), DX
+	MOVQ         most_base+24(FP), BX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z0
+	VMOVUPD.Z    (BX)(CX*8), K1, Z1
+	MOVQ         z_base+48(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         zStep+72(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         rows+80(FP), R8
+
+repeat9:
+	VMOVUPD.Z (SI), K1, Z2
+	VMINPD    Z0, Z2, Z0
+	VMAXPD    Z1, Z2, Z1
+	VCMPPD    $0x03, Z2, Z2, K2
+	VMOVAPD   Z2, K2, Z1
+	ADDQ      DI, SI
+	DECQ      R8
+	JNZ       repeat9
+	VMOVUPD   Z0, K1, (DX)(CX*8)
+	VMOVUPD   Z1, K1, (BX)(CX*8)
+	ADDQ      $0x08, CX
+	SUBQ      $0x08, AX
+
+test8:
+	CMPQ AX, $0x01
+	JGE  loop7
+	VZEROUPPER
+	RET
+
 // func deviationsAVX512(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·deviationsAVX512(SB), NOSPLIT, $0-112
@@ -13584,6 +13858,70 @@ next2:
 	JLT            next2
 	CMPQ           BX, SI
 	JLT            next1
+	VZEROUPPER
+	RET
+
+// func interleaveAVX2(dst []float64, columns [][]float64, dstStep int, rows int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·interleaveAVX2(SB), NOSPLIT, $8-64
+	MOVQ   columns_base+24(FP), AX
+	MOVQ   dstStep+48(FP), CX
+	SHLQ   $0x03, CX
+	IMUL3Q $+64, CX, DX
+	MOVQ   columns_len+32(FP), SI
+	SUBQ   $0x04, SI
+	MOVQ   $-4, BX
+
+next1:
+	ADDQ    $0x04, BX
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	LEAQ    (BX)(BX*2), DI
+	MOVQ    (AX)(DI*8), R8
+	MOVQ    24(AX)(DI*8), R9
+	MOVQ    48(AX)(DI*8), R10
+	MOVQ    72(AX)(DI*8), DI
+	MOVQ    dst_base+0(FP), R11
+	LEAQ    (R11)(BX*8), R11
+	MOVQ    R11, (SP)
+	MOVQ    rows+56(FP), R12
+	SUBQ    $0x04, R12
+	MOVQ    $-4, R11
+
+next2:
+	ADDQ        $0x04, R11
+	CMPQ        R11, R12
+	CMOVQGT     R12, R11
+	MOVQ        R11, R13
+	IMULQ       CX, R13
+	ADDQ        (SP), R13
+	VMOVUPD     (R8)(R11*8), X0
+	VINSERTF128 $0x01, (R10)(R11*8), Y0, Y0
+	VMOVUPD     16(R8)(R11*8), X1
+	VINSERTF128 $0x01, 16(R10)(R11*8), Y1, Y1
+	VMOVUPD     (R9)(R11*8), X2
+	VINSERTF128 $0x01, (DI)(R11*8), Y2, Y2
+	VMOVUPD     16(R9)(R11*8), X3
+	VINSERTF128 $0x01, 16(DI)(R11*8), Y3, Y3
+	VUNPCKLPD   Y2, Y0, Y4
+	VMOVUPD     Y4, (R13)
+	PREFETCHT0  (R13)(DX*1)
+	ADDQ        CX, R13
+	VUNPCKHPD   Y2, Y0, Y4
+	VMOVUPD     Y4, (R13)
+	PREFETCHT0  (R13)(DX*1)
+	ADDQ        CX, R13
+	VUNPCKLPD   Y3, Y1, Y4
+	VMOVUPD     Y4, (R13)
+	PREFETCHT0  (R13)(DX*1)
+	ADDQ        CX, R13
+	VUNPCKHPD   Y3, Y1, Y4
+	VMOVUPD     Y4, (R13)
+	PREFETCHT0  (R13)(DX*1)
+	CMPQ        R11, R12
+	JLT         next2
+	CMPQ        BX, SI
+	JLT         next1
 	VZEROUPPER
 	RET
 

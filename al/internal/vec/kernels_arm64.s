@@ -3845,6 +3845,214 @@ test11:
 	BGE loop10
 	RET
 
+// func widenNEON(least []float64, most []float64, z []float64, zStep int, rows int)
+TEXT ·widenNEON(SB), NOSPLIT, $0-88
+	MOVD least_len+8(FP), R0
+	MOVD $0x00000000, R1
+	B    test2
+
+loop1:
+	MOVD  least_base+0(FP), R2
+	MOVD  most_base+24(FP), R3
+	ADD   R1<<3, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 32(R16), (F2, F3)
+	FLDPQ 64(R16), (F4, F5)
+	FLDPQ 96(R16), (F6, F7)
+	ADD   R1<<3, R3, R17
+	FLDPQ 0(R17), (F8, F9)
+	FLDPQ 32(R17), (F10, F11)
+	FLDPQ 64(R17), (F12, F13)
+	FLDPQ 96(R17), (F14, F15)
+	MOVD  z_base+48(FP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  zStep+72(FP), R7
+	LSL   $0x03, R7
+	MOVD  rows+80(FP), R8
+
+repeat3:
+	FLDPQ 0(R6), (F16, F17)
+	WORD  $0x4ee0f600 // VFMIN V0.D2, V16.D2, V0.D2
+	WORD  $0x4e68f608 // VFMAX V8.D2, V16.D2, V8.D2
+	WORD  $0x4ee1f621 // VFMIN V1.D2, V17.D2, V1.D2
+	WORD  $0x4e69f629 // VFMAX V9.D2, V17.D2, V9.D2
+	FLDPQ 32(R6), (F16, F17)
+	WORD  $0x4ee2f602 // VFMIN V2.D2, V16.D2, V2.D2
+	WORD  $0x4e6af60a // VFMAX V10.D2, V16.D2, V10.D2
+	WORD  $0x4ee3f623 // VFMIN V3.D2, V17.D2, V3.D2
+	WORD  $0x4e6bf62b // VFMAX V11.D2, V17.D2, V11.D2
+	FLDPQ 64(R6), (F16, F17)
+	WORD  $0x4ee4f604 // VFMIN V4.D2, V16.D2, V4.D2
+	WORD  $0x4e6cf60c // VFMAX V12.D2, V16.D2, V12.D2
+	WORD  $0x4ee5f625 // VFMIN V5.D2, V17.D2, V5.D2
+	WORD  $0x4e6df62d // VFMAX V13.D2, V17.D2, V13.D2
+	FLDPQ 96(R6), (F16, F17)
+	WORD  $0x4ee6f606 // VFMIN V6.D2, V16.D2, V6.D2
+	WORD  $0x4e6ef60e // VFMAX V14.D2, V16.D2, V14.D2
+	WORD  $0x4ee7f627 // VFMIN V7.D2, V17.D2, V7.D2
+	WORD  $0x4e6ff62f // VFMAX V15.D2, V17.D2, V15.D2
+	ADD   R7, R6
+	SUBS  $1, R8
+	BNE   repeat3
+	ADD   R1<<3, R2, R16
+	FSTPQ (F0, F1), 0(R16)
+	FSTPQ (F2, F3), 32(R16)
+	FSTPQ (F4, F5), 64(R16)
+	FSTPQ (F6, F7), 96(R16)
+	ADD   R1<<3, R3, R17
+	FSTPQ (F8, F9), 0(R17)
+	FSTPQ (F10, F11), 32(R17)
+	FSTPQ (F12, F13), 64(R17)
+	FSTPQ (F14, F15), 96(R17)
+	ADD   $0x10, R1
+	SUB   $0x10, R0
+
+test2:
+	CMP $0x10, R0
+	BGE loop1
+	B   test5
+
+loop4:
+	MOVD  least_base+0(FP), R2
+	MOVD  most_base+24(FP), R3
+	ADD   R1<<3, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	FLDPQ 32(R16), (F2, F3)
+	ADD   R1<<3, R3, R17
+	FLDPQ 0(R17), (F4, F5)
+	FLDPQ 32(R17), (F6, F7)
+	MOVD  z_base+48(FP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  zStep+72(FP), R7
+	LSL   $0x03, R7
+	MOVD  rows+80(FP), R8
+
+repeat6:
+	FLDPQ 0(R6), (F8, F9)
+	WORD  $0x4ee0f500 // VFMIN V0.D2, V8.D2, V0.D2
+	WORD  $0x4e64f504 // VFMAX V4.D2, V8.D2, V4.D2
+	WORD  $0x4ee1f521 // VFMIN V1.D2, V9.D2, V1.D2
+	WORD  $0x4e65f525 // VFMAX V5.D2, V9.D2, V5.D2
+	FLDPQ 32(R6), (F8, F9)
+	WORD  $0x4ee2f502 // VFMIN V2.D2, V8.D2, V2.D2
+	WORD  $0x4e66f506 // VFMAX V6.D2, V8.D2, V6.D2
+	WORD  $0x4ee3f523 // VFMIN V3.D2, V9.D2, V3.D2
+	WORD  $0x4e67f527 // VFMAX V7.D2, V9.D2, V7.D2
+	ADD   R7, R6
+	SUBS  $1, R8
+	BNE   repeat6
+	ADD   R1<<3, R2, R16
+	FSTPQ (F0, F1), 0(R16)
+	FSTPQ (F2, F3), 32(R16)
+	ADD   R1<<3, R3, R17
+	FSTPQ (F4, F5), 0(R17)
+	FSTPQ (F6, F7), 32(R17)
+	ADD   $0x08, R1
+	SUB   $0x08, R0
+
+test5:
+	CMP $0x08, R0
+	BGE loop4
+	B   test8
+
+loop7:
+	MOVD  least_base+0(FP), R2
+	MOVD  most_base+24(FP), R3
+	ADD   R1<<3, R2, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R1<<3, R3, R17
+	FLDPQ 0(R17), (F2, F3)
+	MOVD  z_base+48(FP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  zStep+72(FP), R7
+	LSL   $0x03, R7
+	MOVD  rows+80(FP), R8
+
+repeat9:
+	FLDPQ 0(R6), (F4, F5)
+	WORD  $0x4ee0f480 // VFMIN V0.D2, V4.D2, V0.D2
+	WORD  $0x4e62f482 // VFMAX V2.D2, V4.D2, V2.D2
+	WORD  $0x4ee1f4a1 // VFMIN V1.D2, V5.D2, V1.D2
+	WORD  $0x4e63f4a3 // VFMAX V3.D2, V5.D2, V3.D2
+	ADD   R7, R6
+	SUBS  $1, R8
+	BNE   repeat9
+	ADD   R1<<3, R2, R16
+	FSTPQ (F0, F1), 0(R16)
+	ADD   R1<<3, R3, R17
+	FSTPQ (F2, F3), 0(R17)
+	ADD   $0x04, R1
+	SUB   $0x04, R0
+
+test8:
+	CMP $0x04, R0
+	BGE loop7
+	B   test11
+
+loop10:
+	MOVD  least_base+0(FP), R2
+	MOVD  most_base+24(FP), R3
+	ADD   R1<<3, R2, R16
+	FMOVQ 0(R16), F0
+	ADD   R1<<3, R3, R17
+	FMOVQ 0(R17), F1
+	MOVD  z_base+48(FP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  zStep+72(FP), R7
+	LSL   $0x03, R7
+	MOVD  rows+80(FP), R8
+
+repeat12:
+	FMOVQ 0(R6), F2
+	WORD  $0x4ee0f440 // VFMIN V0.D2, V2.D2, V0.D2
+	WORD  $0x4e61f441 // VFMAX V1.D2, V2.D2, V1.D2
+	ADD   R7, R6
+	SUBS  $1, R8
+	BNE   repeat12
+	ADD   R1<<3, R2, R16
+	FMOVQ F0, 0(R16)
+	ADD   R1<<3, R3, R17
+	FMOVQ F1, 0(R17)
+	ADD   $0x02, R1
+	SUB   $0x02, R0
+
+test11:
+	CMP $0x02, R0
+	BGE loop10
+	B   test14
+
+loop13:
+	MOVD  least_base+0(FP), R2
+	MOVD  most_base+24(FP), R3
+	ADD   R1<<3, R2, R16
+	FMOVD 0(R16), F0
+	ADD   R1<<3, R3, R17
+	FMOVD 0(R17), F1
+	MOVD  z_base+48(FP), R6
+	ADD   R1<<3, R6, R6
+	MOVD  zStep+72(FP), R7
+	LSL   $0x03, R7
+	MOVD  rows+80(FP), R8
+
+repeat15:
+	FMOVD 0(R6), F2
+	WORD  $0x4ee0f440 // VFMIN V0.D2, V2.D2, V0.D2
+	WORD  $0x4e61f441 // VFMAX V1.D2, V2.D2, V1.D2
+	ADD   R7, R6
+	SUBS  $1, R8
+	BNE   repeat15
+	ADD   R1<<3, R2, R16
+	FMOVD F0, 0(R16)
+	ADD   R1<<3, R3, R17
+	FMOVD F1, 0(R17)
+	ADD   $0x02, R1
+	SUB   $0x02, R0
+
+test14:
+	CMP $0x01, R0
+	BGE loop13
+	RET
+
 // func deviationsNEON(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 TEXT ·deviationsNEON(SB), NOSPLIT, $0-112
 	MOVD sums_len+8(FP), R0
@@ -12234,6 +12442,68 @@ next2:
 	CMP   R12, R11
 	BLT   next2
 	CMP   R6, R3
+	BLT   next1
+	RET
+
+// func interleaveNEON(dst []float64, columns [][]float64, dstStep int, rows int)
+TEXT ·interleaveNEON(SB), NOSPLIT, $0-64
+	MOVD columns_base+24(FP), R0
+	MOVD dstStep+48(FP), R1
+	LSL  $0x03, R1
+	MOVD columns_len+32(FP), R3
+	SUB  $0x04, R3
+	MOVD $-4, R2
+
+next1:
+	ADD  $0x04, R2
+	CMP  R3, R2
+	CSEL GT, R3, R2, R2
+	ADD  R2<<1, R2, R6
+	ADD  R6<<3, R0, R16
+	MOVD 0(R16), R7
+	MOVD 24(R16), R8
+	MOVD 48(R16), R9
+	MOVD 72(R16), R6
+	MOVD dst_base+0(FP), R10
+	ADD  R2<<3, R10, R10
+	MOVD R10, R21
+	MOVD rows+56(FP), R11
+	SUB  $0x04, R11
+	MOVD $-4, R10
+
+next2:
+	ADD   $0x04, R10
+	CMP   R11, R10
+	CSEL  GT, R11, R10, R10
+	MOVD  R10, R12
+	MUL   R1, R12
+	ADD   R21, R12
+	ADD   R10<<3, R7, R16
+	FLDPQ 0(R16), (F0, F1)
+	ADD   R10<<3, R8, R17
+	FLDPQ 0(R17), (F2, F3)
+	ADD   R10<<3, R9, R19
+	FLDPQ 0(R19), (F4, F5)
+	ADD   R10<<3, R6, R20
+	FLDPQ 0(R20), (F6, F7)
+	VZIP1 V2.D2, V0.D2, V8.D2
+	VZIP1 V6.D2, V4.D2, V9.D2
+	FSTPQ (F8, F9), 0(R12)
+	ADD   R1, R12
+	VZIP2 V2.D2, V0.D2, V0.D2
+	VZIP2 V6.D2, V4.D2, V2.D2
+	FSTPQ (F0, F2), 0(R12)
+	ADD   R1, R12
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP1 V7.D2, V5.D2, V2.D2
+	FSTPQ (F0, F2), 0(R12)
+	ADD   R1, R12
+	VZIP2 V3.D2, V1.D2, V0.D2
+	VZIP2 V7.D2, V5.D2, V1.D2
+	FSTPQ (F0, F1), 0(R12)
+	CMP   R11, R10
+	BLT   next2
+	CMP   R3, R2
 	BLT   next1
 	RET
 

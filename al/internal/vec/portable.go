@@ -8,7 +8,7 @@ var portable = kernels{
 	over: overGo, addTimes: addTimesGo, log: logGo, dot: dotGo, dots: dotsGo,
 	quadratic: quadraticGo, symmetricDots: symmetricDotsGo, symmetricRankOne: symmetricRankOneGo,
 
-	lower: lowerGo, topTwo: topTwoGo, deviations: deviationsGo,
+	lower: lowerGo, widen: widenGo, interleave: interleaveGo, topTwo: topTwoGo, deviations: deviationsGo,
 	addKernels: addKernelsGo, addGaussians: addGaussiansGo, product: productGo, distances: distancesGo,
 	gather: gatherGo, narrow: narrowGo, kernelSums: kernelSumsGo, nearest: nearestGo,
 	sumRows: sumRowsGo, sumAbove: sumAboveGo, extremes: extremesGo, addLeaves: addLeavesGo,
@@ -120,6 +120,15 @@ func lowerGo(least, z []float64, zStep, rows int) {
 	}
 }
 
+func widenGo(least, most, z []float64, zStep, rows int) {
+	most = most[:len(least)]
+	for i := range rows {
+		for j, v := range z[i*zStep:][:len(least)] {
+			least[j], most[j] = min(least[j], v), max(most[j], v)
+		}
+	}
+}
+
 func topTwoGo(first, second, z []float64, zStep, rows int) {
 	for j := range first {
 		a, b := z[j], math.Inf(-1)
@@ -213,6 +222,15 @@ func gatherGo(dst, x, shift, scale []float64, rows []int, dstStep, xStep int) {
 	for i, row := range rows {
 		for j, v := range x[row*xStep:][:len(shift)] {
 			dst[j*dstStep+i] = (v - shift[j]) * scale[j]
+		}
+	}
+}
+
+// interleaveGo sets dst[i][j] = columns[j][i].
+func interleaveGo(dst []float64, columns [][]float64, dstStep, rows int) {
+	for j, column := range columns {
+		for i, v := range column[:rows] {
+			dst[i*dstStep+j] = v
 		}
 	}
 }

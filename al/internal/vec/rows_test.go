@@ -41,20 +41,21 @@ func TestSumsAndExtremesOfListedRows(t *testing.T) {
 }
 
 func TestInterleaveFillsOnlyItsColumns(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		src := random(t, r, anySize(r), anySize(r))
-		columns := make([][]float64, src.rows)
-		for j := range columns {
-			columns[j] = slices.Clone(src.Row(j))
-		}
-		wider := New(src.cols, src.rows+2)
-		Interleave(wider.Slice(0, src.cols, 1, 1+src.rows), columns)
-		check(t, "Interleave", wider, 0, func(i, j int) float64 {
-			if j == 0 || j > src.rows {
-				return 0
+	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
+		for range 200 {
+			src := random(t, r, anySize(r), anySize(r))
+			columns := make([][]float64, src.rows)
+			for j := range columns {
+				columns[j] = slices.Clone(src.Row(j))
 			}
-			return src.At(j-1, i)
-		})
-	}
+			wider := New(src.cols, src.rows+2)
+			Interleave(wider.Slice(0, src.cols, 1, 1+src.rows), columns)
+			check(t, "Interleave", wider, 0, func(i, j int) float64 {
+				if j == 0 || j > src.rows {
+					return 0
+				}
+				return src.At(j-1, i)
+			})
+		}
+	})
 }

@@ -38,6 +38,9 @@ func topTwoAVX2(first []float64, second []float64, z []float64, zStep int, rows 
 func lowerAVX2(least []float64, z []float64, zStep int, rows int)
 
 //go:noescape
+func widenAVX2(least []float64, most []float64, z []float64, zStep int, rows int)
+
+//go:noescape
 func deviationsAVX2(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 
 //go:noescape
@@ -119,6 +122,9 @@ func topTwoAVX512(first []float64, second []float64, z []float64, zStep int, row
 func lowerAVX512(least []float64, z []float64, zStep int, rows int)
 
 //go:noescape
+func widenAVX512(least []float64, most []float64, z []float64, zStep int, rows int)
+
+//go:noescape
 func deviationsAVX512(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 
 //go:noescape
@@ -168,6 +174,9 @@ func kernelSumsAVX512(sums []float32, centres []float32, points []float32, n int
 
 //go:noescape
 func gatherAVX2(dst []float64, x []float64, shift []float64, scale []float64, rows []int, dstStep int, xStep int)
+
+//go:noescape
+func interleaveAVX2(dst []float64, columns [][]float64, dstStep int, rows int)
 
 //go:noescape
 func addLeavesAVX2(sums []float64, quads []float64, leaves []int)

@@ -38,6 +38,9 @@ func topTwoNEON(first []float64, second []float64, z []float64, zStep int, rows 
 func lowerNEON(least []float64, z []float64, zStep int, rows int)
 
 //go:noescape
+func widenNEON(least []float64, most []float64, z []float64, zStep int, rows int)
+
+//go:noescape
 func deviationsNEON(sums []float64, squares []float64, centre []float64, z []float64, zStep int, rows int)
 
 //go:noescape
@@ -87,6 +90,9 @@ func kernelSumsNEON(sums []float32, centres []float32, points []float32, n int, 
 
 //go:noescape
 func gatherNEON(dst []float64, x []float64, shift []float64, scale []float64, rows []int, dstStep int, xStep int)
+
+//go:noescape
+func interleaveNEON(dst []float64, columns [][]float64, dstStep int, rows int)
 
 //go:noescape
 func addLeavesNEON(sums []float64, quads []float64, leaves []int)

@@ -43,16 +43,56 @@ func (s isa) gather() {
 					}
 					rows = append(rows, pairs)
 				}
-				for c := range columns {
-					if c > 0 {
-						ADDQ(dstStep, to)
-					}
-					unpack := []func(...Op){VUNPCKLPD, VUNPCKHPD}[c%2]
-					s.storeAll(s.each(func(i int) vector { return s.apply(unpack, rows[2*i+1][c/2], rows[2*i][c/2]) }), Mem{Base: to})
-				}
+				s.storeTransposed(rows, to, dstStep, func(reg.Register) {})
 			})
 		})
 	})
+}
+
+// interleave copies four rows of four columns at a time, and like gather needs that many.
+func (s isa) interleave() {
+	const side, header = 4, 24 // the latter is the size of a slice
+	s.kernel("interleave", "(dst []float64, columns [][]float64, dstStep, rows int)", func() {
+		columns, dstStep, ahead := base("columns"), step("dstStep"), GP64()
+		if !s.is(neon) {
+			IMUL3Q(I32(64), dstStep, ahead)
+		}
+		overlapping(length("columns"), side, func(j reg.Register) {
+			s, headers := strip{s, side / s.lanes, j, nil}, GP64()
+			LEAQ(Mem{Base: j, Index: j, Scale: 2}, headers)
+			var starts [side]reg.Register
+			for c := range starts {
+				starts[c] = copyOf(Mem{Base: columns, Index: headers, Scale: 8, Disp: header * c})
+			}
+			dst := local(s.cursor(base("dst")))
+			overlapping(integer("rows"), side, func(i reg.Register) {
+				from, to := func(c int) Mem { return Mem{Base: starts[c], Index: i, Scale: 8} }, copyOf(i)
+				IMULQ(dstStep, to)
+				ADDQ(dst, to)
+				var pairs [][]vector
+				for c := range s.vectors * 2 {
+					pairs = append(pairs, s.pairs(from(c), from(c|2), side))
+				}
+				s.storeTransposed(pairs, to, dstStep, func(to reg.Register) {
+					if !s.is(neon) { // rows that are written for the first time are in no cache
+						PREFETCHT0(Mem{Base: to, Index: ahead, Scale: 1})
+					}
+				})
+			})
+		})
+	})
+}
+
+// storeTransposed writes each place in some [isa.pairs] to a row of its own, and calls visit on that row.
+func (s strip) storeTransposed(pairs [][]vector, row, step reg.Register, visit func(row reg.Register)) {
+	for k := range 2 * len(pairs[0]) {
+		if k > 0 {
+			ADDQ(step, row)
+		}
+		unpack := []func(...Op){VUNPCKLPD, VUNPCKHPD}[k%2]
+		s.storeAll(s.each(func(i int) vector { return s.apply(unpack, pairs[2*i+1][k/2], pairs[2*i][k/2]) }), Mem{Base: row})
+		visit(row)
+	}
 }
 
 // overlapping runs body at 0, size, 2·size, … and last at n − size.

@@ -36,6 +36,7 @@ func main() {
 		set.addGaussians()
 		set.topTwo()
 		set.lower()
+		set.widen()
 		set.deviations()
 		set.dot()
 		set.dots()
@@ -55,6 +56,7 @@ func main() {
 	}
 	// Memory sets the pace of these, so AVX-512 machines run the AVX2 forms.
 	sets[0].gather()
+	sets[0].interleave()
 	sets[0].addLeaves()
 	pass.Compile = pass.Concat(pass.Compile, finish)
 	Generate()

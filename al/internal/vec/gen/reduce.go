@@ -52,6 +52,23 @@ func (s isa) lower() {
 	})
 }
 
+func (s isa) widen() {
+	s.kernel("widen", "(least, most, z []float64, zStep, rows int)", func() {
+		s.columns(length("least"), []int{4, 2}, func(s strip) {
+			low, high := s.in(base("least")), s.in(base("most"))
+			least, most := s.loadAll(low), s.loadAll(high)
+			s.down(func(row Mem) {
+				for i, z := range s.loads(row) {
+					VMINPD(least[i], z, least[i])
+					s.raise(most[i], z)
+				}
+			})
+			s.storeAll(least, low)
+			s.storeAll(most, high)
+		})
+	})
+}
+
 func (s isa) deviations() {
 	s.kernel("deviations", "(sums, squares, centre, z []float64, zStep, rows int)", func() {
 		s.columns(length("sums"), []int{4, 2}, func(s strip) {
