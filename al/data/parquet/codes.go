@@ -6,6 +6,8 @@ import (
 
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
+
+	"github.com/querist-al/querist/al/data/internal/sheet"
 )
 
 // nullCode stands for a null among the codes of values, which count from 0.
@@ -17,7 +19,8 @@ type codes struct {
 	*cursor
 	waiting, decoded []int32 // the former are the rest of the page
 	dictionary       pq.Dictionary
-	firstRows        []int32 // from 1, for null and then each code; 0 until a row has had it
+	size             int // of the dictionary, or 2 for booleans; 0 before the first page
+	column           *sheet.ColumnBuilder
 }
 
 // next returns codes or else values: at least one, and up to most.
@@ -40,10 +43,10 @@ func (c *codes) next(most int) (codes []int32, values []pq.Value, err error) {
 // open starts on a new page.
 func (c *codes) open() {
 	data, dictionary, levels := c.page.Data(), c.page.Dictionary(), c.page.DefinitionLevels()
-	count := 2
+	size := 2
 	switch {
 	case dictionary != nil:
-		c.waiting, count = data.Int32(), dictionary.Len()
+		c.waiting, size = data.Int32(), dictionary.Len()
 	case data.Kind() == encoding.Boolean && c.page.Type().Kind() == pq.Boolean:
 		bits := data.Boolean()
 		c.decoded = resize(c.decoded, int(c.page.NumValues()-c.page.NumNulls()))
@@ -55,8 +58,9 @@ func (c *codes) open() {
 		c.unread = c.page.Values()
 		return
 	}
-	if c.firstRows == nil || dictionary != c.dictionary {
-		c.dictionary, c.firstRows = dictionary, make([]int32, 1+count)
+	if c.size == 0 || dictionary != c.dictionary {
+		c.dictionary, c.size = dictionary, size
+		c.column.NewDictionary(size)
 	}
 	if len(c.waiting) < len(levels) {
 		c.decoded = spread(c.decoded, c.waiting, levels, c.defined, nullCode)

@@ -45,6 +45,14 @@ func (t *table) pages(path []string) pages {
 	return p
 }
 
+// count returns the number of values, with nulls and empty lists, that the files declare. No page may have been read.
+func (p *pages) count() (values int64) {
+	for _, c := range p.chunks {
+		values += c.NumValues()
+	}
+	return values
+}
+
 // turn moves to the next page, which is nil after the last.
 func (p *pages) turn() (err error) {
 	pq.Release(p.page)

@@ -42,7 +42,7 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {
 		l.classes, l.plain = t.declared.classes[l.name], &plain
 	}
-	l.paged = l.annotated == nil && l.plain == nil && slices.Contains([]pq.Kind{pq.Int32, pq.Int64, pq.Float, pq.Double}, found.Node.Type().Kind())
+	l.paged = (l.annotated == nil || l.unit > 0 && !l.repeated) && l.plain == nil && slices.Contains([]pq.Kind{pq.Int32, pq.Int64, pq.Float, pq.Double}, found.Node.Type().Kind())
 	if !l.repeated || !l.numeric || unspread && plain.annotated != nil {
 		return l, nil
 	}
@@ -53,12 +53,17 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 	return l, err
 }
 
-func (l *leaf) numbers() *numbers { return &numbers{pages: l.table.pages(l.path)} }
+func (l *leaf) numbers() *numbers { return &numbers{pages: l.table.pages(l.path), encoder: &l.encoder} }
 
 func (l *leaf) commonLength() (length int, err error) {
 	if l.paged {
 		lists := l.numbers()
 		defer lists.close()
+		values, rows := lists.count(), int64(l.table.rows)
+		if mean := values / rows; !l.table.careful && values%rows == 0 && 1 < mean && mean <= maxList {
+			l.table.guessed = true
+			return int(mean), nil
+		}
 		return commonLength(l.table.rows, lists.row)
 	}
 	lists := l.table.newCursor(l.path)
@@ -89,98 +94,105 @@ func (l *leaf) names() []string {
 	return names
 }
 
-func (l *leaf) start(b *sheet.Builder, column int) (filler, func()) {
-	switch {
-	case l.paged && l.length > 0:
-		return startLists(b, column, l.numbers(), l.length)
-	case l.plain != nil:
+func (l *leaf) start(columns []sheet.ColumnBuilder) (reader, func()) {
+	if l.paged && (!l.repeated || l.length > 0) {
+		c := l.numbers()
+		if l.repeated {
+			return c.lists(columns), c.close
+		}
+		return c.column(&columns[0], l.table.rows), c.close
+	}
+	if l.plain != nil {
 		l.stored = make([]float64, l.table.rows)
 	}
-	c := &codes{cursor: l.table.newCursor(l.path)}
+	c := l.table.newCursor(l.path)
 	if l.repeated {
-		return func(first, end int) error { return l.storeLists(b, c.cursor, column, first, end) }, c.close
+		return l.lists(c, columns), c.close
 	}
-	return func(first, end int) error { return l.storeValues(b, c, column, first, end) }, c.close
+	return l.column(&codes{cursor: c, column: &columns[0]}), c.close
 }
 
-func (l *leaf) storeValues(b *sheet.Builder, c *codes, column, row, end int) error {
-	for row < end {
-		codes, values, err := c.next(end - row)
-		if err != nil {
-			return err
+// column returns the reader of a column that is no list.
+func (l *leaf) column(c *codes) reader {
+	var cells []float64
+	var firstRows []int // by code, from that of null
+	define := func(row int, code int32) (float64, error) {
+		if c.buffer[0] = c.value(code); l.plain != nil {
+			firstRows = resize(firstRows, 1+c.size)
+			firstRows[code-nullCode] = row
 		}
-		for _, code := range codes {
-			if first := &c.firstRows[code-nullCode]; *first > 0 {
-				if b.Repeat(row, column, int(*first-1)); l.plain != nil {
-					l.stored[row] = l.stored[*first-1]
-				}
-			} else {
-				*first, c.buffer[0] = int32(row+1), c.value(code)
-				if err := l.storeValue(b, row, column, &c.buffer[0]); err != nil {
-					return err
-				}
-			}
-			row++
-		}
-		for k := range values {
-			if err := l.storeValue(b, row, column, &values[k]); err != nil {
-				return err
-			}
-			row++
-		}
+		return l.read(c.column, row, &c.buffer[0])
 	}
-	return nil
+	return func(first, n int) ([]float64, error) {
+		cells = resize(cells, n)
+		for i := 0; i < n; {
+			codes, values, err := c.next(n - i)
+			if err == nil && len(codes) > 0 {
+				err = c.column.Coded(cells[i:], first+i, codes, define)
+			}
+			for k := 0; k < len(codes) && err == nil && l.plain != nil; k++ {
+				l.stored[first+i+k] = l.stored[firstRows[codes[k]-nullCode]]
+			}
+			i += len(codes)
+			for k := 0; k < len(values) && err == nil; i, k = i+1, k+1 {
+				cells[i], err = l.read(c.column, first+i, &values[k])
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return cells, nil
+	}
 }
 
-func (l *leaf) storeValue(b *sheet.Builder, row, column int, v *pq.Value) error {
+// read returns the cell of a value that is in no list.
+func (l *leaf) read(c *sheet.ColumnBuilder, row int, v *pq.Value) (float64, error) {
 	if l.plain != nil {
 		l.scratch = l.plain.append(l.scratch[:0], *v)
 		l.stored[row] = cell.Read(l.scratch, '.').Float()
 	}
-	if l.classes != nil && !v.IsNull() {
-		return l.setClass(b, row, column, v)
+	if l.classes == nil || v.IsNull() {
+		return l.cell(c, row, v), nil
 	}
-	l.set(b, row, column, v)
-	return nil
-}
-
-func (l *leaf) setClass(b *sheet.Builder, row, column int, v *pq.Value) error {
 	code := v.Int64()
 	if v.Kind() == pq.Int32 {
 		code = int64(v.Int32())
 	}
 	if code < -1 || code >= int64(len(l.classes)) {
-		return &sheet.Error{Row: row, Column: l.name, Err: fmt.Errorf("%d is not the code of one of the %d classes that the file declares; correct it, or write -1 for none", code, len(l.classes))}
+		return 0, &sheet.Error{Row: row, Column: l.name, Err: fmt.Errorf("%d is not the code of one of the %d classes that the file declares; correct it, or write -1 for none", code, len(l.classes))}
 	}
 	if l.scratch = l.scratch[:0]; code >= 0 {
 		l.scratch = append(l.scratch, l.classes[code]...)
 	}
-	b.Text(row, column, l.scratch)
-	return nil
+	return c.Text(row, l.scratch), nil
 }
 
-func (l *leaf) storeLists(b *sheet.Builder, c *cursor, column, first, end int) error {
-	for row := first; row < end; row++ {
+// lists returns the reader of a column of lists.
+func (l *leaf) lists(c *cursor, columns []sheet.ColumnBuilder) reader {
+	return byRow(len(columns), func(row int, cells []float64) error {
 		items, err := c.row()
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		for k := range l.length {
-			if items == nil {
-				b.Text(row, column+k, nil)
-			} else {
-				l.set(b, row, column+k, &items[k])
+		case l.length == 0:
+			if cells[0] = columns[0].Text(row, l.list(items)); l.plain != nil {
+				l.stored[row] = cell.Read(l.plain.list(items), '.').Float()
+			}
+		case items == nil:
+			setMissing(columns, cells)
+		default:
+			for k := range cells {
+				cells[k] = l.cell(&columns[k], row, &items[k])
 			}
 		}
-		if l.length > 0 {
-			continue
-		}
-		b.Text(row, column, l.list(items))
-		if l.plain != nil {
-			l.stored[row] = cell.Read(l.plain.list(items), '.').Float()
-		}
+		return nil
+	})
+}
+
+func setMissing(columns []sheet.ColumnBuilder, cells []float64) {
+	for k := range cells {
+		cells[k] = columns[k].Missing()
 	}
-	return nil
 }
 
 func (l *leaf) finish(s *sheet.Sheet, column int) {

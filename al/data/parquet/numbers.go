@@ -2,23 +2,26 @@ package parquet
 
 import (
 	"bytes"
+	"errors"
 	"slices"
-	"strconv"
+	"time"
 
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
 
 	"github.com/querist-al/querist/al/data/internal/cell"
 	"github.com/querist-al/querist/al/data/internal/sheet"
+	"github.com/querist-al/querist/al/internal/vec"
 )
 
 // null is a NaN that no computation gives, so that a null list differs from a list of one NaN.
 var null = cell.Code(0)
 
-// numbers is like [cursor] for a column of floats or signed integers, which it
-// takes a page at a time.
+// numbers is like [cursor] for a column of floats, signed integers or times, which
+// it takes a page at a time. Nanoseconds become microseconds.
 type numbers struct {
 	pages
+	encoder *encoder
 
 	ready   []float64 // the rest of the page
 	repeats []byte    // their levels, if they are in lists
@@ -26,6 +29,7 @@ type numbers struct {
 
 	decoded, entries, list []float64
 	entriesOf              pq.Dictionary
+	integer                pq.Value // which would otherwise be allocated for each cell
 }
 
 // refill makes numbers ready, unless the column has ended.
@@ -47,14 +51,10 @@ func (c *numbers) refill() error {
 func (c *numbers) decode() []float64 {
 	data, dictionary := c.page.Data(), c.page.Dictionary()
 	if dictionary == nil {
-		if data.Kind() == encoding.Double {
-			return data.Double()
-		}
-		c.decoded = c.widen(c.decoded, data)
-		return c.decoded
+		return c.floats(data, &c.decoded)
 	}
 	if dictionary != c.entriesOf {
-		c.entries, c.entriesOf = c.widen(c.entries, dictionary.Page().Data()), dictionary
+		c.entries, c.entriesOf = c.floats(dictionary.Page().Data(), &c.entries), dictionary
 	}
 	decoded, entries := resize(c.decoded, len(data.Int32())), c.entries
 	for i, k := range data.Int32() {
@@ -66,49 +66,93 @@ func (c *numbers) decode() []float64 {
 
 func resize[T any](values []T, n int) []T { return slices.Grow(values[:0], n)[:n] }
 
-// widen returns values as float64s, in dst if they fit.
-func (c *numbers) widen(dst []float64, values encoding.Values) []float64 {
+// floats returns values as float64s, which it keeps in room unless they already are.
+func (c *numbers) floats(values encoding.Values, room *[]float64) []float64 {
 	switch values.Kind() {
 	case encoding.Double:
-		return append(dst[:0], values.Double()...)
+		return values.Double()
 	case encoding.Float:
-		return convert(dst, values.Float())
+		return convert(room, values.Float())
 	case encoding.Int32:
-		return convert(dst, values.Int32())
+		return convert(room, values.Int32())
 	}
-	dst = convert(dst, values.Int64())
-	for i, v := range values.Int64() {
-		if !isExact(v) {
-			c.large = append(c.large, v)
+	*room = resize(*room, len(values.Int64()))
+	dst, inNanos := *room, c.encoder.unit == time.Nanosecond
+	for i, stored := range values.Int64() {
+		v := stored
+		if inNanos {
+			v = stored/1000 + stored%1000>>63 // rounded down
+		}
+		if dst[i] = float64(v); !isExact(v) {
+			c.large = append(c.large, stored)
 			dst[i] = cell.Code(len(c.large)).Float()
 		}
 	}
 	return dst
 }
 
-func convert[T float32 | int32 | int64](dst []float64, values []T) []float64 {
-	dst = resize(dst, len(values))
+func convert[T float32 | int32](room *[]float64, values []T) []float64 {
+	*room = resize(*room, len(values))
+	dst := *room
 	for i, v := range values {
 		dst[i] = float64(v)
 	}
 	return dst
 }
 
-// next returns n numbers of a column that is no list, which are valid until the next call.
-// They are copied only where a page ends among them.
-func (c *numbers) next(n int) (run []float64, err error) {
-	if len(c.ready) >= n {
-		run, c.ready = c.ready[:n], c.ready[n:]
-		return run, nil
-	}
-	for c.list = c.list[:0]; len(c.list) < n; {
-		if err := c.refill(); err != nil || len(c.ready) == 0 {
-			return nil, endedEarly(err)
+// column returns the reader of a column that is no list. Its cells are made a page at a
+// time, and copied only where a page ends among them.
+func (c *numbers) column(b *sheet.ColumnBuilder, rows int) reader {
+	other := func(row int, v float64) float64 { return c.cell(b, row, v) }
+	return func(first, n int) (cells []float64, err error) {
+		if len(c.ready) >= n {
+			cells, c.ready = c.ready[:n], c.ready[n:]
+			return cells, nil
 		}
-		taken := min(n-len(c.list), len(c.ready))
-		c.list, c.ready = append(c.list, c.ready[:taken]...), c.ready[taken:]
+		for c.list = append(c.list[:0], c.ready...); len(c.list) < n; {
+			c.ready = nil
+			if err := c.refill(); err != nil || len(c.ready) == 0 {
+				return nil, endedEarly(err)
+			}
+			row := first + len(c.list)
+			if page := c.ready[:min(len(c.ready), rows-row)]; c.encoder.unit > 0 {
+				b.Times(row, page, max(c.encoder.unit, time.Microsecond), c.encoder.layout, other)
+			} else {
+				replaceNonFinite(page, func(i int, v float64) float64 { return c.cell(b, row+i, v) })
+			}
+			taken := min(n-len(c.list), len(c.ready))
+			c.list, c.ready = append(c.list, c.ready[:taken]...), c.ready[taken:]
+		}
+		return c.list, nil
 	}
-	return c.list, nil
+}
+
+// lists returns the reader of lists that are spread over columns.
+func (c *numbers) lists(columns []sheet.ColumnBuilder) reader {
+	return byRow(len(columns), func(row int, cells []float64) error {
+		items, err := c.row()
+		switch {
+		case items == nil:
+			setMissing(columns, cells)
+			return err
+		case len(items) != len(cells):
+			return damaged(errors.New("its lists have changed in length"))
+		}
+		copy(cells, items)
+		replaceNonFinite(cells, func(k int, v float64) float64 { return c.cell(&columns[k], row, v) })
+		return nil
+	})
+}
+
+func replaceNonFinite(x []float64, with func(i int, v float64) float64) {
+	if vec.Finite(vec.Dot(x, x)) {
+		return
+	}
+	for i, v := range x {
+		if !vec.Finite(v) {
+			x[i] = with(i, v)
+		}
+	}
 }
 
 // row returns the items of the next row, which are none for a null or an empty list.
@@ -139,11 +183,15 @@ func (c *numbers) row() ([]float64, error) {
 	return c.list, nil
 }
 
-// set stores one of the numbers that were returned.
-func (c *numbers) set(b *sheet.Builder, row, j int, v float64) {
-	if code := cell.Of(v); len(c.large) > 0 && code.Kind() == cell.Word && code != null {
-		b.Text(row, j, strconv.AppendInt(nil, c.large[code.Place()-1], 10))
-	} else {
-		b.Number(row, j, v)
+// cell returns that of a number which was decoded, and is a time or not finite.
+func (c *numbers) cell(b *sheet.ColumnBuilder, row int, v float64) float64 {
+	switch code := cell.Of(v); {
+	case vec.Finite(v):
+		c.integer = pq.Int64Value(int64(v))
+	case len(c.large) > 0 && code != null:
+		c.integer = pq.Int64Value(c.large[code.Place()-1])
+	default:
+		return b.Number(row, v)
 	}
+	return c.encoder.cell(b, row, &c.integer)
 }

@@ -5,10 +5,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	pq "github.com/parquet-go/parquet-go"
+
+	"github.com/querist-al/querist/al/data"
 )
 
 func TestNumbersOutlastPagesNullsAndDictionaries(t *testing.T) {
@@ -69,5 +72,43 @@ func TestCodesOutlastPagesNullsAndDictionaries(t *testing.T) {
 				t.Fatalf("row %d is %q, want %q", i, got, want[i])
 			}
 		}
+	}
+}
+
+func TestTimesOfEveryUnitAndAge(t *testing.T) {
+	type row struct {
+		Day    int32  `parquet:"day,date"`
+		Millis *int64 `parquet:"millis,optional,timestamp(millisecond),dict"`
+		Micros int64  `parquet:"micros,timestamp(microsecond)"`
+		Nanos  int64  `parquet:"nanos,timestamp(nanosecond)"`
+	}
+	table := load(t, writePart(t, t.TempDir(), "times.parquet", []row{
+		{-1, new(int64(-1)), -1, -1},
+		{2932896, new(int64(253402300799_999)), 253402300799_999999, math.MaxInt64},
+		{2932897, nil, -62135596800_000000, -1001},
+		{-719162, new(int64(1 << 53)), 1_001, 1_001_999},
+	}), data.Categorical("day", "millis")) // no date has a year after 9999
+	const want = `day,millis,micros,nanos
+1969-12-31,1969-12-31 23:59:59.999,1969-12-31 23:59:59.999999,1969-12-31 23:59:59.999999
+9999-12-31,9999-12-31 23:59:59.999,9999-12-31 23:59:59.999999,2262-04-11 23:47:16.854775
+10000-01-01,,0001-01-01 00:00:00,1969-12-31 23:59:59.999998
+0001-01-01,287396-10-12 08:59:00.992,1970-01-01 00:00:00.001001,1970-01-01 00:00:00.001001`
+	if got := strings.ReplaceAll(records(table), " | ", "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestListsOfAWholeMeanLengthMayDiffer(t *testing.T) {
+	type row struct {
+		Even, Ragged, Gaps []float64 `parquet:",list"`
+	}
+	table := load(t, writePart(t, t.TempDir(), "lists.parquet", []row{
+		{[]float64{1, 2}, []float64{1, 2}, nil},
+		{[]float64{3, 4}, []float64{3}, []float64{1, 2, 3, 4}},
+		{[]float64{5, 6}, []float64{4, 5, 6}, nil},
+	}))
+	const want = "Even_1,Even_2,Ragged,Gaps_1,Gaps_2,Gaps_3,Gaps_4 | 1,2,[1 2],,,, | 3,4,[3],1,2,3,4 | 5,6,[4 5 6],,,,"
+	if got := records(table); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -33,17 +33,29 @@ func File(path string, opts ...data.Option) data.Source { return data.File(path,
 // field is a part of the table that makes some adjacent columns of the sheet.
 type field interface {
 	names() []string
-	// start returns what fills its columns, the first of which is given, and what ends that.
-	start(b *sheet.Builder, column int) (fill filler, stop func())
+	// start returns what makes the cells of its columns, and what ends that.
+	start(columns []sheet.ColumnBuilder) (read reader, stop func())
 	// finish adds what it knows to the built sheet.
 	finish(s *sheet.Sheet, column int)
 }
 
-// filler sets the rows from first to before end, which follow those of its last call.
-type filler func(first, end int) error
+// reader returns the cells of n rows from first on, which follow those of its last call.
+// They come row by row, and are valid until the next call.
+type reader func(first, n int) (cells []float64, err error)
 
-// One core reads at least a cache line's worth of fields side by side, and two if that leaves no core idle.
-const leastGroup = 8
+// byRow returns a reader that has set make the cells of each row.
+func byRow(width int, set func(row int, cells []float64) error) reader {
+	var cells []float64
+	return func(first, n int) ([]float64, error) {
+		cells = resize(cells, n*width)
+		for i := range n {
+			if err := set(first+i, cells[i*width:][:width]); err != nil {
+				return nil, err
+			}
+		}
+		return cells, nil
+	}
+}
 
 func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	defer explainPanic(&err)
@@ -51,6 +63,17 @@ func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if s, err = t.sheet(o); err != nil && t.guessed {
+		t.careful = true
+		s, err = t.sheet(o)
+	}
+	if err == nil && parts[0].Path != "" {
+		s.Notes[0] = fmt.Sprintf("The folder's Parquet files, %d in all, are read in the order of their names.", len(parts))
+	}
+	return s, err
+}
+
+func (t *table) sheet(o format.Options) (*sheet.Sheet, error) {
 	var fields []field
 	var names []string
 	var starts []int
@@ -75,21 +98,14 @@ func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	if err := sheet.ForCells.Check(t.rows, len(names), t.size); err != nil {
 		return nil, err
 	}
-	b := sheet.NewBuilder(names, t.rows)
-	b.FileSize = t.size
-	failures := make([]error, len(fields))
-	group := leastGroup
-	if len(fields) >= 2*leastGroup*runtime.GOMAXPROCS(0) {
-		group *= 2
-	}
-	parallel.Chunks(len(fields), group, func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi]) })
+	b, failures := sheet.NewBuilder(names, t.rows, t.size), make([]error, len(fields))
+	starts = append(starts, len(names))
+	parallel.Chunks(len(fields), groupSize(len(fields)), func(lo, hi int) { failures[lo] = fill(b, t.rows, fields[lo:hi], starts[lo:hi+1]) })
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
-	s = b.Sheet()
-	if s.Notes = []string{"The file is in Parquet format."}; parts[0].Path != "" {
-		s.Notes[0] = fmt.Sprintf("The folder's Parquet files, %d in all, are read in the order of their names.", len(parts))
-	}
+	s := b.Sheet()
+	s.Notes = []string{"The file is in Parquet format."}
 	for k, f := range fields {
 		f.finish(s, starts[k])
 	}
@@ -108,31 +124,39 @@ func (t *table) nextField(paths [][]string, unspread bool) (f field, taken int, 
 	return l, 1, err
 }
 
-// fill reads adjacent columns side by side, so that the rows being written stay in the cache.
+// fill reads adjacent fields side by side, so that the rows being written stay in the cache.
+// Their columns begin at the starts, which have one more for the end.
 func fill(b *sheet.Builder, rows int, fields []field, starts []int) (err error) {
 	defer explainPanic(&err)
-	var fillers []filler
-	for k := 0; k < len(fields); {
-		var next filler
+	readers, parts := make([]reader, len(fields)), make([][]float64, len(fields))
+	for k, f := range fields {
 		var stop func()
-		if leaves := plainNumbers(fields[k:]); leaves != nil {
-			next, stop = startColumns(b, starts[k], leaves)
-			k += len(leaves)
-		} else {
-			next, stop = fields[k].start(b, starts[k])
-			k++
-		}
-		fillers = append(fillers, next)
+		readers[k], stop = f.start(b.Columns[starts[k]:starts[k+1]])
 		defer stop()
 	}
-	for first := 0; first < rows; first += batch {
-		for _, fill := range fillers {
-			if err := cmp.Or(fill(first, min(rows, first+batch)), b.Err()); err != nil {
+	const blockCells, fewestRows = 4096, 16
+	height := max(fewestRows, blockCells/max(1, starts[len(fields)]-starts[0]))
+	for first := 0; first < rows; first += height {
+		end := min(rows, first+height)
+		for k, read := range readers {
+			if parts[k], err = read(first, end-first); err != nil {
 				return err
 			}
 		}
+		if err := b.Store(first, end, starts[0], parts); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// groupSize returns the number of fields that one core reads side by side. Each group makes a
+// pass over the sheet and holds a page of each field, and shares a cache line with the next.
+func groupSize(fields int) int {
+	const fewest, most = 8, 32
+	cores := min(runtime.GOMAXPROCS(0), (fields+fewest-1)/fewest)
+	groups := cores * ((fields-1)/(most*cores) + 1)
+	return (fields + groups - 1) / groups
 }
 
 // explainPanic turns a panic into an error, since the library trusts a file's own offsets and lengths.

@@ -25,6 +25,10 @@ type table struct {
 	declared    declarations
 	rows        int
 	size        int64 // of the files
+
+	// Unless the reading is careful, the length of some lists may be guessed, which spares
+	// unpacking them twice. A wrong guess ends in an error.
+	careful, guessed bool
 }
 
 func open(parts []format.Part) (*table, error) {
@@ -168,17 +172,15 @@ func unescape(text string) string {
 
 func (p *partition) names() []string { return []string{p.name} }
 
-func (p *partition) start(b *sheet.Builder, column int) (filler, func()) {
+func (p *partition) start(columns []sheet.ColumnBuilder) (reader, func()) {
 	file := 0
-	return func(first, end int) error {
-		for row := first; row < end; row++ {
-			if row == p.ends[file] {
-				file++
-			}
-			b.Text(row, column, p.values[file])
+	return byRow(1, func(row int, cells []float64) error {
+		if row == p.ends[file] {
+			file++
 		}
+		cells[0] = columns[0].Text(row, p.values[file])
 		return nil
-	}, func() {}
+	}), func() {}
 }
 
 func (p *partition) finish(s *sheet.Sheet, column int) { s.Columns[column].Declared = sheet.Text }

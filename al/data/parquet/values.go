@@ -23,6 +23,7 @@ type encoder struct {
 	number    func(v *pq.Value) float64           // if an annotated value is a number that needs no text
 	time      func(v *pq.Value) time.Time         // likewise, if it is a time
 	layout    string                              // of that time
+	unit      time.Duration                       // of that time, if it is stored as an integer
 	numeric   bool                                // a list of them may be spread over columns
 	text      bool
 	scratch   []byte
@@ -53,15 +54,15 @@ func plainEncoder(t pq.Type) encoder {
 	}
 	switch logical := annotation.(type) {
 	case *pqformat.DateType:
-		return timeEncoder(time.DateOnly, func(v *pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
+		return timeEncoder(time.DateOnly, secondsPerDay*time.Second, func(v *pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
 	case *pqformat.TimestampType:
 		switch logical.Unit.Value.Duration() {
 		case time.Millisecond:
-			return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.UnixMilli(v.Int64()) })
+			return timeEncoder(instantLayout, time.Millisecond, func(v *pq.Value) time.Time { return time.UnixMilli(v.Int64()) })
 		case time.Microsecond:
-			return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.UnixMicro(v.Int64()) })
+			return timeEncoder(instantLayout, time.Microsecond, func(v *pq.Value) time.Time { return time.UnixMicro(v.Int64()) })
 		}
-		return timeEncoder(instantLayout, func(v *pq.Value) time.Time { return time.Unix(0, v.Int64()) })
+		return timeEncoder(instantLayout, time.Nanosecond, func(v *pq.Value) time.Time { return time.Unix(0, v.Int64()) })
 	case *pqformat.DecimalType:
 		const mostDecimals = 100 // writers allow 76, and a damaged footer may claim billions
 		decimals := int(min(logical.Scale, mostDecimals))
@@ -79,7 +80,7 @@ func plainEncoder(t pq.Type) encoder {
 	switch t.Kind() {
 	case pq.Int96: // nanoseconds into a Julian day
 		const epoch = 2440588 // the one on which 1970 began
-		return timeEncoder(instantLayout, func(v *pq.Value) time.Time {
+		return timeEncoder(instantLayout, 0, func(v *pq.Value) time.Time {
 			return time.Unix((int64(v.Int96()[2])-epoch)*secondsPerDay, v.Int96().Int64())
 		})
 	case pq.ByteArray, pq.FixedLenByteArray:
@@ -98,8 +99,8 @@ const (
 	secondsPerDay = 24 * 60 * 60
 )
 
-func timeEncoder(layout string, timeOf func(v *pq.Value) time.Time) encoder {
-	return encoder{time: timeOf, layout: layout, annotated: func(dst []byte, v pq.Value) []byte { return timeOf(&v).UTC().AppendFormat(dst, layout) }}
+func timeEncoder(layout string, unit time.Duration, timeOf func(v *pq.Value) time.Time) encoder {
+	return encoder{time: timeOf, layout: layout, unit: unit, annotated: func(dst []byte, v pq.Value) []byte { return timeOf(&v).UTC().AppendFormat(dst, layout) }}
 }
 
 // unscaled returns the digits of a decimal, which is an integer or big-endian two's complement.
@@ -121,34 +122,27 @@ func unscaled(v pq.Value) *big.Int {
 // isExact reports whether a float64 holds v and its neighbours.
 func isExact(v int64) bool { return -1<<53 < v && v < 1<<53 }
 
-// set stores a value as a number where that is exact, and otherwise as text.
-func (e *encoder) set(b *sheet.Builder, row, j int, v *pq.Value) {
+// cell returns a value as a number where that is exact, and otherwise reads its text.
+func (e *encoder) cell(c *sheet.ColumnBuilder, row int, v *pq.Value) float64 {
 	switch kind := v.Kind(); {
 	case e.number != nil && !v.IsNull():
-		b.Number(row, j, e.number(v))
-		return
+		return c.Number(row, e.number(v))
 	case e.time != nil && !v.IsNull():
-		b.Time(row, j, e.time(v), e.layout)
-		return
+		return c.Time(row, e.time(v), e.layout)
 	case e.text && utf8.Valid(v.ByteArray()): // which needs no copy
-		b.Text(row, j, v.ByteArray())
-		return
+		return c.Text(row, v.ByteArray())
 	case e.annotated != nil:
 	case kind == pq.Double:
-		b.Number(row, j, v.Double())
-		return
+		return c.Number(row, v.Double())
 	case kind == pq.Float:
-		b.Number(row, j, float64(v.Float()))
-		return
+		return c.Number(row, float64(v.Float()))
 	case kind == pq.Int32:
-		b.Number(row, j, float64(v.Int32()))
-		return
+		return float64(v.Int32())
 	case kind == pq.Int64 && isExact(v.Int64()):
-		b.Number(row, j, float64(v.Int64()))
-		return
+		return float64(v.Int64())
 	}
 	e.scratch = e.append(e.scratch[:0], *v)
-	b.Text(row, j, e.scratch)
+	return c.Text(row, e.scratch)
 }
 
 func (e *encoder) append(dst []byte, v pq.Value) []byte {
@@ -159,6 +153,8 @@ func (e *encoder) append(dst []byte, v pq.Value) []byte {
 		return e.annotated(dst, v)
 	case v.Kind() == pq.Boolean:
 		return strconv.AppendBool(dst, v.Boolean())
+	case v.Kind() == pq.Int64:
+		return strconv.AppendInt(dst, v.Int64(), 10)
 	}
 	return fmt.Append(dst, v.String())
 }

@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -119,37 +118,25 @@ func (v *vector) names() []string {
 	return names
 }
 
-func (v *vector) start(b *sheet.Builder, column int) (filler, func()) {
+func (v *vector) start(columns []sheet.ColumnBuilder) (reader, func()) {
 	next, stop := v.rows()
 	var plain encoder
-	return func(first, end int) error {
-		for row := first; row < end; row++ {
-			r, err := next()
-			if err != nil {
-				return err
+	return byRow(len(columns), func(row int, cells []float64) error {
+		r, err := next()
+		if err != nil || r.size == 0 {
+			setMissing(columns, cells)
+			return err
+		}
+		clear(cells)
+		for k := range r.values {
+			place := r.index(k)
+			if len(v.indices) < v.size {
+				place, _ = slices.BinarySearch(v.indices, place)
 			}
-			absent, filled := 0.0, 0
-			if r.size == 0 {
-				absent = math.NaN()
-			}
-			fillTo := func(place int) {
-				for ; filled < place; filled++ {
-					b.Number(row, column+filled, absent)
-				}
-			}
-			for k := range r.values {
-				place := r.index(k)
-				if len(v.indices) < v.size {
-					place, _ = slices.BinarySearch(v.indices, place)
-				}
-				fillTo(place)
-				plain.set(b, row, column+place, &r.values[k])
-				filled++
-			}
-			fillTo(len(v.indices))
+			cells[place] = plain.cell(&columns[place], row, &r.values[k])
 		}
 		return nil
-	}, stop
+	}), stop
 }
 
 func (v *vector) finish(s *sheet.Sheet, column int) {

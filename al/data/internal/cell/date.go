@@ -21,13 +21,17 @@ const (
 const (
 	orderShift = 49
 	yearOne    = -62135596800_000 // in milliseconds since 1970
-	yearLast   = 253402300799_999 // likewise, the end of 9999
 )
 
-// OfTime returns the cell that t has as an ISO date, or false if its year is not from 1 to 9999.
-func OfTime(t time.Time) (c Cell, ok bool) {
-	return dateTag | Cell(t.UnixMilli()-yearOne), yearOne/1000 <= t.Unix() && t.Unix() <= yearLast/1000
+// OfMicros returns the cell of an ISO date in the years 1 to 9999, which is given in
+// microseconds since 1970 began, and the microseconds that the cell lacks.
+func OfMicros(micros int64) (c Cell, rest int32) {
+	since := Cell(micros - 1000*yearOne)
+	return dateTag | since/1000, int32(since % 1000)
 }
+
+// Micros is the inverse of [OfMicros].
+func (c Cell) Micros() int64 { return 1000 * (c.millis(false) + yearOne) }
 
 // Order returns how the date c was written.
 func (c Cell) Order() Order { return Order(c >> orderShift & 3) }

@@ -14,15 +14,6 @@ func noExtremes(columns int) extremes {
 	return extremes{slices.Repeat([]float64{math.Inf(1)}, columns), slices.Repeat([]float64{math.Inf(-1)}, columns)}
 }
 
-func (e extremes) widen(k int, v float64) {
-	if v < e.low[k] {
-		e.low[k] = v
-	}
-	if v > e.high[k] {
-		e.high[k] = v
-	}
-}
-
 // setExtremes gives column j, which has its counts, the k-th of some extremes.
 func (s *Sheet) setExtremes(j int, e extremes, k int) {
 	if s.Columns[j].Extremes = nil; s.Count(j, cell.Number) == s.Rows {
