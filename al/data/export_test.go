@@ -40,8 +40,11 @@ func TestAnExportCopiesOnlyTheLinesThatNeedNoChange(t *testing.T) {
 	if end := ",k,predicted,1\n"; got != strings.Join(want, end)+end {
 		t.Errorf("the lines are\n%s", got)
 	}
-	if got := export(t, table.Subset([]int{5, 2}), []string{"k"}, nil); !strings.Contains(got, want[5]+",k,predicted,1,\n"+want[2]) {
+	if got := export(t, table.Subset([]int{5, 1, 2, 0}), []string{"k"}, nil); !strings.Contains(got, strings.Join([]string{want[5], want[1], want[2], want[0]}, ",k,predicted,1,\n")) {
 		t.Errorf("a subset's lines are\n%s", got)
+	}
+	if got := export(t, read(t, "a,b\n1,999\n2,-1.000\n", data.Decimal(',')), []string{"k"}, nil); !strings.Contains(got, "\n2,-1000,k") {
+		t.Errorf("the least number with a thousands mark gives\n%s", got)
 	}
 }
 

@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"math"
 	"strconv"
 	"strings"
 
@@ -31,36 +32,52 @@ func withPoint(c cell.Cell, text string) string {
 	return text
 }
 
+const leastGrouped = 1000
+
 // mayBeGrouped reports whether the points in a cell without a comma could separate thousands.
-func mayBeGrouped(c cell.Cell) bool { return whole(c.Float()) && c.Float() != 0 }
+func mayBeGrouped(c cell.Cell) bool { return math.Abs(c.Float()) >= leastGrouped && whole(c.Float()) }
 
 // copyable lets an export copy a table's lines.
 type copyable = output.LineSource
 
-// appendPointLine is the table's [output.LineSource].
-func (t *Table) appendPointLine(dst []byte, row int) ([]byte, bool) {
-	if t.recipe.hidden {
-		return dst, false
-	}
-	row = t.rows.at(row)
-	line, ok := t.sheet.AppendLine(dst, row)
-	rest, passed := line[len(dst):], 0
-	for j := t.nextMaybeGrouped(row, 0); ok && j < len(t.columns); j = t.nextMaybeGrouped(row, j+1) {
-		var text []byte
-		for ; passed <= j; passed++ {
-			text, rest, _ = bytes.Cut(rest, []byte{','})
+// eachPointLine is the table's [output.LineSource].
+func (t *Table) eachPointLine(lo, hi int, use func(row int, line []byte)) {
+	var large []int
+	for j := range t.columns {
+		if ends := t.sheet.Columns[j].Extremes; ends == nil || max(-ends[0], ends[1]) >= leastGrouped {
+			large = append(large, j)
 		}
-		// The middle test spares whole numbers, as pandas writes them, the last.
-		ok = bytes.IndexByte(text, '.') < 0 || bytes.HasSuffix(text, []byte(".0")) || withPoint(t.sheet.Cells(j).At(row), string(text)) == string(text)
 	}
-	return line, ok
+	for end := lo; lo < hi; lo = end {
+		shift := t.rows.at(lo) - lo
+		for end < hi && t.rows.at(end) == end+shift {
+			end++
+		}
+		t.sheet.EachLine(lo+shift, end+shift, func(row int, line []byte) {
+			if line != nil && (t.recipe.hidden || !t.hasPoints(row, line, large)) {
+				line = nil
+			}
+			use(row-shift, line)
+		})
+	}
 }
 
-// nextMaybeGrouped returns the first column from j on whose cell in a row of the sheet [mayBeGrouped], or the
-// number of columns. Apart from its caller's calls, the loop keeps all in registers.
-func (t *Table) nextMaybeGrouped(row, j int) int {
-	for s := t.sheet; j < len(t.columns) && !mayBeGrouped(s.Cells(j).At(row)); {
-		j++
+// hasPoints reports whether the line of a row of the sheet has some columns as [Table.PointRecord] does.
+func (t *Table) hasPoints(row int, line []byte, columns []int) bool {
+	passed := 0
+	for _, j := range columns {
+		c := t.sheet.Cells(j).At(row)
+		if !mayBeGrouped(c) {
+			continue
+		}
+		var text []byte
+		for ; passed <= j; passed++ {
+			text, line, _ = bytes.Cut(line, []byte{','})
+		}
+		// The middle test spares whole numbers, as pandas writes them, the last.
+		if bytes.IndexByte(text, '.') >= 0 && !bytes.HasSuffix(text, []byte(".0")) && withPoint(c, string(text)) != string(text) {
+			return false
+		}
 	}
-	return j
+	return true
 }

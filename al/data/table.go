@@ -69,7 +69,7 @@ func (c *contents) table(r recipe) *Table {
 	t := &Table{contents: c, recipe: r, rows: selection{r.rows, c.sheet.Rows}}
 	t.encoder, t.matrix = sync.OnceValue(t.fitEncoder), sync.OnceValue(t.encode)
 	t.keys = sync.OnceValue(func() []uint64 { return t.asWritten().hashRows(t.inKey, c.sheet.Omitted) })
-	t.identifiable, t.copyable = t.identityView, t.appendPointLine
+	t.identifiable, t.copyable = t.identityView, t.eachPointLine
 	return t
 }
 

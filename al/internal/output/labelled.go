@@ -85,19 +85,19 @@ type Table interface {
 	Len() int
 	PointRecord(row int) []string
 	Err() error
-	lineAppender
+	lineLender
 }
 
-type lineAppender interface {
-	appendLine(dst []byte, row int) ([]byte, bool)
+type lineLender interface {
+	eachLine(lo, hi int, use func(row int, line []byte))
 }
 
-// LineSource appends a row of a table as its file has it, or reports false. If that
+// LineSource lends use rows lo to hi−1 of a table as its file has them, or else nil. If a
 // line has no quotes and a comma between each two cells, they are the row's PointRecord.
 // A table embeds it, which exports nothing.
-type LineSource func(dst []byte, row int) ([]byte, bool)
+type LineSource func(lo, hi int, use func(row int, line []byte))
 
-func (s LineSource) appendLine(dst []byte, row int) ([]byte, bool) { return s(dst, row) }
+func (s LineSource) eachLine(lo, hi int, use func(row int, line []byte)) { s(lo, hi, use) }
 
 // Rows is what a [Labelled] file holds.
 type Rows struct {
@@ -127,7 +127,7 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 				return nil, err
 			}
 		}
-		for row := lo; row < hi; row++ {
+		rows.Table.eachLine(lo, hi, func(row int, line []byte) {
 			label := ""
 			if next < len(given) && given[next] == row {
 				label, next = rows.Given[row], next+1
@@ -136,7 +136,7 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 			if all != nil {
 				prediction = all.RawRowView(row - lo)
 			}
-			switch text = l.appendOwn(text, rows.Table, row); {
+			switch text = l.appendOwn(text, rows.Table, row, line); {
 			case label != "":
 				text = appendCells(text, []string{label, Given})
 			case prediction == nil:
@@ -152,19 +152,19 @@ func (l Labelled) Write(w *bufio.Writer, rows Rows) error {
 				}
 			}
 			text = append(text, '\n')
-		}
+		})
 		return text, rows.Table.Err()
 	})
 }
 
 // appendOwn appends a row's own cells, each with a comma after it. Most lines of a CSV file can be copied.
-func (l *Labelled) appendOwn(dst []byte, table Table, row int) []byte {
+func (l *Labelled) appendOwn(dst []byte, table Table, row int, line []byte) []byte {
 	switch len(l.own) {
 	case 0:
 		return dst
 	case len(l.header):
-		if line, ok := table.appendLine(dst, row); ok && isPlain(line[len(dst):], len(l.own)) {
-			return append(line, ',')
+		if line != nil && isPlain(line, len(l.own)) {
+			return append(append(dst, line...), ',')
 		}
 		return append(appendCells(dst, table.PointRecord(row)), ',')
 	}

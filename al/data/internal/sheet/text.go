@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -52,20 +53,17 @@ func (s *Sheet) field(row, j int) (content string) {
 	return content
 }
 
-// AppendLine appends the text of a row without its line end, if that is all its
-// cells with commas between, in quotes or not.
-func (s *Sheet) AppendLine(dst []byte, row int) (_ []byte, ok bool) {
-	if s.record != nil || s.Starts == nil || s.Numbered || s.Dialect != (Dialect{Separator: ','}) {
-		return dst, false
-	}
-	for j := range s.Columns {
-		if s.Columns[j].text != nil {
-			return dst, false
+// EachLine passes the text of rows lo to hi−1 to use, which must not keep it. The text lacks its
+// line end, and is nil unless it is all the row's cells with commas between, in quotes or not.
+func (s *Sheet) EachLine(lo, hi int, use func(row int, line []byte)) {
+	if s.record != nil || s.Starts == nil || s.Numbered || s.Dialect != (Dialect{Separator: ','}) ||
+		slices.ContainsFunc(s.Columns, func(c Column) bool { return c.text != nil }) {
+		for row := lo; row < hi; row++ {
+			use(row, nil)
 		}
+		return
 	}
-	start := len(dst)
-	s.withText(s.Starts[row], s.Starts[row+1], func(text []byte) { dst = append(dst, text...) })
-	return dst[:start+len(bytes.TrimRight(dst[start:], "\r\n"))], true
+	s.eachRow(lo, hi, func(row int, text []byte) { use(row, bytes.TrimRight(text, "\r\n")) })
 }
 
 // EachText passes the text of each cell in column j to use, which must not keep it.
