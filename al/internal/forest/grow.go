@@ -91,158 +91,150 @@ type grower struct {
 	growing tree
 
 	examples, spare []int
-	ones, weights   []float64 // the latter are the values of the node in hand
-	runs            []run
-	trial           trial
+	wentLeft        []int     // before each place in the node last split
+	weights         []float64 // the values of the node in hand, or ones
+	runs            []vec.Run // a stack of those of the nodes on the path, and their siblings
+
+	cuts, luck, scores [group]float64
 }
 
-// run is the examples [lo, hi) of a node, which have one class, and the sum of their values.
-type run struct {
-	class, lo, hi int
-	total         float64
+// node is some examples, and a run for each of their classes.
+type node struct {
+	examples []int
+	runs     []vec.Run
 }
 
 func newGrower(s Settings, x, features vec.Mat, y targets) *grower {
 	n := x.Rows()
-	g := &grower{Settings: s, targets: y, x: x, features: features, examples: make([]int, n), spare: make([]int, n), ones: slices.Repeat([]float64{1}, n)}
+	g := &grower{Settings: s, targets: y, x: x, features: features, weights: slices.Repeat([]float64{1}, n)}
+	g.examples, g.spare, g.wentLeft = make([]int, n), make([]int, n), make([]int, n+1)
 	for lo := 0; lo < x.Cols(); lo += group {
 		g.groups = append(g.groups, x.Slice(0, n, lo, min(lo+group, x.Cols())))
 	}
-	g.weights = slices.Clone(g.ones)
 	return g
 }
 
 // tree returns one for all examples, which come in order of class, but those in the hand.
 func (g *grower) tree(all, hand []int) tree {
-	dealt, examples := g.spare, g.examples[:0]
+	dealt, size := g.spare, 0
 	clear(dealt)
 	for _, i := range hand {
 		dealt[i] = 1
 	}
 	for _, i := range all {
-		if dealt[i] == 0 {
-			examples = append(examples, i)
+		g.examples[size] = i
+		size += 1 - dealt[i]
+	}
+	g.runs = g.runs[:0]
+	for _, i := range g.examples[:size] {
+		if len(g.runs) == 0 || g.runs[len(g.runs)-1].Class != g.classes[i] {
+			g.runs = append(g.runs, vec.Run{Class: g.classes[i]})
 		}
+		g.runs[len(g.runs)-1].Len++
 	}
 	g.order, g.growing = index.UpTo(len(g.groups)), tree{Splits: g.growing.Splits[:0], Shares: g.growing.Shares[:0]}
-	if root := g.grow(examples); root < 0 {
+	if root := g.grow(node{g.examples[:size], g.runs}); root < 0 {
 		g.growing.Splits = append(g.growing.Splits, vec.Split{Left: root, Right: root})
 	}
 	return tree{Splits: slices.Clone(g.growing.Splits), Shares: slices.Clone(g.growing.Shares)}
 }
 
-// grow adds the split or the leaf for some examples, and returns its number.
-func (g *grower) grow(examples []int) int {
-	if pure := g.visit(examples); pure || len(examples) <= g.Leaf {
-		return g.leaf(len(examples))
+// grow adds the split or the leaf for a node, and returns its number.
+func (g *grower) grow(n node) int {
+	if pure := g.visit(n); pure || len(n.examples) <= g.Leaf {
+		return g.leaf(n)
 	}
-	split, ok := g.bestCut(examples)
+	split, ok := g.bestCut(n)
 	if !ok {
-		return g.leaf(len(examples))
+		return g.leaf(n)
 	}
-	at, below := len(g.growing.Splits), g.partition(examples, split)
+	at, stacked := len(g.growing.Splits), len(g.runs)
 	g.growing.Splits = append(g.growing.Splits, split)
-	split.Left, split.Right = g.grow(examples[:below]), g.grow(examples[below:])
-	g.growing.Splits[at] = split
+	left, right := g.partition(n, split)
+	split.Left, split.Right = g.grow(left), g.grow(right)
+	g.growing.Splits[at], g.runs = split, g.runs[:stacked]
 	return at
 }
 
-// visit takes a node in hand, and reports whether its examples have one label.
-func (g *grower) visit(examples []int) (pure bool) {
-	if g.runs = g.runs[:0]; g.values != nil {
-		all, pure := run{hi: len(examples)}, true
-		for at, i := range examples {
-			g.weights[at] = g.values[i]
-			all.total, pure = all.total+g.values[i], pure && g.values[i] == g.weights[0]
+// visit takes a node in hand and totals its runs. It reports whether its examples have one label.
+func (g *grower) visit(n node) (pure bool) {
+	if g.values == nil {
+		for k, r := range n.runs {
+			n.runs[k].Total = float64(r.Len)
 		}
-		g.runs = append(g.runs, all)
-		return pure
+		return len(n.runs) == 1
 	}
-	for lo, hi := 0, 0; lo < len(examples); lo = hi {
-		class := g.classes[examples[lo]]
-		for hi < len(examples) && g.classes[examples[hi]] == class {
-			hi++
-		}
-		g.runs = append(g.runs, run{class, lo, hi, float64(hi - lo)})
+	total, pure := 0.0, true
+	for at, i := range n.examples {
+		g.weights[at] = g.values[i]
+		total, pure = total+g.values[i], pure && g.values[i] == g.weights[0]
 	}
-	return len(g.runs) == 1
+	n.runs[0].Total = total
+	return pure
 }
 
 // leaf adds one for the node in hand, and returns its number.
-func (g *grower) leaf(size int) int {
-	shares, n := g.growing.Shares, float64(size)
+func (g *grower) leaf(n node) int {
+	shares, size := g.growing.Shares, len(n.examples)
 	first := len(shares)
-	for _, r := range g.runs {
-		shares = append(shares, share{Part: r.total / n, Class: int32(r.class)})
+	for _, r := range n.runs {
+		shares = append(shares, share{Part: r.Total / float64(size), Class: int32(r.Class)})
 	}
 	if g.values != nil {
-		shares = append(shares, share{Part: vec.Dot(g.weights[:size], g.weights[:size]) / n, Class: 1})
+		shares = append(shares, share{Part: vec.Dot(g.weights[:size], g.weights[:size]) / float64(size), Class: 1})
 	}
 	shares[len(shares)-1].Last, g.growing.Shares = true, shares
 	return ^first
 }
 
-// partition moves the examples that go left to the front, in order, and counts them.
-func (g *grower) partition(examples []int, split vec.Split) (below int) {
-	values, above := g.features.Row(split.Feature), g.spare
-	for at, i := range examples {
-		examples[below], above[at-below] = i, i
+// partition moves the examples that go left to the front, in order, and stacks the runs of both sides.
+// Like bestCut, it avoids branches that the processor cannot guess.
+func (g *grower) partition(n node, split vec.Split) (left, right node) {
+	values, above, wentLeft, below := g.features.Row(split.Feature), g.spare, g.wentLeft[1:][:len(n.examples)], 0
+	for at, i := range n.examples {
+		n.examples[below], above[at-below] = i, i
 		below += 1 - vec.OneIf(values[i] > split.Cut)
+		wentLeft[at] = below
 	}
-	copy(examples[below:], above)
-	return below
+	copy(n.examples[below:], above)
+
+	stacked := len(g.runs)
+	g.runs = slices.Grow(g.runs, 2*len(n.runs))[:stacked+2*len(n.runs)]
+	lefts, rights := g.runs[stacked:], g.runs[stacked+len(n.runs):]
+	var l, r, start int
+	for _, run := range n.runs {
+		count := g.wentLeft[start+run.Len] - g.wentLeft[start]
+		lefts[l], rights[r] = vec.Run{Len: count, Class: run.Class}, vec.Run{Len: run.Len - count, Class: run.Class}
+		l, r, start = l+vec.OneIf(count > 0), r+vec.OneIf(count < run.Len), start+run.Len
+	}
+	return node{n.examples[:below], lefts[:l]}, node{n.examples[below:], rights[:r]}
 }
 
 // bestCut returns the cut of the node in hand that leaves the least squared error, or
 // false if its examples are all equal.
-func (g *grower) bestCut(examples []int) (best vec.Split, ok bool) {
+func (g *grower) bestCut(n node) (best vec.Split, ok bool) {
 	const tieBreak = 1e-9 / (1 << 32) // times 32 random bits
-	tries, purest, n := int(g.Tries*math.Sqrt(float64(g.x.Cols()))), 0.0, float64(len(examples))
+	tries := int(g.Tries * math.Sqrt(float64(g.x.Cols())))
+	var purest uint64 // the bits of a score, which order as it does
 	for drawn := 0; drawn < len(g.order) && tries > 0; drawn++ {
 		other := drawn + int(g.rng.Uint64()%uint64(len(g.order)-drawn))
 		g.order[drawn], g.order[other] = g.order[other], g.order[drawn]
-		x, t := g.groups[g.order[drawn]], &g.trial
-		vec.Extremes(t.cuts[:x.Cols()], t.most[:x.Cols()], x, examples)
-		for j := range x.Cols() {
+		x := g.groups[g.order[drawn]]
+		cuts, scores := g.cuts[:x.Cols()], g.scores[:x.Cols()]
+		for j := range cuts {
 			bits := g.rng.Uint64()
-			t.cuts[j] += float64(uint32(bits>>32)) / (1 << 32) * (t.most[j] - t.cuts[j])
-			t.luck[j] = 1 + tieBreak*float64(uint32(bits))
+			cuts[j], g.luck[j] = float64(uint32(bits>>32))/(1<<32), 1+tieBreak*float64(uint32(bits))
 		}
-		g.tally(x, examples)
-		for j, size := range t.sizes[:x.Cols()] {
-			if size == 0 {
-				continue
-			}
-			tries--
-			if purity := (1 + t.above[j]/size + t.below[j]/(n-size)) * t.luck[j]; purity > purest {
-				best, purest = vec.Split{Feature: g.order[drawn]*group + j, Cut: t.cuts[j]}, purity
-			}
+		vec.TryCuts(scores, cuts, x, n.examples, g.weights[:len(n.examples)], n.runs)
+		winner := -1
+		for j, score := range scores {
+			bits := math.Float64bits(score * g.luck[j])
+			winner += (j - winner) & -vec.OneIf(bits > purest)
+			purest, tries = max(purest, bits), tries-vec.OneIf(bits > 0)
+		}
+		if winner >= 0 {
+			best = vec.Split{Feature: g.order[drawn]*group + winner, Cut: cuts[winner]}
 		}
 	}
 	return best, purest > 0
-}
-
-// trial is a cut of each feature in a group.
-type trial struct {
-	cuts, most, luck [group]float64
-	sizes            [group]float64 // the number of examples above
-	above, below     [group]float64 // the squared length of the targets' sum on each side
-	sums             [group]float64 // scratch
-}
-
-// tally fills in what the trial's cuts make of the node in hand.
-func (g *grower) tally(x vec.Mat, examples []int) {
-	t, width := &g.trial, x.Cols()
-	t.sizes, t.above, t.below = [group]float64{}, [group]float64{}, [group]float64{}
-	for _, r := range g.runs {
-		vec.SumAbove(t.sums[:width], t.cuts[:width], g.weights[r.lo:r.hi], x, examples[r.lo:r.hi])
-		for j, sum := range t.sums[:width] {
-			t.sizes[j] += sum
-			t.above[j] += sum * sum
-			t.below[j] += (r.total - sum) * (r.total - sum)
-		}
-	}
-	if g.values != nil {
-		vec.SumAbove(t.sizes[:width], t.cuts[:width], g.ones[:len(examples)], x, examples)
-	}
 }

@@ -40,8 +40,9 @@ func workloads() []workload {
 		{"narrow", func() { kernel.narrow(sums, x, 1, 2) }},
 		{"nearest", func() { kernel.nearest(keys, singles, singles, m, k, 7) }},
 		{"sumRows", func() { SumRows(Wrap(dst, 1, 48), Wrap(x, 1, k), block.columns(0, 48), counting[:k]) }},
-		{"sumAbove", func() { SumAbove(dst[:32], x[:32], x[:k], block.columns(0, 32), counting[:k]) }},
-		{"extremes", func() { Extremes(dst[:32], dst[32:64], block.columns(0, 32), counting[:k]) }},
+		{"tryCuts", func() {
+			TryCuts(dst[:16], dst[16:32], block.columns(0, 16), counting[:k], x[:k], []Run{{Len: 5}, {Len: k - 5}})
+		}},
 		{"leaves", func() { router.Leaves(block, func(int, []int) {}) }},
 		{"addLeaves", func() { kernel.addLeaves(c.data, x, leaves) }},
 		{"exp", func() { Exp(dst, x, 1) }},

@@ -35,9 +35,8 @@ type kernels struct {
 	interleave func(dst []float64, columns [][]float64, dstStep, rows int)
 
 	sumRows   func(dst, weights, x []float64, rows []int, xStep int)
-	sumAbove  func(dst, cuts, weights, x []float64, rows []int, xStep int)
+	tryCuts   func(scores, cuts, values, x []float64, rows []int, xStep int, runs *int, count int, size float64)
 	addLeaves func(sums, quads []float64, leaves []int)
-	extremes  func(least, most, x []float64, rows []int, xStep int)
 
 	// The portable path has no lanes, and follows trees without these loops. See [Router].
 	markLanes int

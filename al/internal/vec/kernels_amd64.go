@@ -20,7 +20,7 @@ var avx2 = kernels{
 	lower: lowerAVX2, widen: widenAVX2, interleave: interleaveAVX2, topTwo: topTwoAVX2, deviations: deviationsAVX2,
 	addKernels: addKernelsAVX2, addGaussians: addGaussiansAVX2, product: productAVX2, distances: distancesAVX2,
 	gather: gatherWide(gatherAVX2, 2), narrow: narrowAVX2, kernelSums: kernelSumsAVX2, nearest: nearestAVX2,
-	sumRows: sumRowsAVX2, sumAbove: sumAboveAVX2, extremes: extremesAVX2, addLeaves: addLeavesAVX2,
+	sumRows: sumRowsAVX2, tryCuts: tryCutsAVX2, addLeaves: addLeavesAVX2,
 	markLanes: 16, marks: marksAVX2, descend: descendAVX2,
 }
 
@@ -32,6 +32,6 @@ var avx512 = kernels{
 	lower: lowerAVX512, widen: widenAVX512, interleave: interleaveAVX2, topTwo: topTwoAVX512, deviations: deviationsAVX512,
 	addKernels: addKernelsAVX512, addGaussians: addGaussiansAVX512, product: productAVX512, distances: distancesAVX512,
 	gather: gatherWide(gatherAVX2, 2), narrow: narrowAVX512, kernelSums: kernelSumsAVX512, nearest: nearestAVX512,
-	sumRows: sumRowsAVX512, sumAbove: sumAboveAVX512, extremes: extremesAVX512, addLeaves: addLeavesAVX2,
+	sumRows: sumRowsAVX512, tryCuts: tryCutsAVX512, addLeaves: addLeavesAVX2,
 	markLanes: 32, marks: marksAVX512, descend: descendAVX512,
 }

@@ -5467,6 +5467,7 @@ repeat3:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Y6
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Y7
 	VFMADD231PD  Y6, Y7, Y0
 	VMOVUPD      32(R9), Y7
@@ -5479,7 +5480,6 @@ repeat3:
 	VFMADD231PD  Y6, Y7, Y4
 	VMOVUPD      160(R9), Y7
 	VFMADD231PD  Y6, Y7, Y5
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat3
@@ -5516,6 +5516,7 @@ repeat6:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Y4
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Y5
 	VFMADD231PD  Y4, Y5, Y0
 	VMOVUPD      32(R9), Y5
@@ -5524,7 +5525,6 @@ repeat6:
 	VFMADD231PD  Y4, Y5, Y2
 	VMOVUPD      96(R9), Y5
 	VFMADD231PD  Y4, Y5, Y3
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat6
@@ -5557,11 +5557,11 @@ repeat9:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Y2
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Y3
 	VFMADD231PD  Y2, Y3, Y0
 	VMOVUPD      32(R9), Y3
 	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat9
@@ -5594,9 +5594,9 @@ repeat12:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Y2
+	ADDQ         $0x08, DX
 	VMASKMOVPD   (R9), Y0, Y3
 	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat12
@@ -5611,289 +5611,214 @@ test11:
 	VZEROUPPER
 	RET
 
-// func sumAboveAVX2(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
-// Requires: AVX, AVX2
-TEXT ·sumAboveAVX2(SB), NOSPLIT, $0-128
-	MOVQ dst_len+8(FP), AX
+// func tryCutsAVX2(scores []float64, cuts []float64, values []float64, x []float64, rows []int, xStep int, runs *int, count int, size float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tryCutsAVX2(SB), NOSPLIT, $0-152
+	MOVQ cuts_len+32(FP), AX
 	MOVQ $0x00000000, CX
 	JMP  test2
 
 loop1:
-	MOVQ    cuts_base+24(FP), DX
-	VMOVUPD (DX)(CX*8), Y0
-	VMOVUPD 32(DX)(CX*8), Y1
-	VMOVUPD 64(DX)(CX*8), Y2
-	VMOVUPD 96(DX)(CX*8), Y3
-	VXORPD  Y4, Y4, Y4
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y6, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	MOVQ    weights_base+48(FP), DX
-	MOVQ    x_base+72(FP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    rows_base+96(FP), SI
-	MOVQ    xStep+120(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    rows_len+104(FP), R8
-
-repeat3:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Y8
-	VMOVUPD      (R9), Y9
-	VXORPD       Y10, Y10, Y10
-	VCMPPD       $0x11, Y9, Y0, Y9
-	VBLENDVPD    Y9, Y8, Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VMOVUPD      32(R9), Y9
-	VXORPD       Y10, Y10, Y10
-	VCMPPD       $0x11, Y9, Y1, Y9
-	VBLENDVPD    Y9, Y8, Y10, Y10
-	VADDPD       Y10, Y5, Y5
-	VMOVUPD      64(R9), Y9
-	VXORPD       Y10, Y10, Y10
-	VCMPPD       $0x11, Y9, Y2, Y9
-	VBLENDVPD    Y9, Y8, Y10, Y10
-	VADDPD       Y10, Y6, Y6
-	VMOVUPD      96(R9), Y9
-	VXORPD       Y10, Y10, Y10
-	VCMPPD       $0x11, Y9, Y3, Y9
-	VBLENDVPD    Y9, Y8, Y10, Y10
-	VADDPD       Y10, Y7, Y7
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat3
-	MOVQ         dst_base+0(FP), DX
-	VMOVUPD      Y4, (DX)(CX*8)
-	VMOVUPD      Y5, 32(DX)(CX*8)
-	VMOVUPD      Y6, 64(DX)(CX*8)
-	VMOVUPD      Y7, 96(DX)(CX*8)
-	ADDQ         $0x10, CX
-	SUBQ         $0x10, AX
-
-test2:
-	CMPQ AX, $0x10
-	JGE  loop1
-	JMP  test5
-
-loop4:
-	MOVQ    cuts_base+24(FP), DX
-	VMOVUPD (DX)(CX*8), Y0
-	VMOVUPD 32(DX)(CX*8), Y1
-	VXORPD  Y2, Y2, Y2
-	VXORPD  Y3, Y3, Y3
-	MOVQ    weights_base+48(FP), DX
-	MOVQ    x_base+72(FP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    rows_base+96(FP), SI
-	MOVQ    xStep+120(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    rows_len+104(FP), R8
-
-repeat6:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Y4
-	VMOVUPD      (R9), Y5
-	VXORPD       Y6, Y6, Y6
-	VCMPPD       $0x11, Y5, Y0, Y5
-	VBLENDVPD    Y5, Y4, Y6, Y6
-	VADDPD       Y6, Y2, Y2
-	VMOVUPD      32(R9), Y5
-	VXORPD       Y6, Y6, Y6
-	VCMPPD       $0x11, Y5, Y1, Y5
-	VBLENDVPD    Y5, Y4, Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat6
-	MOVQ         dst_base+0(FP), DX
-	VMOVUPD      Y2, (DX)(CX*8)
-	VMOVUPD      Y3, 32(DX)(CX*8)
-	ADDQ         $0x08, CX
-	SUBQ         $0x08, AX
-
-test5:
-	CMPQ AX, $0x08
-	JGE  loop4
-	JMP  test8
-
-loop7:
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	MOVQ         cuts_base+24(FP), DX
-	VMASKMOVPD   (DX)(CX*8), Y0, Y1
-	VXORPD       Y2, Y2, Y2
-	MOVQ         weights_base+48(FP), DX
-	MOVQ         x_base+72(FP), BX
-	LEAQ         (BX)(CX*8), BX
-	MOVQ         rows_base+96(FP), SI
-	MOVQ         xStep+120(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         rows_len+104(FP), R8
-
-repeat9:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Y3
-	VMASKMOVPD   (R9), Y0, Y4
-	VXORPD       Y5, Y5, Y5
-	VCMPPD       $0x11, Y4, Y1, Y4
-	VBLENDVPD    Y4, Y3, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat9
-	MOVQ         dst_base+0(FP), DX
-	VMASKMOVPD   Y2, Y0, (DX)(CX*8)
-	ADDQ         $0x04, CX
-	SUBQ         $0x04, AX
-
-test8:
-	CMPQ AX, $0x01
-	JGE  loop7
-	VZEROUPPER
-	RET
-
-// func extremesAVX2(least []float64, most []float64, x []float64, rows []int, xStep int)
-// Requires: AVX, AVX2
-TEXT ·extremesAVX2(SB), NOSPLIT, $0-104
-	MOVQ least_len+8(FP), AX
-	MOVQ $0x00000000, CX
-	JMP  test2
-
-loop1:
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Y0
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Y2
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Y3
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y4
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y5
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y6
-	VBROADCASTSD xfff0000000000000<>+0(SB), Y7
-	MOVQ         x_base+48(FP), DX
-	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
-
-repeat3:
-	MOVQ    (BX), R8
-	IMULQ   SI, R8
-	ADDQ    DX, R8
-	VMOVUPD (R8), Y8
-	VMINPD  Y0, Y8, Y0
-	VMAXPD  Y4, Y8, Y4
-	VMOVUPD 32(R8), Y8
-	VMINPD  Y1, Y8, Y1
-	VMAXPD  Y5, Y8, Y5
-	VMOVUPD 64(R8), Y8
-	VMINPD  Y2, Y8, Y2
-	VMAXPD  Y6, Y8, Y6
-	VMOVUPD 96(R8), Y8
-	VMINPD  Y3, Y8, Y3
-	VMAXPD  Y7, Y8, Y7
-	ADDQ    $0x08, BX
-	DECQ    DI
-	JNZ     repeat3
-	MOVQ    least_base+0(FP), DX
-	VMOVUPD Y0, (DX)(CX*8)
-	VMOVUPD Y1, 32(DX)(CX*8)
-	VMOVUPD Y2, 64(DX)(CX*8)
-	VMOVUPD Y3, 96(DX)(CX*8)
-	MOVQ    most_base+24(FP), DX
-	VMOVUPD Y4, (DX)(CX*8)
-	VMOVUPD Y5, 32(DX)(CX*8)
-	VMOVUPD Y6, 64(DX)(CX*8)
-	VMOVUPD Y7, 96(DX)(CX*8)
-	ADDQ    $0x10, CX
-	SUBQ    $0x10, AX
-
-test2:
-	CMPQ AX, $0x10
-	JGE  loop1
-	JMP  test5
-
-loop4:
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Y0
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y2
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y3
-	MOVQ         x_base+48(FP), DX
+	MOVQ         x_base+72(FP), DX
 	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
+	MOVQ         rows_base+96(FP), BX
+	MOVQ         xStep+120(FP), SI
 	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
+	MOVQ         rows_len+104(FP), DI
 
-repeat6:
-	MOVQ    (BX), R8
-	IMULQ   SI, R8
-	ADDQ    DX, R8
-	VMOVUPD (R8), Y4
-	VMINPD  Y0, Y4, Y0
-	VMAXPD  Y2, Y4, Y2
-	VMOVUPD 32(R8), Y4
-	VMINPD  Y1, Y4, Y1
-	VMAXPD  Y3, Y4, Y3
-	ADDQ    $0x08, BX
-	DECQ    DI
-	JNZ     repeat6
-	MOVQ    least_base+0(FP), DX
-	VMOVUPD Y0, (DX)(CX*8)
-	VMOVUPD Y1, 32(DX)(CX*8)
-	MOVQ    most_base+24(FP), DX
-	VMOVUPD Y2, (DX)(CX*8)
-	VMOVUPD Y3, 32(DX)(CX*8)
-	ADDQ    $0x08, CX
-	SUBQ    $0x08, AX
+repeat3:
+	MOVQ         (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VMOVUPD      (R8), Y4
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y2, Y4, Y2
+	VMOVUPD      32(R8), Y4
+	VMINPD       Y1, Y4, Y1
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x08, BX
+	DECQ         DI
+	JNZ          repeat3
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD      (DX)(CX*8), Y4
+	VMOVUPD      32(DX)(CX*8), Y5
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y1, Y3, Y0
+	VMULPD       Y0, Y5, Y5
+	VADDPD       Y1, Y5, Y5
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD      Y4, (DX)(CX*8)
+	VMOVUPD      Y5, 32(DX)(CX*8)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	MOVQ         runs+128(FP), DX
+	MOVQ         values_base+48(FP), BX
+	MOVQ         x_base+72(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         rows_base+96(FP), DI
+	MOVQ         xStep+120(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         count+136(FP), R9
 
-test5:
+repeat4:
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	MOVQ   (DX), R10
+
+repeat5:
+	MOVQ         (DI), R11
+	IMULQ        R8, R11
+	ADDQ         SI, R11
+	VBROADCASTSD (BX), Y11
+	ADDQ         $0x08, BX
+	VMOVUPD      (R11), Y12
+	VXORPD       Y13, Y13, Y13
+	VCMPPD       $0x11, Y12, Y4, Y12
+	VBLENDVPD    Y12, Y0, Y13, Y13
+	VADDPD       Y13, Y1, Y1
+	VFMADD231PD  Y13, Y11, Y9
+	VMOVUPD      32(R11), Y12
+	VXORPD       Y13, Y13, Y13
+	VCMPPD       $0x11, Y12, Y5, Y12
+	VBLENDVPD    Y12, Y0, Y13, Y13
+	VADDPD       Y13, Y2, Y2
+	VFMADD231PD  Y13, Y11, Y10
+	ADDQ         $0x08, DI
+	DECQ         R10
+	JNZ          repeat5
+	VBROADCASTSD 8(DX), Y11
+	VFMADD231PD  Y9, Y9, Y3
+	VSUBPD       Y9, Y11, Y9
+	VFMADD231PD  Y9, Y9, Y7
+	VFMADD231PD  Y10, Y10, Y6
+	VSUBPD       Y10, Y11, Y10
+	VFMADD231PD  Y10, Y10, Y8
+	ADDQ         $0x18, DX
+	DECQ         R9
+	JNZ          repeat4
+	VDIVPD       Y1, Y3, Y3
+	VADDPD       Y0, Y3, Y3
+	VBROADCASTSD size+144(FP), Y4
+	VSUBPD       Y1, Y4, Y1
+	VDIVPD       Y1, Y7, Y1
+	VADDPD       Y1, Y3, Y3
+	VXORPD       Y1, Y1, Y1
+	VMAXPD       Y1, Y3, Y3
+	VDIVPD       Y2, Y6, Y6
+	VADDPD       Y0, Y6, Y6
+	VBROADCASTSD size+144(FP), Y0
+	VSUBPD       Y2, Y0, Y0
+	VDIVPD       Y0, Y8, Y0
+	VADDPD       Y0, Y6, Y6
+	VXORPD       Y0, Y0, Y0
+	VMAXPD       Y0, Y6, Y6
+	MOVQ         scores_base+0(FP), DX
+	VMOVUPD      Y3, (DX)(CX*8)
+	VMOVUPD      Y6, 32(DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test2:
 	CMPQ AX, $0x08
-	JGE  loop4
-	JMP  test8
+	JGE  loop1
+	JMP  test7
 
-loop7:
+loop6:
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Y1
 	VBROADCASTSD xfff0000000000000<>+0(SB), Y2
-	MOVQ         x_base+48(FP), DX
+	MOVQ         x_base+72(FP), DX
 	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
+	MOVQ         rows_base+96(FP), BX
+	MOVQ         xStep+120(FP), SI
 	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
+	MOVQ         rows_len+104(FP), DI
+
+repeat8:
+	MOVQ         (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VMASKMOVPD   (R8), Y0, Y3
+	VMINPD       Y1, Y3, Y1
+	VMAXPD       Y2, Y3, Y2
+	ADDQ         $0x08, BX
+	DECQ         DI
+	JNZ          repeat8
+	MOVQ         cuts_base+24(FP), DX
+	VMASKMOVPD   (DX)(CX*8), Y0, Y3
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y2, Y3, Y3
+	VADDPD       Y1, Y3, Y3
+	MOVQ         cuts_base+24(FP), DX
+	VMASKMOVPD   Y3, Y0, (DX)(CX*8)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	MOVQ         runs+128(FP), DX
+	MOVQ         values_base+48(FP), BX
+	MOVQ         x_base+72(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         rows_base+96(FP), DI
+	MOVQ         xStep+120(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         count+136(FP), R9
 
 repeat9:
-	MOVQ       (BX), R8
-	IMULQ      SI, R8
-	ADDQ       DX, R8
-	VMASKMOVPD (R8), Y0, Y3
-	VMINPD     Y1, Y3, Y1
-	VMAXPD     Y2, Y3, Y2
-	ADDQ       $0x08, BX
-	DECQ       DI
-	JNZ        repeat9
-	MOVQ       least_base+0(FP), DX
-	VMASKMOVPD Y1, Y0, (DX)(CX*8)
-	MOVQ       most_base+24(FP), DX
-	VMASKMOVPD Y2, Y0, (DX)(CX*8)
-	ADDQ       $0x04, CX
-	SUBQ       $0x04, AX
+	VXORPD Y6, Y6, Y6
+	MOVQ   (DX), R10
 
-test8:
+repeat10:
+	MOVQ         (DI), R11
+	IMULQ        R8, R11
+	ADDQ         SI, R11
+	VBROADCASTSD (BX), Y7
+	ADDQ         $0x08, BX
+	VMASKMOVPD   (R11), Y0, Y8
+	VXORPD       Y9, Y9, Y9
+	VCMPPD       $0x11, Y8, Y3, Y8
+	VBLENDVPD    Y8, Y1, Y9, Y9
+	VADDPD       Y9, Y2, Y2
+	VFMADD231PD  Y9, Y7, Y6
+	ADDQ         $0x08, DI
+	DECQ         R10
+	JNZ          repeat10
+	VBROADCASTSD 8(DX), Y7
+	VFMADD231PD  Y6, Y6, Y4
+	VSUBPD       Y6, Y7, Y6
+	VFMADD231PD  Y6, Y6, Y5
+	ADDQ         $0x18, DX
+	DECQ         R9
+	JNZ          repeat9
+	VDIVPD       Y2, Y4, Y4
+	VADDPD       Y1, Y4, Y4
+	VBROADCASTSD size+144(FP), Y1
+	VSUBPD       Y2, Y1, Y1
+	VDIVPD       Y1, Y5, Y1
+	VADDPD       Y1, Y4, Y4
+	VXORPD       Y1, Y1, Y1
+	VMAXPD       Y1, Y4, Y4
+	MOVQ         scores_base+0(FP), DX
+	VMASKMOVPD   Y4, Y0, (DX)(CX*8)
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, AX
+
+test7:
 	CMPQ AX, $0x01
-	JGE  loop7
+	JGE  loop6
 	VZEROUPPER
 	RET
 
@@ -12322,6 +12247,7 @@ repeat3:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Z6
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Z7
 	VFMADD231PD  Z6, Z7, Z0
 	VMOVUPD      64(R9), Z7
@@ -12334,7 +12260,6 @@ repeat3:
 	VFMADD231PD  Z6, Z7, Z4
 	VMOVUPD      320(R9), Z7
 	VFMADD231PD  Z6, Z7, Z5
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat3
@@ -12371,6 +12296,7 @@ repeat6:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Z4
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Z5
 	VFMADD231PD  Z4, Z5, Z0
 	VMOVUPD      64(R9), Z5
@@ -12379,7 +12305,6 @@ repeat6:
 	VFMADD231PD  Z4, Z5, Z2
 	VMOVUPD      192(R9), Z5
 	VFMADD231PD  Z4, Z5, Z3
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat6
@@ -12412,11 +12337,11 @@ repeat9:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Z2
+	ADDQ         $0x08, DX
 	VMOVUPD      (R9), Z3
 	VFMADD231PD  Z2, Z3, Z0
 	VMOVUPD      64(R9), Z3
 	VFMADD231PD  Z2, Z3, Z1
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat9
@@ -12449,9 +12374,9 @@ repeat12:
 	IMULQ        DI, R9
 	ADDQ         BX, R9
 	VBROADCASTSD (DX), Z1
+	ADDQ         $0x08, DX
 	VMOVUPD.Z    (R9), K1, Z2
 	VFMADD231PD  Z1, Z2, Z0
-	ADDQ         $0x08, DX
 	ADDQ         $0x08, SI
 	DECQ         R8
 	JNZ          repeat12
@@ -12466,289 +12391,214 @@ test11:
 	VZEROUPPER
 	RET
 
-// func sumAboveAVX512(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
+// func tryCutsAVX512(scores []float64, cuts []float64, values []float64, x []float64, rows []int, xStep int, runs *int, count int, size float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sumAboveAVX512(SB), NOSPLIT, $0-128
-	MOVQ dst_len+8(FP), AX
+TEXT ·tryCutsAVX512(SB), NOSPLIT, $0-152
+	MOVQ cuts_len+32(FP), AX
 	MOVQ $0x00000000, CX
 	JMP  test2
 
 loop1:
-	MOVQ    cuts_base+24(FP), DX
-	VMOVUPD (DX)(CX*8), Z0
-	VMOVUPD 64(DX)(CX*8), Z1
-	VMOVUPD 128(DX)(CX*8), Z2
-	VMOVUPD 192(DX)(CX*8), Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	MOVQ    weights_base+48(FP), DX
-	MOVQ    x_base+72(FP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    rows_base+96(FP), SI
-	MOVQ    xStep+120(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    rows_len+104(FP), R8
-
-repeat3:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Z8
-	VMOVUPD      (R9), Z9
-	VXORPD       Z10, Z10, Z10
-	VCMPPD       $0x11, Z9, Z0, K1
-	VMOVAPD      Z8, K1, Z10
-	VADDPD       Z10, Z4, Z4
-	VMOVUPD      64(R9), Z9
-	VXORPD       Z10, Z10, Z10
-	VCMPPD       $0x11, Z9, Z1, K1
-	VMOVAPD      Z8, K1, Z10
-	VADDPD       Z10, Z5, Z5
-	VMOVUPD      128(R9), Z9
-	VXORPD       Z10, Z10, Z10
-	VCMPPD       $0x11, Z9, Z2, K1
-	VMOVAPD      Z8, K1, Z10
-	VADDPD       Z10, Z6, Z6
-	VMOVUPD      192(R9), Z9
-	VXORPD       Z10, Z10, Z10
-	VCMPPD       $0x11, Z9, Z3, K1
-	VMOVAPD      Z8, K1, Z10
-	VADDPD       Z10, Z7, Z7
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat3
-	MOVQ         dst_base+0(FP), DX
-	VMOVUPD      Z4, (DX)(CX*8)
-	VMOVUPD      Z5, 64(DX)(CX*8)
-	VMOVUPD      Z6, 128(DX)(CX*8)
-	VMOVUPD      Z7, 192(DX)(CX*8)
-	ADDQ         $0x20, CX
-	SUBQ         $0x20, AX
-
-test2:
-	CMPQ AX, $0x20
-	JGE  loop1
-	JMP  test5
-
-loop4:
-	MOVQ    cuts_base+24(FP), DX
-	VMOVUPD (DX)(CX*8), Z0
-	VMOVUPD 64(DX)(CX*8), Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	MOVQ    weights_base+48(FP), DX
-	MOVQ    x_base+72(FP), BX
-	LEAQ    (BX)(CX*8), BX
-	MOVQ    rows_base+96(FP), SI
-	MOVQ    xStep+120(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    rows_len+104(FP), R8
-
-repeat6:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Z4
-	VMOVUPD      (R9), Z5
-	VXORPD       Z6, Z6, Z6
-	VCMPPD       $0x11, Z5, Z0, K1
-	VMOVAPD      Z4, K1, Z6
-	VADDPD       Z6, Z2, Z2
-	VMOVUPD      64(R9), Z5
-	VXORPD       Z6, Z6, Z6
-	VCMPPD       $0x11, Z5, Z1, K1
-	VMOVAPD      Z4, K1, Z6
-	VADDPD       Z6, Z3, Z3
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat6
-	MOVQ         dst_base+0(FP), DX
-	VMOVUPD      Z2, (DX)(CX*8)
-	VMOVUPD      Z3, 64(DX)(CX*8)
-	ADDQ         $0x10, CX
-	SUBQ         $0x10, AX
-
-test5:
-	CMPQ AX, $0x10
-	JGE  loop4
-	JMP  test8
-
-loop7:
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	MOVQ         cuts_base+24(FP), DX
-	VMOVUPD.Z    (DX)(CX*8), K1, Z0
-	VXORPD       Z1, Z1, Z1
-	MOVQ         weights_base+48(FP), DX
-	MOVQ         x_base+72(FP), BX
-	LEAQ         (BX)(CX*8), BX
-	MOVQ         rows_base+96(FP), SI
-	MOVQ         xStep+120(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         rows_len+104(FP), R8
-
-repeat9:
-	MOVQ         (SI), R9
-	IMULQ        DI, R9
-	ADDQ         BX, R9
-	VBROADCASTSD (DX), Z2
-	VMOVUPD.Z    (R9), K1, Z3
-	VXORPD       Z4, Z4, Z4
-	VCMPPD       $0x11, Z3, Z0, K2
-	VMOVAPD      Z2, K2, Z4
-	VADDPD       Z4, Z1, Z1
-	ADDQ         $0x08, DX
-	ADDQ         $0x08, SI
-	DECQ         R8
-	JNZ          repeat9
-	MOVQ         dst_base+0(FP), DX
-	VMOVUPD      Z1, K1, (DX)(CX*8)
-	ADDQ         $0x08, CX
-	SUBQ         $0x08, AX
-
-test8:
-	CMPQ AX, $0x01
-	JGE  loop7
-	VZEROUPPER
-	RET
-
-// func extremesAVX512(least []float64, most []float64, x []float64, rows []int, xStep int)
-// Requires: AVX, AVX512F
-TEXT ·extremesAVX512(SB), NOSPLIT, $0-104
-	MOVQ least_len+8(FP), AX
-	MOVQ $0x00000000, CX
-	JMP  test2
-
-loop1:
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Z1
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Z2
-	VBROADCASTSD x7ff0000000000000<>+0(SB), Z3
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z4
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z5
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z6
-	VBROADCASTSD xfff0000000000000<>+0(SB), Z7
-	MOVQ         x_base+48(FP), DX
-	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
-
-repeat3:
-	MOVQ    (BX), R8
-	IMULQ   SI, R8
-	ADDQ    DX, R8
-	VMOVUPD (R8), Z8
-	VMINPD  Z0, Z8, Z0
-	VMAXPD  Z4, Z8, Z4
-	VMOVUPD 64(R8), Z8
-	VMINPD  Z1, Z8, Z1
-	VMAXPD  Z5, Z8, Z5
-	VMOVUPD 128(R8), Z8
-	VMINPD  Z2, Z8, Z2
-	VMAXPD  Z6, Z8, Z6
-	VMOVUPD 192(R8), Z8
-	VMINPD  Z3, Z8, Z3
-	VMAXPD  Z7, Z8, Z7
-	ADDQ    $0x08, BX
-	DECQ    DI
-	JNZ     repeat3
-	MOVQ    least_base+0(FP), DX
-	VMOVUPD Z0, (DX)(CX*8)
-	VMOVUPD Z1, 64(DX)(CX*8)
-	VMOVUPD Z2, 128(DX)(CX*8)
-	VMOVUPD Z3, 192(DX)(CX*8)
-	MOVQ    most_base+24(FP), DX
-	VMOVUPD Z4, (DX)(CX*8)
-	VMOVUPD Z5, 64(DX)(CX*8)
-	VMOVUPD Z6, 128(DX)(CX*8)
-	VMOVUPD Z7, 192(DX)(CX*8)
-	ADDQ    $0x20, CX
-	SUBQ    $0x20, AX
-
-test2:
-	CMPQ AX, $0x20
-	JGE  loop1
-	JMP  test5
-
-loop4:
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z2
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z3
-	MOVQ         x_base+48(FP), DX
+	MOVQ         x_base+72(FP), DX
 	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
+	MOVQ         rows_base+96(FP), BX
+	MOVQ         xStep+120(FP), SI
 	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
+	MOVQ         rows_len+104(FP), DI
 
-repeat6:
-	MOVQ    (BX), R8
-	IMULQ   SI, R8
-	ADDQ    DX, R8
-	VMOVUPD (R8), Z4
-	VMINPD  Z0, Z4, Z0
-	VMAXPD  Z2, Z4, Z2
-	VMOVUPD 64(R8), Z4
-	VMINPD  Z1, Z4, Z1
-	VMAXPD  Z3, Z4, Z3
-	ADDQ    $0x08, BX
-	DECQ    DI
-	JNZ     repeat6
-	MOVQ    least_base+0(FP), DX
-	VMOVUPD Z0, (DX)(CX*8)
-	VMOVUPD Z1, 64(DX)(CX*8)
-	MOVQ    most_base+24(FP), DX
-	VMOVUPD Z2, (DX)(CX*8)
-	VMOVUPD Z3, 64(DX)(CX*8)
-	ADDQ    $0x10, CX
-	SUBQ    $0x10, AX
+repeat3:
+	MOVQ         (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VMOVUPD      (R8), Z4
+	VMINPD       Z0, Z4, Z0
+	VMAXPD       Z2, Z4, Z2
+	VMOVUPD      64(R8), Z4
+	VMINPD       Z1, Z4, Z1
+	VMAXPD       Z3, Z4, Z3
+	ADDQ         $0x08, BX
+	DECQ         DI
+	JNZ          repeat3
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD      (DX)(CX*8), Z4
+	VMOVUPD      64(DX)(CX*8), Z5
+	VSUBPD       Z0, Z2, Z2
+	VMULPD       Z2, Z4, Z4
+	VADDPD       Z0, Z4, Z4
+	VSUBPD       Z1, Z3, Z0
+	VMULPD       Z0, Z5, Z5
+	VADDPD       Z1, Z5, Z5
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD      Z4, (DX)(CX*8)
+	VMOVUPD      Z5, 64(DX)(CX*8)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	MOVQ         runs+128(FP), DX
+	MOVQ         values_base+48(FP), BX
+	MOVQ         x_base+72(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         rows_base+96(FP), DI
+	MOVQ         xStep+120(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         count+136(FP), R9
 
-test5:
+repeat4:
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	MOVQ   (DX), R10
+
+repeat5:
+	MOVQ         (DI), R11
+	IMULQ        R8, R11
+	ADDQ         SI, R11
+	VBROADCASTSD (BX), Z11
+	ADDQ         $0x08, BX
+	VMOVUPD      (R11), Z12
+	VXORPD       Z13, Z13, Z13
+	VCMPPD       $0x11, Z12, Z4, K1
+	VMOVAPD      Z0, K1, Z13
+	VADDPD       Z13, Z1, Z1
+	VFMADD231PD  Z13, Z11, Z9
+	VMOVUPD      64(R11), Z12
+	VXORPD       Z13, Z13, Z13
+	VCMPPD       $0x11, Z12, Z5, K1
+	VMOVAPD      Z0, K1, Z13
+	VADDPD       Z13, Z2, Z2
+	VFMADD231PD  Z13, Z11, Z10
+	ADDQ         $0x08, DI
+	DECQ         R10
+	JNZ          repeat5
+	VBROADCASTSD 8(DX), Z11
+	VFMADD231PD  Z9, Z9, Z3
+	VSUBPD       Z9, Z11, Z9
+	VFMADD231PD  Z9, Z9, Z7
+	VFMADD231PD  Z10, Z10, Z6
+	VSUBPD       Z10, Z11, Z10
+	VFMADD231PD  Z10, Z10, Z8
+	ADDQ         $0x18, DX
+	DECQ         R9
+	JNZ          repeat4
+	VDIVPD       Z1, Z3, Z3
+	VADDPD       Z0, Z3, Z3
+	VBROADCASTSD size+144(FP), Z4
+	VSUBPD       Z1, Z4, Z1
+	VDIVPD       Z1, Z7, Z1
+	VADDPD       Z1, Z3, Z3
+	VXORPD       Z1, Z1, Z1
+	VMAXPD       Z1, Z3, Z3
+	VDIVPD       Z2, Z6, Z6
+	VADDPD       Z0, Z6, Z6
+	VBROADCASTSD size+144(FP), Z0
+	VSUBPD       Z2, Z0, Z0
+	VDIVPD       Z0, Z8, Z0
+	VADDPD       Z0, Z6, Z6
+	VXORPD       Z0, Z0, Z0
+	VMAXPD       Z0, Z6, Z6
+	MOVQ         scores_base+0(FP), DX
+	VMOVUPD      Z3, (DX)(CX*8)
+	VMOVUPD      Z6, 64(DX)(CX*8)
+	ADDQ         $0x10, CX
+	SUBQ         $0x10, AX
+
+test2:
 	CMPQ AX, $0x10
-	JGE  loop4
-	JMP  test8
+	JGE  loop1
+	JMP  test7
 
-loop7:
+loop6:
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Z0
 	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
 	VBROADCASTSD x7ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z1
-	MOVQ         x_base+48(FP), DX
+	MOVQ         x_base+72(FP), DX
 	LEAQ         (DX)(CX*8), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         xStep+96(FP), SI
+	MOVQ         rows_base+96(FP), BX
+	MOVQ         xStep+120(FP), SI
 	SHLQ         $0x03, SI
-	MOVQ         rows_len+80(FP), DI
+	MOVQ         rows_len+104(FP), DI
+
+repeat8:
+	MOVQ         (BX), R8
+	IMULQ        SI, R8
+	ADDQ         DX, R8
+	VMOVUPD.Z    (R8), K1, Z2
+	VMINPD       Z0, Z2, Z0
+	VMAXPD       Z1, Z2, Z1
+	ADDQ         $0x08, BX
+	DECQ         DI
+	JNZ          repeat8
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD.Z    (DX)(CX*8), K1, Z2
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z2
+	VADDPD       Z0, Z2, Z2
+	MOVQ         cuts_base+24(FP), DX
+	VMOVUPD      Z2, K1, (DX)(CX*8)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         runs+128(FP), DX
+	MOVQ         values_base+48(FP), BX
+	MOVQ         x_base+72(FP), SI
+	LEAQ         (SI)(CX*8), SI
+	MOVQ         rows_base+96(FP), DI
+	MOVQ         xStep+120(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         count+136(FP), R9
 
 repeat9:
-	MOVQ      (BX), R8
-	IMULQ     SI, R8
-	ADDQ      DX, R8
-	VMOVUPD.Z (R8), K1, Z2
-	VMINPD    Z0, Z2, Z0
-	VMAXPD    Z1, Z2, Z1
-	ADDQ      $0x08, BX
-	DECQ      DI
-	JNZ       repeat9
-	MOVQ      least_base+0(FP), DX
-	VMOVUPD   Z0, K1, (DX)(CX*8)
-	MOVQ      most_base+24(FP), DX
-	VMOVUPD   Z1, K1, (DX)(CX*8)
-	ADDQ      $0x08, CX
-	SUBQ      $0x08, AX
+	VXORPD Z5, Z5, Z5
+	MOVQ   (DX), R10
 
-test8:
+repeat10:
+	MOVQ         (DI), R11
+	IMULQ        R8, R11
+	ADDQ         SI, R11
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x08, BX
+	VMOVUPD.Z    (R11), K1, Z7
+	VXORPD       Z8, Z8, Z8
+	VCMPPD       $0x11, Z7, Z2, K2
+	VMOVAPD      Z0, K2, Z8
+	VADDPD       Z8, Z1, Z1
+	VFMADD231PD  Z8, Z6, Z5
+	ADDQ         $0x08, DI
+	DECQ         R10
+	JNZ          repeat10
+	VBROADCASTSD 8(DX), Z6
+	VFMADD231PD  Z5, Z5, Z3
+	VSUBPD       Z5, Z6, Z5
+	VFMADD231PD  Z5, Z5, Z4
+	ADDQ         $0x18, DX
+	DECQ         R9
+	JNZ          repeat9
+	VDIVPD       Z1, Z3, Z3
+	VADDPD       Z0, Z3, Z3
+	VBROADCASTSD size+144(FP), Z0
+	VSUBPD       Z1, Z0, Z0
+	VDIVPD       Z0, Z4, Z0
+	VADDPD       Z0, Z3, Z3
+	VXORPD       Z0, Z0, Z0
+	VMAXPD       Z0, Z3, Z3
+	MOVQ         scores_base+0(FP), DX
+	VMOVUPD      Z3, K1, (DX)(CX*8)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, AX
+
+test7:
 	CMPQ AX, $0x01
-	JGE  loop7
+	JGE  loop6
 	VZEROUPPER
 	RET
 

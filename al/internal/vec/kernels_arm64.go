@@ -11,6 +11,6 @@ var neon = kernels{
 	lower: lowerNEON, widen: widenNEON, interleave: interleaveNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, addGaussians: addGaussiansNEON, product: productNEON, distances: distancesNEON,
 	gather: gatherWide(gatherNEON, 4), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
-	sumRows: sumRowsNEON, sumAbove: sumAboveNEON, extremes: extremesNEON, addLeaves: addLeavesNEON,
+	sumRows: sumRowsNEON, tryCuts: tryCutsNEON, addLeaves: addLeavesNEON,
 	markLanes: 8, marks: marksNEON, descend: descendNEON,
 }

@@ -11,7 +11,7 @@ var portable = kernels{
 	lower: lowerGo, widen: widenGo, interleave: interleaveGo, topTwo: topTwoGo, deviations: deviationsGo,
 	addKernels: addKernelsGo, addGaussians: addGaussiansGo, product: productGo, distances: distancesGo,
 	gather: gatherGo, narrow: narrowGo, kernelSums: kernelSumsGo, nearest: nearestGo,
-	sumRows: sumRowsGo, sumAbove: sumAboveGo, extremes: extremesGo, addLeaves: addLeavesGo,
+	sumRows: sumRowsGo, tryCuts: tryCutsGo, addLeaves: addLeavesGo,
 }
 
 // The loops reslice their inputs to one length so that the compiler drops the bounds checks.

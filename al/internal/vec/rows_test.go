@@ -6,36 +6,19 @@ import (
 	"testing"
 )
 
-func TestSumsAndExtremesOfListedRows(t *testing.T) {
+func TestSumsOfListedRows(t *testing.T) {
 	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
 		for range 200 {
 			x, rows := random(t, r, 1+anySize(r), anySize(r)), make([]int, anySize(r))
 			for i := range rows {
 				rows[i] = r.IntN(x.rows)
 			}
-			got, other, weights := randomSlice(t, r, x.cols), randomSlice(t, r, x.cols), randomSlice(t, r, len(rows))
 			k := len(rows) / 2
 			sums, halves := random(t, r, 2, x.cols), random(t, r, 2, k)
 			SumRows(sums, halves, x, rows[:2*k])
 			check(t, "SumRows", sums, 1e-13, func(half, j int) float64 {
 				return sum(k, func(i int) float64 { return halves.At(half, i) * x.At(rows[half*k+i], j) })
 			})
-			cuts := x.Row(0) // which is not above itself
-			SumAbove(got, cuts, weights, x, rows)
-			checkSlice(t, "SumAbove", got, 1e-13, func(j int) (total float64) {
-				for i, row := range rows {
-					if x.At(row, j) > cuts[j] {
-						total += weights[i]
-					}
-				}
-				return total
-			})
-			if len(rows) > 0 && x.cols > 0 {
-				columns := tabulate(x.cols, len(rows), func(j, i int) float64 { return x.At(rows[i], j) })
-				Extremes(got, other, x, rows)
-				checkSlice(t, "the least", got, 0, func(j int) float64 { return slices.Min(columns.Row(j)) })
-				checkSlice(t, "the most", other, 0, func(j int) float64 { return slices.Max(columns.Row(j)) })
-			}
 		}
 	})
 }

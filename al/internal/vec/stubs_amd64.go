@@ -68,10 +68,7 @@ func distancesAVX2(c []float64, a []float64, b []float64, cStep int, aRowStep in
 func sumRowsAVX2(dst []float64, weights []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func sumAboveAVX2(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
-
-//go:noescape
-func extremesAVX2(least []float64, most []float64, x []float64, rows []int, xStep int)
+func tryCutsAVX2(scores []float64, cuts []float64, values []float64, x []float64, rows []int, xStep int, runs *int, count int, size float64)
 
 //go:noescape
 func marksAVX2(dst []uint64, x []float64, shift float64, scale float64)
@@ -152,10 +149,7 @@ func distancesAVX512(c []float64, a []float64, b []float64, cStep int, aRowStep 
 func sumRowsAVX512(dst []float64, weights []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func sumAboveAVX512(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
-
-//go:noescape
-func extremesAVX512(least []float64, most []float64, x []float64, rows []int, xStep int)
+func tryCutsAVX512(scores []float64, cuts []float64, values []float64, x []float64, rows []int, xStep int, runs *int, count int, size float64)
 
 //go:noescape
 func marksAVX512(dst []uint64, x []float64, shift float64, scale float64)

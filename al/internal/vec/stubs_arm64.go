@@ -68,10 +68,7 @@ func distancesNEON(c []float64, a []float64, b []float64, cStep int, aRowStep in
 func sumRowsNEON(dst []float64, weights []float64, x []float64, rows []int, xStep int)
 
 //go:noescape
-func sumAboveNEON(dst []float64, cuts []float64, weights []float64, x []float64, rows []int, xStep int)
-
-//go:noescape
-func extremesNEON(least []float64, most []float64, x []float64, rows []int, xStep int)
+func tryCutsNEON(scores []float64, cuts []float64, values []float64, x []float64, rows []int, xStep int, runs *int, count int, size float64)
 
 //go:noescape
 func marksNEON(dst []uint64, x []float64, shift float64, scale float64)
