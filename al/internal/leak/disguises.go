@@ -18,11 +18,16 @@ const copyNoise = 0.25
 // noisyCopy reports whether a column clings to consecutive whole numbers, one for each
 // class. Tight clusters anywhere else may be honest measurements.
 func (l Labels) noisyCopy(values []float64, needed float64) bool {
-	rounded := slices.Clone(values)
+	rounded, strays := slices.Clone(values), 0
 	for i, v := range values {
-		if math.Abs(v-math.Round(v)) <= copyNoise {
+		if math.Abs(v-math.Round(v)) > copyNoise {
+			strays++
+		} else {
 			rounded[i] = math.Round(v)
 		}
+	}
+	if float64(strays) > copySlips*float64(len(values)) {
+		return false
 	}
 	copied := l.tabulate(index.UpTo(len(values)), rounded).oneToOne()
 	codes := index.Take(rounded, copied.examples)
