@@ -57,6 +57,7 @@ func workloads() []workload {
 		{"lower", func() { kernel.lower(dst, block.data, Block, k) }},
 		{"widen", func() { Widen(c.Row(0), c.Row(1), block) }},
 		{"interleave", func() { Interleave(Wrap(block.data, Block, k), slices.Repeat([][]float64{x}, k)) }},
+		{"softmax", func() { kernel.softmax(dst, y, c.data, c.rowStep, c.rows) }},
 		{"topTwo", func() { TopTwo(c.Row(0), c.Row(1), block) }},
 		{"deviations", func() { kernel.deviations(c.Row(0), c.Row(1), y, block.data, Block, k) }},
 		{"gather", func() { kernel.gather(c.data, block.data, x[:m], y, counting[:], Block, k) }},

@@ -23,6 +23,7 @@ type kernels struct {
 	lower      func(least, z []float64, zStep, rows int)
 	widen      func(least, most, z []float64, zStep, rows int)
 	topTwo     func(first, second, z []float64, zStep, rows int)
+	softmax    func(sums, largest, z []float64, zStep, rows int)
 	deviations func(sums, squares, centre, z []float64, zStep, rows int)
 	addKernels func(sums, shift, weights, z []float64, zStep, rows int, gamma float64)
 

@@ -8,7 +8,7 @@ var neon = kernels{
 	axpy: axpyNEON, exp: expNEON, affine: affineNEON, times: timesNEON,
 	over: overNEON, addTimes: addTimesNEON, log: logNEON, dot: dotNEON, dots: dotsNEON,
 	quadratic: quadraticNEON, symmetricDots: symmetricDotsNEON, symmetricRankOne: symmetricRankOneNEON,
-	lower: lowerNEON, widen: widenNEON, interleave: interleaveNEON, topTwo: topTwoNEON, deviations: deviationsNEON,
+	lower: lowerNEON, widen: widenNEON, interleave: interleaveNEON, topTwo: topTwoNEON, softmax: softmaxNEON, deviations: deviationsNEON,
 	addKernels: addKernelsNEON, addGaussians: addGaussiansNEON, product: productNEON, distances: distancesNEON,
 	gather: gatherWide(gatherNEON, 4), narrow: narrowNEON, kernelSums: kernelSumsNEON, nearest: nearestNEON,
 	sumRows: sumRowsNEON, tryCuts: tryCutsNEON, addLeaves: addLeavesNEON,

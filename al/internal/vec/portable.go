@@ -8,7 +8,7 @@ var portable = kernels{
 	over: overGo, addTimes: addTimesGo, log: logGo, dot: dotGo, dots: dotsGo,
 	quadratic: quadraticGo, symmetricDots: symmetricDotsGo, symmetricRankOne: symmetricRankOneGo,
 
-	lower: lowerGo, widen: widenGo, interleave: interleaveGo, topTwo: topTwoGo, deviations: deviationsGo,
+	lower: lowerGo, widen: widenGo, interleave: interleaveGo, topTwo: topTwoGo, softmax: softmaxGo, deviations: deviationsGo,
 	addKernels: addKernelsGo, addGaussians: addGaussiansGo, product: productGo, distances: distancesGo,
 	gather: gatherGo, narrow: narrowGo, kernelSums: kernelSumsGo, nearest: nearestGo,
 	sumRows: sumRowsGo, tryCuts: tryCutsGo, addLeaves: addLeavesGo,

@@ -18,22 +18,28 @@ func Softmax(z Mat, logSum []float64) {
 		part := z.columns(lo, min(lo+Block, z.cols))
 		largest, sum := work.Row(0)[:part.cols], work.Row(1)[:part.cols]
 		TopTwo(largest, sum, part)
-		clear(sum)
-		for k := range part.rows {
-			row := part.Row(k)
-			Axpy(row, -1, largest)
-			Exp(row, row, 1)
-			Axpy(sum, 1, row)
-		}
+		kernel.softmax(sum, largest, part.data, part.rowStep, part.rows)
 		if logSum != nil {
 			Log(logSum[lo:lo+part.cols], sum)
 			Axpy(logSum[lo:lo+part.cols], 1, largest)
 		}
-		kernel.over(sum, ones[:], sum)
-		for k := range part.rows {
-			row := part.Row(k)
-			Times(row, row, sum)
-		}
+	}
+}
+
+// softmaxGo replaces up to a block of columns by exp(z − largest)/sums, and stores those sums.
+func softmaxGo(sums, largest, z []float64, zStep, rows int) {
+	clear(sums)
+	for i := range rows {
+		row := z[i*zStep:][:len(sums)]
+		axpyGo(row, largest, -1)
+		expGo(row, row, 1)
+		axpyGo(sums, row, 1)
+	}
+	var factors [Block]float64
+	overGo(factors[:len(sums)], ones[:], sums)
+	for i := range rows {
+		row := z[i*zStep:][:len(sums)]
+		timesGo(row, row, factors[:])
 	}
 }
 

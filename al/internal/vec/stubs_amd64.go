@@ -35,6 +35,9 @@ func addGaussiansAVX2(sums []float64, terms []float64, points []float64, offsets
 func topTwoAVX2(first []float64, second []float64, z []float64, zStep int, rows int)
 
 //go:noescape
+func softmaxAVX2(sums []float64, largest []float64, z []float64, zStep int, rows int)
+
+//go:noescape
 func lowerAVX2(least []float64, z []float64, zStep int, rows int)
 
 //go:noescape
@@ -114,6 +117,9 @@ func addGaussiansAVX512(sums []float64, terms []float64, points []float64, offse
 
 //go:noescape
 func topTwoAVX512(first []float64, second []float64, z []float64, zStep int, rows int)
+
+//go:noescape
+func softmaxAVX512(sums []float64, largest []float64, z []float64, zStep int, rows int)
 
 //go:noescape
 func lowerAVX512(least []float64, z []float64, zStep int, rows int)

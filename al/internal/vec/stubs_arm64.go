@@ -35,6 +35,9 @@ func addGaussiansNEON(sums []float64, terms []float64, points []float64, offsets
 func topTwoNEON(first []float64, second []float64, z []float64, zStep int, rows int)
 
 //go:noescape
+func softmaxNEON(sums []float64, largest []float64, z []float64, zStep int, rows int)
+
+//go:noescape
 func lowerNEON(least []float64, z []float64, zStep int, rows int)
 
 //go:noescape

@@ -81,28 +81,30 @@ const rounder = 3<<51 + 1023
 
 func (s isa) exp() {
 	s.kernel("exp", "(dst, x []float64, scale float64)", func() {
-		const log2eHigh = 0x1.71547652b82fep0
 		scale := s.param("scale")
-		s.transform([]int{4}, func(s strip, xs []vector) []vector {
-			xs = s.with(VMULPD, scale, xs)
-			lowest, highest := s.constant(-1023*math.Ln2), s.constant(1024*math.Ln2)
-			for _, x := range xs {
-				VMAXPD(x, lowest, x)
-				VMINPD(x, highest, x)
-			}
-			powers := s.each(func(int) vector { return s.constant(rounder) })
-			round, high, low := s.constant(rounder), s.constant(log2eHigh), s.constant(math.Log2E-log2eHigh)
-			for i, x := range xs {
-				s.multiplyAdd(powers[i], high, x)
-				xs[i] = s.apply(VSUBPD, powers[i], round)
-				s.multiplyAdd(xs[i], high, x)
-				s.multiplyAdd(xs[i], low, x)
-				VPSLLQ(exponent, powers[i], powers[i])
-			}
-			ps := s.polynomial(xs, exp2)
-			return s.each(func(i int) vector { return s.apply(VMULPD, powers[i], ps[i]) })
-		})
+		s.transform([]int{4}, func(s strip, xs []vector) []vector { return s.exps(s.with(VMULPD, scale, xs)) })
 	})
+}
+
+// exps returns e^x for each x. It overwrites them.
+func (s strip) exps(xs []vector) []vector {
+	const log2eHigh = 0x1.71547652b82fep0
+	lowest, highest := s.constant(-1023*math.Ln2), s.constant(1024*math.Ln2)
+	for _, x := range xs {
+		VMAXPD(x, lowest, x)
+		VMINPD(x, highest, x)
+	}
+	powers := s.each(func(int) vector { return s.constant(rounder) })
+	round, high, low := s.constant(rounder), s.constant(log2eHigh), s.constant(math.Log2E-log2eHigh)
+	for i, x := range xs {
+		s.multiplyAdd(powers[i], high, x)
+		xs[i] = s.apply(VSUBPD, powers[i], round)
+		s.multiplyAdd(xs[i], high, x)
+		s.multiplyAdd(xs[i], low, x)
+		VPSLLQ(exponent, powers[i], powers[i])
+	}
+	ps := s.polynomial(xs, exp2)
+	return s.each(func(i int) vector { return s.apply(VMULPD, powers[i], ps[i]) })
 }
 
 // log writes x = 2^n·(1 + f) with 1 + f in [√½, √2), and sums the series

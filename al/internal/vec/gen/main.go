@@ -35,6 +35,7 @@ func main() {
 		set.addKernels()
 		set.addGaussians()
 		set.topTwo()
+		set.softmax()
 		set.lower()
 		set.widen()
 		set.deviations()

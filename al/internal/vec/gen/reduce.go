@@ -37,6 +37,29 @@ func (s isa) topTwo() {
 	})
 }
 
+func (s isa) softmax() {
+	s.kernel("softmax", "(sums, largest, z []float64, zStep, rows int)", func() {
+		s.columns(length("sums"), []int{4}, func(s strip) {
+			sums, largest := Mem{Base: s.cursor(base("sums"))}, Mem{Base: s.cursor(base("largest"))}
+			s.storeAll(s.zeros(), sums)
+			s.down(func(row Mem) {
+				zs := s.loadAll(row)
+				for i, shift := range s.loads(largest) {
+					VSUBPD(shift, zs[i], zs[i])
+				}
+				zs = s.exps(zs)
+				s.storeAll(zs, row)
+				s.update(sums, func(i int, sum vector) { VADDPD(zs[i], sum, sum) })
+			})
+			one, factors := s.constant(1), s.loadAll(sums)
+			for _, sum := range factors {
+				VDIVPD(sum, one, sum)
+			}
+			s.down(func(row Mem) { s.update(row, func(i int, v vector) { VMULPD(factors[i], v, v) }) })
+		})
+	})
+}
+
 func (s isa) lower() {
 	s.kernel("lower", "(least, z []float64, zStep, rows int)", func() {
 		s.columns(length("least"), []int{4}, func(s strip) {
