@@ -81,18 +81,13 @@ func lineSearch(labels []int, z, change, p vec.Mat, slope, curvature float64) (s
 	for i, label := range labels {
 		slope -= change.At(label, i)
 	}
-	lo, hi, expected := 0.0, math.Inf(1), make([]float64, z.Cols())
+	lo, hi := 0.0, math.Inf(1)
 	for range 4 {
 		vec.Copy(p, z)
 		vec.Add(p, step, change)
 		vec.Softmax(p, nil)
-		clear(expected)
-		vec.AddColumnDots(expected, p, change)
-		for c := range p.Rows() {
-			vec.Times(p.Row(c), p.Row(c), change.Row(c))
-		}
-		g := slope + curvature*step + floats.Sum(expected)
-		h := curvature + vec.Inner(p, change) - vec.Dot(expected, expected)
+		mean, variance := summedMoments(p, change)
+		g, h := slope+curvature*step+mean, curvature+variance
 		if g < 0 {
 			lo = step
 		} else {
@@ -103,4 +98,15 @@ func lineSearch(labels []int, z, change, p vec.Mat, slope, curvature float64) (s
 		}
 	}
 	return step
+}
+
+// summedMoments returns the mean and the variance of each column of z under the
+// probabilities p, summed over the columns. It overwrites p.
+func summedMoments(p, z vec.Mat) (mean, variance float64) {
+	means := make([]float64, z.Cols())
+	vec.AddColumnDots(means, p, z)
+	for c := range p.Rows() {
+		vec.Times(p.Row(c), p.Row(c), z.Row(c))
+	}
+	return floats.Sum(means), vec.Inner(p, z) - vec.Dot(means, means)
 }

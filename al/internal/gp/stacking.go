@@ -66,17 +66,11 @@ func trust(labels []int, heldOut vec.Mat, logShares []float64) float64 {
 }
 
 // derivatives returns the slope and the Fisher information of the log likelihood in
-// the member's log weight, where the probabilities are p.
+// the member's log weight, where the probabilities are p. It overwrites them.
 func (m *member) derivatives(p vec.Mat, labels []int) (slope, information float64) {
+	mean, variance := summedMoments(p, m.heldOut)
 	for i, label := range labels {
-		mean, square := 0.0, 0.0
-		for c := range p.Rows() {
-			lead := m.weight * (m.heldOut.At(label, i) - m.heldOut.At(c, i))
-			mean += p.At(c, i) * lead
-			square += p.At(c, i) * lead * lead
-		}
-		slope += mean
-		information += square - mean*mean
+		slope += m.heldOut.At(label, i)
 	}
-	return slope, information
+	return m.weight * (slope - mean), m.weight * m.weight * variance
 }

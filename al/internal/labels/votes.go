@@ -14,7 +14,11 @@ import (
 func voter(e journal.Entry) string { return cmp.Or(e.By, e.File) }
 
 // votes returns the label or skip of each voter among the records of one row, oldest first.
+// They must not be modified.
 func votes(records ...*record) (cast []journal.Entry) {
+	if len(records) == 1 && len(records[0].answers) == 1 && records[0].answers[0].Action != journal.Unlabel { // as for most rows
+		return slices.Clip(records[0].answers)
+	}
 	var answers []journal.Entry
 	for _, r := range records {
 		answers = append(answers, r.answers...)

@@ -88,18 +88,22 @@ func NewRouter(trees [][]Split) *Router {
 	return r
 }
 
-// measure makes a ruler for each feature in use, and returns their numbers.
-func (r *Router) measure() (rulerOf map[int]int) {
+// measure makes a ruler for each feature in use, and returns their numbers by feature.
+func (r *Router) measure() (rulerOf []int) {
 	var least, most []float64
-	rulerOf = map[int]int{}
 	for _, splits := range r.trees {
 		for _, s := range splits {
-			j, known := rulerOf[s.Feature]
-			if !known {
+			for len(rulerOf) <= s.Feature {
+				rulerOf = append(rulerOf, -1)
+			}
+			j := rulerOf[s.Feature]
+			if j < 0 {
 				j, rulerOf[s.Feature] = len(least), len(least)
 				r.rulers, least, most = append(r.rulers, ruler{feature: s.Feature}), append(least, s.Cut), append(most, s.Cut)
 			}
-			least[j], most[j] = min(least[j], s.Cut), max(most[j], s.Cut)
+			if !(least[j] <= s.Cut && s.Cut <= most[j]) {
+				least[j], most[j] = min(least[j], s.Cut), max(most[j], s.Cut)
+			}
 		}
 	}
 	for j := range r.rulers { // the end marks are left for the values beyond every cut
