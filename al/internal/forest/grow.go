@@ -150,9 +150,10 @@ func (g *grower) grow(n node) int {
 	}
 	at, stacked := len(g.growing.Splits), len(g.runs)
 	g.growing.Splits = append(g.growing.Splits, split)
-	left, right := g.partition(n, split)
-	split.Left, split.Right = g.grow(left), g.grow(right)
-	g.growing.Splits[at], g.runs = split, g.runs[:stacked]
+	below := g.partition(n.examples, g.features.Row(split.Feature), split.Cut)
+	lefts, rights := g.divide(n.runs)
+	left, right := g.grow(node{n.examples[:below], lefts}), g.grow(node{n.examples[below:], rights})
+	g.growing.Splits[at].Left, g.growing.Splits[at].Right, g.runs = left, right, g.runs[:stacked]
 	return at
 }
 
@@ -187,27 +188,31 @@ func (g *grower) leaf(n node) int {
 	return ^first
 }
 
-// partition moves the examples that go left to the front, in order, and stacks the runs of both sides.
-// Like bestCut, it avoids branches that the processor cannot guess.
-func (g *grower) partition(n node, split vec.Split) (left, right node) {
-	values, above, wentLeft, below := g.features.Row(split.Feature), g.spare, g.wentLeft[1:][:len(n.examples)], 0
-	for at, i := range n.examples {
-		n.examples[below], above[at-below] = i, i
-		below += 1 - vec.OneIf(values[i] > split.Cut)
+// partition moves the examples that go left to the front, in order, and counts them.
+// Like divide and bestCut, it avoids branches that the processor cannot guess.
+func (g *grower) partition(examples []int, values []float64, cut float64) (below int) {
+	wentLeft, above := g.wentLeft[1:][:len(examples)], g.spare
+	for at, i := range examples {
+		examples[below], above[at-below] = i, i
+		below += 1 - vec.OneIf(values[i] > cut)
 		wentLeft[at] = below
 	}
-	copy(n.examples[below:], above)
+	copy(examples[below:], above)
+	return below
+}
 
+// divide stacks the runs of both sides of the last partition.
+func (g *grower) divide(runs []vec.Run) (lefts, rights []vec.Run) {
 	stacked := len(g.runs)
-	g.runs = slices.Grow(g.runs, 2*len(n.runs))[:stacked+2*len(n.runs)]
-	lefts, rights := g.runs[stacked:], g.runs[stacked+len(n.runs):]
+	g.runs = slices.Grow(g.runs, 2*len(runs))[:stacked+2*len(runs)]
+	lefts, rights = g.runs[stacked:], g.runs[stacked+len(runs):]
 	var l, r, start int
-	for _, run := range n.runs {
+	for _, run := range runs {
 		count := g.wentLeft[start+run.Len] - g.wentLeft[start]
 		lefts[l], rights[r] = vec.Run{Len: count, Class: run.Class}, vec.Run{Len: run.Len - count, Class: run.Class}
 		l, r, start = l+vec.OneIf(count > 0), r+vec.OneIf(count < run.Len), start+run.Len
 	}
-	return node{n.examples[:below], lefts[:l]}, node{n.examples[below:], rights[:r]}
+	return lefts[:l], rights[:r]
 }
 
 // bestCut returns the cut of the node in hand that leaves the least squared error, or
