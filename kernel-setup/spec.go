@@ -67,9 +67,9 @@ func newKernel(ctx context.Context, h home) (*kernel, error) {
 	if err := json.Unmarshal(out, &found); err != nil {
 		return nil, err
 	}
-	// Every cell is linked anew, which is quicker without symbols and libc.
+	// Every cell is linked anew, which is quicker without symbols, debugging data and libc.
 	// Elsewhere than on Linux, Go's own resolver misses some names.
-	flags := `-buildvcs=false "-ldflags=-s -w"`
+	flags := `-buildvcs=false "-ldflags=-s -w" -gcflags=all=-dwarf=false`
 	if runtime.GOOS == "linux" {
 		flags += " -tags=netgo,osusergo"
 	}

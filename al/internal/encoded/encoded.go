@@ -4,11 +4,11 @@ package encoded
 
 import (
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/querist-al/querist/al/internal/index"
+	"github.com/querist-al/querist/al/internal/memo"
 	"github.com/querist-al/querist/al/internal/text"
 	"github.com/querist-al/querist/al/internal/vec"
 )
@@ -19,13 +19,13 @@ type Rows struct {
 	Embeddings []Embedding
 	Texts      []Text
 
-	memory *sync.Map // nil unless they are to be predicted many times
-	first  int       // the row at which they start among those that share it
+	memory *memo.Cache // nil unless they are to be predicted many times
+	first  int         // the row at which they start among those that share it
 }
 
 // Remembering returns r with a memory for [Recall].
 func (r Rows) Remembering() Rows {
-	r.memory, r.first = new(sync.Map), 0
+	r.memory, r.first = new(memo.Cache), 0
 	return r
 }
 
@@ -44,8 +44,8 @@ func Recall[K comparable, V any](r Rows, key K, build func() V) V {
 		key          K
 		first, count int
 	}
-	once, _ := r.memory.LoadOrStore(place{key, r.first, r.RawMatrix().Rows}, sync.OnceValue(build))
-	return once.(func() V)()
+	v, _ := memo.Get(r.memory, place{key, r.first, r.RawMatrix().Rows}, func() (V, error) { return build(), nil })
+	return v
 }
 
 // Span is the columns [Lo, Hi). Its fields are part of the model file's format.

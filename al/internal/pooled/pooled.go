@@ -4,11 +4,11 @@ package pooled
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/querist-al/querist/al/internal/memo"
 	"github.com/querist-al/querist/al/internal/vec"
 )
 
@@ -22,23 +22,19 @@ type Pool interface {
 	First(k int, rows []int) []int
 	Seed() uint64
 
-	derived() *sync.Map
+	derived() *memo.Cache
 }
 
 // Cache is embedded in a pool to hold what [Derive] builds.
-type Cache struct{ values sync.Map } //nolint:unused // used through Pool, which no type here implements
+type Cache struct{ values memo.Cache } //nolint:unused // used through Pool, which no type here implements
 
-func (c *Cache) derived() *sync.Map { return &c.values } //nolint:unused // as above
+func (c *Cache) derived() *memo.Cache { return &c.values } //nolint:unused // as above
 
 // Derive returns what build returns, and calls it only once for each key in the
 // life of the pool. The key must hold every setting that build reads, and be of a
 // type of the caller's own. A value that changes after it is built needs its own lock.
 func Derive[K comparable, V any](p Pool, key K, build func() (V, error)) (V, error) {
-	once, ok := p.derived().Load(key)
-	if !ok {
-		once, _ = p.derived().LoadOrStore(key, sync.OnceValues(build))
-	}
-	return once.(func() (V, error))()
+	return memo.Get(p.derived(), key, build)
 }
 
 // latestKept is enough for a campaign's own model and the four others of its status.
