@@ -17,7 +17,7 @@ const copyNoise = 0.25
 
 // noisyCopy reports whether a column clings to consecutive whole numbers, one for each
 // class. Tight clusters anywhere else may be honest measurements.
-func (l Labels) noisyCopy(values []float64, needed float64) bool {
+func (l Labels) noisyCopy(values []float64, t crosstab, needed float64) bool {
 	rounded, strays := slices.Clone(values), 0
 	for i, v := range values {
 		if math.Abs(v-math.Round(v)) > copyNoise {
@@ -26,7 +26,9 @@ func (l Labels) noisyCopy(values []float64, needed float64) bool {
 			rounded[i] = math.Round(v)
 		}
 	}
-	if float64(strays) > copySlips*float64(len(values)) {
+	// A stray is a slip unless its very value is the code of a class. This spares most columns a sort.
+	commonest := slices.MaxFunc(t.levels, func(a, b level) int { return a.rows - b.rows })
+	if float64(strays-len(l.Names)*commonest.rows) > copySlips*float64(t.rows) {
 		return false
 	}
 	copied := l.tabulate(index.UpTo(len(values)), rounded).oneToOne()

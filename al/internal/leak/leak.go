@@ -112,7 +112,7 @@ func (l Labels) Giveaway() *Giveaway {
 			how = fmt.Sprintf("is a copy of the label, perhaps recoded, in %d of the %d rows checked", own.rows-copied.slips, own.rows)
 		case amid > 0:
 			how = fmt.Sprintf("is a copy of the label in %d of the %d rows checked, and has a placeholder in most others", amid, own.rows)
-		case c.Role == data.Number && features > 1 && l.noisyCopy(values, needed):
+		case c.Role == data.Number && features > 1 && l.noisyCopy(values, own, needed):
 			how = "numbers the classes, with a little noise"
 		case 2*own.rows < len(l.Rows): // it is too often blank for the weaker signs
 		case c.Role != data.Category && apart.inBlocks(needed) && serial():

@@ -59,6 +59,15 @@ func day(_ *rand.Rand, row, _ int) string {
 	return time.Date(2024, 1, 1+row/4, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
 
+func TestANoisyCopyMayHaveOneCodeThatIsNotWhole(t *testing.T) {
+	suspect := func(rng *rand.Rand, _, class int) string {
+		return fmt.Sprint([]float64{0.5, 0.9 + rng.Float64()/5}[class])
+	}
+	if found := sorted(t, even(2), suspect).Giveaway(); found == nil || !strings.Contains(fmt.Sprint(found), "a little noise") {
+		t.Errorf("got %v", found)
+	}
+}
+
 func TestGiveawaysAreFound(t *testing.T) {
 	for kind, suspect := range map[string]cellFunc{
 		"words": word, "numbers": number, "blanks": sometimes(0.1, blank, number), "slips": sometimes(0.008, flipped, word), "dates": day,
