@@ -36,7 +36,7 @@ func (t *table) newLeaf(path []string, unspread bool) (*leaf, error) {
 		path = path[:n-2]
 	}
 	l.name = strings.Join(path, ".")
-	if meant, differs := meaningEncoder(t.annotations[found.ColumnIndex], l.repeated); differs {
+	if meant, differs := meaningEncoder(found.Node.Type(), l.repeated); differs {
 		l.encoder, l.plain = meant, &plain
 	}
 	if kind := found.Node.Type().Kind(); !l.repeated && t.declared.classes[l.name] != nil && (kind == pq.Int32 || kind == pq.Int64) {

@@ -23,13 +23,14 @@ type numbers struct {
 	pages
 	encoder *encoder
 
-	ready   []float64 // the rest of the page
+	ready   []float64 // the rest of the page, which [numbers.column] has made into cells
 	repeats []byte    // their levels, if they are in lists
 	large   []int64   // the integers that a float64 would round; each stands as the [cell.Code] of its place, from 1
 
-	decoded, entries, list []float64
-	entriesOf              pq.Dictionary
-	integer                pq.Value // which would otherwise be allocated for each cell
+	decoded, entries []float64
+	joined           []float64 // a list or some cells, which may come from several pages
+	entriesOf        pq.Dictionary
+	integer          pq.Value // which would otherwise be allocated for each cell
 }
 
 // refill makes numbers ready, unless the column has ended.
@@ -109,21 +110,21 @@ func (c *numbers) column(b *sheet.ColumnBuilder, rows int) reader {
 			cells, c.ready = c.ready[:n], c.ready[n:]
 			return cells, nil
 		}
-		for c.list = append(c.list[:0], c.ready...); len(c.list) < n; {
+		for c.joined = append(c.joined[:0], c.ready...); len(c.joined) < n; {
 			c.ready = nil
 			if err := c.refill(); err != nil || len(c.ready) == 0 {
 				return nil, endedEarly(err)
 			}
-			row := first + len(c.list)
+			row := first + len(c.joined)
 			if page := c.ready[:min(len(c.ready), rows-row)]; c.encoder.unit > 0 {
 				b.Times(row, page, max(c.encoder.unit, time.Microsecond), c.encoder.layout, other)
 			} else {
 				replaceNonFinite(page, func(i int, v float64) float64 { return c.cell(b, row+i, v) })
 			}
-			taken := min(n-len(c.list), len(c.ready))
-			c.list, c.ready = append(c.list, c.ready[:taken]...), c.ready[taken:]
+			taken := min(n-len(c.joined), len(c.ready))
+			c.joined, c.ready = append(c.joined, c.ready[:taken]...), c.ready[taken:]
 		}
-		return c.list, nil
+		return c.joined, nil
 	}
 }
 
@@ -135,7 +136,7 @@ func (c *numbers) lists(columns []sheet.ColumnBuilder) reader {
 		case items == nil:
 			setMissing(columns, cells)
 			return err
-		case len(items) != len(cells):
+		case len(items) != len(cells): // after a wrong guess at their length
 			return damaged(errors.New("its lists have changed in length"))
 		}
 		copy(cells, items)
@@ -160,27 +161,27 @@ func (c *numbers) row() ([]float64, error) {
 	if err := c.refill(); err != nil || len(c.ready) == 0 {
 		return nil, endedEarly(err)
 	}
-	c.list = c.list[:0]
+	c.joined = c.joined[:0]
 	for n := 1; len(c.ready) > 0; n = 0 { // a list may go on in the next page
 		if more := bytes.IndexByte(c.repeats[n:], 0); more >= 0 {
 			n += more
 		} else {
 			n = len(c.repeats)
 		}
-		if len(c.list)+n > maxList {
+		if len(c.joined)+n > maxList {
 			return nil, c.tooLong()
 		}
-		if c.list, c.ready, c.repeats = append(c.list, c.ready[:n]...), c.ready[n:], c.repeats[n:]; len(c.ready) > 0 {
+		if c.joined, c.ready, c.repeats = append(c.joined, c.ready[:n]...), c.ready[n:], c.repeats[n:]; len(c.ready) > 0 {
 			break
 		}
 		if err := c.refill(); err != nil {
 			return nil, err
 		}
 	}
-	if len(c.list) == 1 && cell.Of(c.list[0]) == null {
+	if len(c.joined) == 1 && cell.Of(c.joined[0]) == null {
 		return nil, nil
 	}
-	return c.list, nil
+	return c.joined, nil
 }
 
 // cell returns that of a number which was decoded, and is a time or not finite.

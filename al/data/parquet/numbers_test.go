@@ -112,3 +112,10 @@ func TestListsOfAWholeMeanLengthMayDiffer(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+func TestAPageWithTooFewValuesIsRefused(t *testing.T) {
+	type row struct{ X float64 }
+	path := writePart(t, t.TempDir(), "short.parquet", slices.Repeat([]row{{1}}, 23), pq.DataPageVersion(1))
+	// Every count of 23 in the headers and the footer becomes 30.
+	refused(t, patched(t, path, "\x15\x2e", "\x15\x3c", "\x16\x2e", "\x16\x3c"), "cannot be read", "30 values")
+}

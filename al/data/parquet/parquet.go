@@ -26,8 +26,8 @@ func init() { format.Parquet = read }
 // and a Hugging Face ClassLabel has its names, with −1 as a missing value.
 //
 // The files in a folder and below it must have the same columns. They are read in
-// the order of their names, and a subfolder called key=value adds the column key. LZO and
-// Hadoop's LZ4 are not read, and a list may have 1,048,576 items.
+// the order of their names, and a subfolder called key=value adds the column key. LZO is
+// not read, and a list may have 1,048,576 items.
 func File(path string, opts ...data.Option) data.Source { return data.File(path, opts...) }
 
 // field is a part of the table that makes some adjacent columns of the sheet.
@@ -63,7 +63,7 @@ func read(parts []format.Part, o format.Options) (s *sheet.Sheet, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s, err = t.sheet(o); err != nil && t.guessed {
+	if s, err = t.sheet(o); err != nil && t.guessed { // perhaps wrongly, at the length of some lists
 		t.careful = true
 		s, err = t.sheet(o)
 	}
@@ -150,8 +150,8 @@ func fill(b *sheet.Builder, rows int, fields []field, starts []int) (err error) 
 	return nil
 }
 
-// groupSize returns the number of fields that one core reads side by side. Each group makes a
-// pass over the sheet and holds a page of each field, and shares a cache line with the next.
+// groupSize returns the number of fields that one core reads side by side, so that the cores have equal
+// work. Smaller groups would make more passes over the sheet, and larger ones hold more pages at once.
 func groupSize(fields int) int {
 	const fewest, most = 8, 32
 	cores := min(runtime.GOMAXPROCS(0), (fields+fewest-1)/fewest)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
-	pqformat "github.com/parquet-go/parquet-go/format"
 
 	"github.com/querist-al/querist/al/data/internal/format"
 	"github.com/querist-al/querist/al/data/internal/sheet"
@@ -18,13 +17,12 @@ import (
 
 // table is one Parquet file, or several that have the same columns.
 type table struct {
-	files       []*pq.File // that have rows
-	paths       [][]string // of the columns
-	annotations []any      // their logical types
-	partitions  []*partition
-	declared    declarations
-	rows        int
-	size        int64 // of the files
+	files      []*pq.File // that have rows
+	paths      [][]string // of the columns
+	partitions []*partition
+	declared   declarations
+	rows       int
+	size       int64 // of the files
 
 	// Unless the reading is careful, the length of some lists may be guessed, which spares
 	// unpacking them twice. A wrong guess ends in an error.
@@ -51,7 +49,6 @@ func open(parts []format.Part) (*table, error) {
 		declared := declarationsOf(file)
 		if own := describe(file, declared, keys); t.files == nil {
 			first, columns, t.paths, t.declared = part.Path, own, file.Schema().Columns(), declared
-			t.annotations = annotationsOf(file)
 			for _, key := range keys {
 				t.partitions = append(t.partitions, &partition{name: key})
 			}
@@ -67,26 +64,6 @@ func open(parts []format.Part) (*table, error) {
 		return nil, sheet.ErrEmpty
 	}
 	return t, t.check()
-}
-
-// annotationsOf returns the logical type of each column. The library's own types lack FLOAT16.
-func annotationsOf(file *pq.File) (annotations []any) {
-	elements := file.Metadata().Schema[1:] // after the root, depth first
-	var walk func(parent *pq.Column)
-	walk = func(parent *pq.Column) {
-		for _, c := range parent.Columns() {
-			element := elements[0]
-			if elements = elements[1:]; !c.Leaf() {
-				walk(c)
-			} else if _, half := element.LogicalType.Value.(*pqformat.Float16Type); half || c.Type().LogicalType() == nil {
-				annotations = append(annotations, element.LogicalType.Value)
-			} else {
-				annotations = append(annotations, c.Type().LogicalType().Value)
-			}
-		}
-	}
-	walk(file.Root())
-	return annotations
 }
 
 // describe returns the type of each of a file's columns, in words.
@@ -129,7 +106,7 @@ func (t *table) check() error {
 			for _, chunk := range group.Columns {
 				m := &chunk.MetaData
 				if pq.LookupCompressionCodec(m.Codec).String() == "UNSUPPORTED" {
-					return fmt.Errorf("column %q is compressed with the codec %v, which Querist lacks; save the table with Snappy, Zstandard, gzip, Brotli or LZ4_RAW",
+					return fmt.Errorf("column %q is compressed with the codec %v, which Querist lacks; save the table with Snappy, Zstandard, gzip, Brotli or LZ4",
 						strings.Join(m.PathInSchema, "."), m.Codec)
 				}
 				values, unpacked = values+float64(m.NumValues), unpacked+float64(m.TotalUncompressedSize)

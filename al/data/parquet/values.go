@@ -29,9 +29,17 @@ type encoder struct {
 	scratch   []byte
 }
 
+// annotation returns the logical type of t, or nil.
+func annotation(t pq.Type) any {
+	if logical := t.LogicalType(); logical != nil {
+		return logical.Value
+	}
+	return nil
+}
+
 // meaningEncoder returns the encoder for a type whose values [plainEncoder] leaves as they are stored.
-func meaningEncoder(annotation any, inList bool) (_ encoder, found bool) {
-	switch logical := annotation.(type) {
+func meaningEncoder(t pq.Type, inList bool) (_ encoder, found bool) {
+	switch logical := annotation(t).(type) {
 	case *pqformat.Float16Type:
 		number := func(v *pq.Value) float64 { return format.Float16(binary.LittleEndian.Uint16(v.ByteArray())) }
 		return encoder{numeric: true, number: number, annotated: func(dst []byte, v pq.Value) []byte {
@@ -48,11 +56,7 @@ func meaningEncoder(annotation any, inList bool) (_ encoder, found bool) {
 
 // plainEncoder returns the encoder on whose text row keys rest, so it must never change.
 func plainEncoder(t pq.Type) encoder {
-	var annotation any
-	if logical := t.LogicalType(); logical != nil {
-		annotation = logical.Value
-	}
-	switch logical := annotation.(type) {
+	switch logical := annotation(t).(type) {
 	case *pqformat.DateType:
 		return timeEncoder(time.DateOnly, secondsPerDay*time.Second, func(v *pq.Value) time.Time { return time.Unix(int64(v.Int32())*secondsPerDay, 0) })
 	case *pqformat.TimestampType:

@@ -71,7 +71,28 @@ func TestWhatAWriterDeclaresIsHonoured(t *testing.T) {
 	if genes, index := load(t, "testdata/pandas.parquet").Categories("gene"); len(genes) != 3 || index[3] != -1 {
 		t.Errorf("the genes are %q, by row %d", genes, index)
 	}
-	refused(t, "testdata/hadoop-lz4.parquet", "codec LZ4, which Querist lacks")
+}
+
+// patched returns a copy of a file in which some bytes have been replaced.
+func patched(t *testing.T, path string, oldNew ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path = filepath.Join(t.TempDir(), "patched.parquet")
+	if err := os.WriteFile(path, []byte(strings.NewReplacer(oldNew...).Replace(string(content))), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestHadoopsLZ4IsReadAndLZOIsNamed(t *testing.T) {
+	const sample = "testdata/hadoop-lz4.parquet"
+	if got, want := records(load(t, sample)), records(load(t, "testdata/vectors.parquet")); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	refused(t, patched(t, sample, "\x15\x0a\x16", "\x15\x06\x16"), "codec LZO, which Querist lacks")
 }
 
 // Journals hold these columns and keys.
