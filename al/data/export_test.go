@@ -48,6 +48,16 @@ func TestAnExportCopiesOnlyTheLinesThatNeedNoChange(t *testing.T) {
 	}
 }
 
+func TestAnExportCopiesLinesOfAnyLength(t *testing.T) {
+	line := func(i int) string {
+		return fmt.Sprint(i%4, ".5,", strings.Repeat("x", []int{9, 100_000, 300_000}[i%5%3]))
+	}
+	_, got, _ := strings.Cut(export(t, read(t, "a,b\n"+lines(20, line), data.Drop("b")), []string{"k"}, nil), "\n")
+	if want := lines(20, func(i int) string { return line(i) + ",k,predicted,1," }); got != want {
+		t.Errorf("the lines have %d bytes, want %d", len(got), len(want))
+	}
+}
+
 func TestAnExportReadsBackTheSame(t *testing.T) {
 	classes := []string{"+", "-", "@ann", "=x", "'=x", "'quoted", "NA", "071", "71", "1.1", "1.10", "TRUE", "true", "a", "A"}
 	labels := append(slices.Repeat(classes, 2), "", "")

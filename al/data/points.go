@@ -42,19 +42,22 @@ type copyable = output.LineSource
 
 // eachPointLine is the table's [output.LineSource].
 func (t *Table) eachPointLine(lo, hi int, use func(row int, line []byte)) {
-	var large []int
+	var large []int // the columns that may have thousands
 	for j := range t.columns {
 		if ends := t.sheet.Columns[j].Extremes; ends == nil || max(-ends[0], ends[1]) >= leastGrouped {
 			large = append(large, j)
 		}
 	}
-	for end := lo; lo < hi; lo = end {
+	for ; t.recipe.hidden && lo < hi; lo++ {
+		use(lo, nil)
+	}
+	for end := lo; lo < hi; lo = end { // a run of the sheet's rows at a time
 		shift := t.rows.at(lo) - lo
 		for end < hi && t.rows.at(end) == end+shift {
 			end++
 		}
 		t.sheet.EachLine(lo+shift, end+shift, func(row int, line []byte) {
-			if line != nil && (t.recipe.hidden || !t.hasPoints(row, line, large)) {
+			if line != nil && !t.hasPoints(row, line, large) {
 				line = nil
 			}
 			use(row-shift, line)
@@ -62,7 +65,7 @@ func (t *Table) eachPointLine(lo, hi int, use func(row int, line []byte)) {
 	}
 }
 
-// hasPoints reports whether the line of a row of the sheet has some columns as [Table.PointRecord] does.
+// hasPoints reports whether [Table.PointRecord] would leave some columns of a sheet row's line as they are.
 func (t *Table) hasPoints(row int, line []byte, columns []int) bool {
 	passed := 0
 	for _, j := range columns {

@@ -227,14 +227,14 @@ func (g *grower) bestCut(n node) (best vec.Split, ok bool) {
 		x := g.groups[g.order[drawn]]
 		cuts, scores := g.cuts[:x.Cols()], g.scores[:x.Cols()]
 		for j := range cuts {
-			bits := g.rng.Uint64()
+			bits := g.rng.Uint64() // for a share of the feature's range, which TryCuts turns into a value
 			cuts[j], g.luck[j] = float64(uint32(bits>>32))/(1<<32), 1+tieBreak*float64(uint32(bits))
 		}
 		vec.TryCuts(scores, cuts, x, n.examples, g.weights[:len(n.examples)], n.runs)
 		winner := -1
 		for j, score := range scores {
 			bits := math.Float64bits(score * g.luck[j])
-			winner += (j - winner) & -vec.OneIf(bits > purest)
+			winner += (j - winner) & -vec.OneIf(bits > purest) // j if it is purer
 			purest, tries = max(purest, bits), tries-vec.OneIf(bits > 0)
 		}
 		if winner >= 0 {

@@ -122,6 +122,12 @@ func (c *ColumnBuilder) instant(row int, micros int64) float64 {
 
 // NewDictionary forgets what codes stood for. They count from 0 to before size, and −1 may stand for null.
 func (c *ColumnBuilder) NewDictionary(size int) {
+	c.countUses()
+	c.dictionary = make([]entry, 1+size)
+}
+
+// countUses counts the rows that took their cells from the dictionary, and drops it.
+func (c *ColumnBuilder) countUses() {
 	for _, e := range c.dictionary {
 		if repeats := max(0, e.uses-1); e.detail > 0 {
 			c.texts[e.detail-1].repeats += repeats
@@ -129,7 +135,7 @@ func (c *ColumnBuilder) NewDictionary(size int) {
 			c.count(cell.Of(e.cell), int(repeats))
 		}
 	}
-	c.dictionary = make([]entry, 1+size)
+	c.dictionary = nil
 }
 
 // Coded stores in dst the cells of the rows from first on, which have the given codes.
@@ -186,7 +192,7 @@ func (c *ColumnBuilder) text(place int32) []byte {
 
 // finish completes the tally.
 func (c *ColumnBuilder) finish() {
-	c.NewDictionary(0)
+	c.countUses()
 	for k, kept := range c.texts {
 		if kept.repeats > 0 {
 			c.repeat(c.text(int32(k+1)), int(kept.repeats))

@@ -106,7 +106,7 @@ const (
 //
 // A declaration changes what cells mean and never the cells, on which row keys
 // rest. So under Literal and Text a format just passes each value's text, as a
-// field or to [Builder.Text], and an empty text for a missing value.
+// field or to [ColumnBuilder.Text], and an empty text for a missing value.
 type Declared int
 
 // The declared types.

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 )
 
-// rowsAtOnce is how many rows a pass over the text borrows together.
+// rowsAtOnce is how many rows a pass over the text takes together.
 const rowsAtOnce = 256
 
 // Lender passes a part of a text to use, which must not keep it, or else says why it cannot.
@@ -75,9 +75,7 @@ func (s *Sheet) EachText(j int, use func(row int, text []byte)) {
 		}
 		return
 	}
-	for lo := 0; lo < s.Rows; lo += rowsAtOnce {
-		s.eachRow(lo, min(lo+rowsAtOnce, s.Rows), func(i int, text []byte) { use(i, s.Dialect.Content(text, j)) })
-	}
+	s.eachRow(0, s.Rows, func(i int, text []byte) { use(i, s.Dialect.Content(text, j)) })
 }
 
 // Strings returns the text of each cell in column j. They share the sheet's own Text, if it has one.
@@ -95,12 +93,18 @@ func (s *Sheet) Strings(j int) []string {
 
 // eachRow passes the text of rows lo to hi−1 to use, which must not keep it.
 func (s *Sheet) eachRow(lo, hi int, use func(row int, text []byte)) {
-	base := s.Starts[lo]
-	s.withText(base, s.Starts[hi], func(text []byte) {
-		for i := lo; i < hi; i++ {
-			use(i, text[s.Starts[i]-base:s.Starts[i+1]-base])
-		}
-	})
+	const mostBorrowed = 1 << 18 // bytes, unless one row has more, since a lender may copy them
+	for lo < hi {
+		base := s.Starts[lo]
+		more, _ := slices.BinarySearch(s.Starts[lo+2:hi+1], base+mostBorrowed)
+		end := lo + 1 + more
+		s.withText(base, s.Starts[end], func(text []byte) {
+			for i := lo; i < end; i++ {
+				use(i, text[s.Starts[i]-base:s.Starts[i+1]-base])
+			}
+		})
+		lo = end
+	}
 }
 
 // line returns the line on which a row begins.
