@@ -42,14 +42,17 @@ type copyable = output.LineSource
 
 // eachPointLine is the table's [output.LineSource].
 func (t *Table) eachPointLine(lo, hi int, use func(row int, line []byte)) {
+	if t.recipe.hidden {
+		for row := lo; row < hi; row++ {
+			use(row, nil)
+		}
+		return
+	}
 	var large []int // the columns that may have thousands
 	for j := range t.columns {
 		if ends := t.sheet.Columns[j].Extremes; ends == nil || max(-ends[0], ends[1]) >= leastGrouped {
 			large = append(large, j)
 		}
-	}
-	for ; t.recipe.hidden && lo < hi; lo++ {
-		use(lo, nil)
 	}
 	for end := lo; lo < hi; lo = end { // a run of the sheet's rows at a time
 		shift := t.rows.at(lo) - lo

@@ -115,6 +115,29 @@ func (l *leaf) start(columns []sheet.ColumnBuilder) (reader, func()) {
 // column returns the reader of a column that is no list.
 func (l *leaf) column(c *codes) reader {
 	var cells []float64
+	readCodes := l.codeReader(c)
+	return func(first, n int) ([]float64, error) {
+		cells = resize(cells, n)
+		for i := 0; i < n; {
+			codes, values, err := c.next(n - i)
+			switch {
+			case err != nil:
+			case len(codes) > 0:
+				err = readCodes(cells[i:], first+i, codes)
+			default:
+				err = l.readValues(c.column, cells[i:], first+i, values)
+			}
+			if err != nil {
+				return nil, err
+			}
+			i += len(codes) + len(values)
+		}
+		return cells, nil
+	}
+}
+
+// codeReader returns what stores in dst the cells of the rows from first on, which have some of c's codes.
+func (l *leaf) codeReader(c *codes) func(dst []float64, first int, codes []int32) error {
 	var firstRows []int // by code, from that of null
 	define := func(row int, code int32) (float64, error) {
 		if c.buffer[0] = c.value(code); l.plain != nil {
@@ -123,26 +146,25 @@ func (l *leaf) column(c *codes) reader {
 		}
 		return l.read(c.column, row, &c.buffer[0])
 	}
-	return func(first, n int) ([]float64, error) {
-		cells = resize(cells, n)
-		for i := 0; i < n; {
-			codes, values, err := c.next(n - i)
-			if err == nil && len(codes) > 0 {
-				err = c.column.Coded(cells[i:], first+i, codes, define)
-			}
-			for k := 0; k < len(codes) && err == nil && l.plain != nil; k++ {
-				l.stored[first+i+k] = l.stored[firstRows[codes[k]-nullCode]]
-			}
-			i += len(codes)
-			for k := 0; k < len(values) && err == nil; i, k = i+1, k+1 {
-				cells[i], err = l.read(c.column, first+i, &values[k])
-			}
-			if err != nil {
-				return nil, err
-			}
+	return func(dst []float64, first int, codes []int32) error {
+		if err := c.column.Coded(dst, first, codes, define); err != nil || l.plain == nil {
+			return err
 		}
-		return cells, nil
+		for i, code := range codes {
+			l.stored[first+i] = l.stored[firstRows[code-nullCode]]
+		}
+		return nil
 	}
+}
+
+// readValues stores in dst the cells of the rows from first on, which have the given values.
+func (l *leaf) readValues(c *sheet.ColumnBuilder, dst []float64, first int, values []pq.Value) (err error) {
+	for i := range values {
+		if dst[i], err = l.read(c, first+i, &values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // read returns the cell of a value that is in no list.

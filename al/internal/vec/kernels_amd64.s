@@ -942,6 +942,7 @@ repeat3:
 	VMULPD       Y9, Y11, Y11
 	VMULPD       Y5, Y12, Y12
 	VBROADCASTSD (SI), Y1
+	ADDQ         $0x08, SI
 	VMOVUPD      (DX), Y2
 	VFMADD231PD  Y6, Y1, Y2
 	VMOVUPD      32(DX), Y3
@@ -954,7 +955,6 @@ repeat3:
 	VFMADD231PD  Y12, Y1, Y3
 	VMOVUPD      Y2, 64(DX)
 	VMOVUPD      Y3, 96(DX)
-	ADDQ         $0x08, SI
 	ADDQ         R8, DI
 	DECQ         R9
 	JNZ          repeat3
@@ -1016,10 +1016,10 @@ repeat6:
 	VFMADD213PD  Y5, Y2, Y4
 	VMULPD       Y3, Y4, Y4
 	VBROADCASTSD (SI), Y2
+	ADDQ         $0x08, SI
 	VMASKMOVPD   (DX), Y1, Y3
 	VFMADD231PD  Y4, Y2, Y3
 	VMASKMOVPD   Y3, Y1, (DX)
-	ADDQ         $0x08, SI
 	ADDQ         R8, DI
 	DECQ         R9
 	JNZ          repeat6
@@ -7736,6 +7736,7 @@ repeat3:
 	VMULPD       Z9, Z11, Z11
 	VMULPD       Z5, Z12, Z12
 	VBROADCASTSD (SI), Z1
+	ADDQ         $0x08, SI
 	VMOVUPD      (DX), Z2
 	VFMADD231PD  Z6, Z1, Z2
 	VMOVUPD      64(DX), Z3
@@ -7748,7 +7749,6 @@ repeat3:
 	VFMADD231PD  Z12, Z1, Z3
 	VMOVUPD      Z2, 128(DX)
 	VMOVUPD      Z3, 192(DX)
-	ADDQ         $0x08, SI
 	ADDQ         R8, DI
 	DECQ         R9
 	JNZ          repeat3
@@ -7810,10 +7810,10 @@ repeat6:
 	VFMADD213PD  Z4, Z1, Z3
 	VMULPD       Z2, Z3, Z3
 	VBROADCASTSD (SI), Z1
+	ADDQ         $0x08, SI
 	VMOVUPD.Z    (DX), K1, Z2
 	VFMADD231PD  Z3, Z1, Z2
 	VMOVUPD      Z2, K1, (DX)
-	ADDQ         $0x08, SI
 	ADDQ         R8, DI
 	DECQ         R9
 	JNZ          repeat6

@@ -101,7 +101,7 @@ func (r *Router) measure() (rulerOf []int) {
 				j, rulerOf[s.Feature] = len(least), len(least)
 				r.rulers, least, most = append(r.rulers, ruler{feature: s.Feature}), append(least, s.Cut), append(most, s.Cut)
 			}
-			if !(least[j] <= s.Cut && s.Cut <= most[j]) {
+			if !(least[j] <= s.Cut && s.Cut <= most[j]) { // seldom, and min and max are slow
 				least[j], most[j] = min(least[j], s.Cut), max(most[j], s.Cut)
 			}
 		}

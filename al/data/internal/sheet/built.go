@@ -58,7 +58,7 @@ func (c *ColumnBuilder) Number(row int, v float64) float64 {
 
 // Missing returns the cell of a missing value.
 func (c *ColumnBuilder) Missing() float64 {
-	c.counts[cell.Missing]++
+	c.count(cell.Blank, 1)
 	return cell.Blank.Float()
 }
 
@@ -115,7 +115,7 @@ func (c *ColumnBuilder) instant(row int, micros int64) float64 {
 	if rest > 0 {
 		c.detailed()[row] = -rest
 	}
-	c.counts[cell.Date]++
+	c.counts[cell.Date]++ // as count would, but without asking each cell its kind
 	c.orders[cell.NoOrder]++
 	return date.Float()
 }

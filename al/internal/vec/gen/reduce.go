@@ -122,8 +122,7 @@ func (s isa) addKernels() {
 					VSUBPD(z, ys[i], ys[i])
 					VMULPD(rate, ys[i], ys[i])
 				}
-				s.addProducts(Mem{Base: sums}, s.powers(ys), s.all(s.apply(VBROADCASTSD, Mem{Base: weight})))
-				ADDQ(U8(8), weight)
+				s.addProducts(Mem{Base: sums}, s.powers(ys), s.all(s.take(weight)))
 			})
 		})
 	})
